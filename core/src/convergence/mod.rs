@@ -1,0 +1,3 @@
+//! Convergence tokens, for any IR.
+
+pub mod rules;

@@ -1,0 +1,76 @@
+//! What is wrong, where, and what to do about it.
+
+mod rule;
+mod span;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+pub(crate) use rule::rules;
+pub use rule::{Rule, Severity};
+pub use span::{LineIndex, Location, Span};
+
+/// One finding, in byte offsets. The report turns these into lines and columns.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub rule: &'static Rule,
+    /// One line, without a full stop, with the user's names in backticks.
+    pub message: String,
+    /// The guilty place. Its text may be empty.
+    pub primary: Label,
+    /// The other places involved.
+    pub related: Vec<Label>,
+    pub help: Option<String>,
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub span: Span,
+    pub text: String,
+}
+
+/// A mechanical repair.
+#[derive(Clone, Debug)]
+pub struct Fix {
+    pub title: String,
+    /// Each span is replaced by its text. The spans do not overlap.
+    pub edits: Vec<Label>,
+}
+
+impl Diagnostic {
+    pub fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
+        let primary = Label { span, text: String::new() };
+        Self { rule, message: message.into(), primary, related: Vec::new(), help: None, fix: None }
+    }
+
+    /// Words for the guilty place itself.
+    #[must_use]
+    pub fn label(mut self, text: impl Into<String>) -> Self {
+        self.primary.text = text.into();
+        self
+    }
+
+    #[must_use]
+    pub fn related(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.related.push(Label { span, text: text.into() });
+        self
+    }
+
+    #[must_use]
+    pub fn help(mut self, text: impl Into<String>) -> Self {
+        self.help = Some(text.into());
+        self
+    }
+
+    #[must_use]
+    pub fn fix(mut self, title: impl Into<String>, span: Span, replacement: impl Into<String>) -> Self {
+        let edits = alloc::vec![Label { span, text: replacement.into() }];
+        self.fix = Some(Fix { title: title.into(), edits });
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.rule.severity == Severity::Error
+    }
+}

@@ -1,0 +1,98 @@
+//! Places in the user's text: byte spans inside the core, lines and columns outside it.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+use serde::{Deserialize, Serialize};
+
+/// A half-open range of bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub const fn new(start: u32, end: u32) -> Self {
+        Self { start, end }
+    }
+
+    pub const fn empty_at(offset: u32) -> Self {
+        Self::new(offset, offset)
+    }
+
+    /// From the start of this span to the end of `last`.
+    #[must_use]
+    pub fn to(self, last: Self) -> Self {
+        Self::new(self.start, last.end.max(self.start))
+    }
+
+    pub fn contains(self, inner: Self) -> bool {
+        self.start <= inner.start && inner.end <= self.end
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Lines and columns count from 1, columns in characters. The end is one past the last character.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+    /// For renderers in the same process.
+    #[serde(skip)]
+    pub bytes: Span,
+}
+
+pub struct LineIndex<'a> {
+    text: &'a str,
+    line_starts: Vec<u32>,
+}
+
+impl<'a> LineIndex<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let after_newlines = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
+        Self { text, line_starts: core::iter::once(0).chain(after_newlines).collect() }
+    }
+
+    pub fn line(&self, offset: u32) -> u32 {
+        self.line_starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    pub fn locate(&self, span: Span) -> Location {
+        let start = self.boundary_at_or_before(span.start);
+        let end = self.boundary_at_or_before(span.end).max(start);
+        let (line, end_line) = (self.line(start), self.line(end));
+        let (column, end_column) = (self.column(line, start), self.column(end_line, end));
+        Location { line, column, end_line, end_column, bytes: Span::new(start, end) }
+    }
+
+    fn column(&self, line: u32, offset: u32) -> u32 {
+        let before = &self.text[Span::new(self.line_starts[line as usize - 1], offset).range()];
+        before.chars().count() as u32 + 1
+    }
+
+    fn boundary_at_or_before(&self, offset: u32) -> u32 {
+        let last = offset.min(self.text.len() as u32);
+        (0..=last).rev().find(|&at| self.text.is_char_boundary(at as usize)).unwrap_or(0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters() {
+        let found = LineIndex::new("a\né😀x\n").locate(Span::new(8, 9));
+        assert_eq!((found.line, found.column, found.end_line, found.end_column), (2, 3, 2, 4));
+    }
+
+    #[test]
+    fn spans_are_clamped_to_whole_characters_of_the_text() {
+        assert_eq!(LineIndex::new("é").locate(Span::new(1, 99)).bytes, Span::new(0, 2));
+    }
+}

@@ -1,0 +1,1 @@
+//! The convergence graph: layout, SVG and DOT.

@@ -1,0 +1,27 @@
+//! The core of Warplens: text and options go in, plain data comes out.
+//!
+//! [`analyze`] is the one entry point that the command line and the browser's worker use.
+//! The modules are layers, and a lower one never imports a higher one:
+//! `diagnostic` and `cfg`; then `convergence` and `target`; then `graph`; then `llvm`; then `pipeline`.
+
+#![no_std]
+#![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+
+extern crate alloc;
+#[cfg(test)]
+extern crate std;
+
+pub mod catalog;
+pub mod cfg;
+pub mod convergence;
+pub mod diagnostic;
+pub mod graph;
+pub mod llvm;
+mod pipeline;
+pub mod report;
+pub mod request;
+pub mod target;
+
+pub use pipeline::analyze;
+pub use report::Report;
+pub use request::{Options, Request};

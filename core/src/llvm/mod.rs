@@ -1,0 +1,3 @@
+//! LLVM IR: its data model, reader, verifier and printer.
+
+pub mod rules;

@@ -1,0 +1,131 @@
+//! What [`analyze`](crate::analyze) answers. Field names are part of the JSON that programs read.
+
+use crate::diagnostic::{Location, Severity};
+use crate::request::Options;
+use alloc::string::String;
+use alloc::vec::Vec;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// The options in force: the request's, over those of the text's own comment.
+    pub options: Options,
+    /// The PTX version that the chip was checked with: the one given, else the lowest that works.
+    pub ptx: Option<String>,
+    /// In the order of the text.
+    pub diagnostics: Vec<Finding>,
+    /// Some of the text could not be read, so the views may lack parts of it.
+    pub incomplete: bool,
+    pub functions: Vec<FunctionOutline>,
+    /// Absent if it was not asked for, or if errors stop the stage.
+    pub lowered: Option<Listing>,
+    /// Absent if it was not asked for, or if no function has a body.
+    pub graph: Option<GraphView>,
+}
+
+impl Report {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|finding| finding.severity == Severity::Error)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub severity: Severity,
+    pub code: String,
+    /// Names and bits of IR are in backticks, here and in labels and help.
+    pub message: String,
+    #[serde(flatten)]
+    pub location: Location,
+    /// Words for the guilty place. May be empty.
+    pub label: String,
+    pub related: Vec<Place>,
+    pub help: Option<String>,
+    pub fix: Option<Repair>,
+    /// The index of the entry in `Report::options.specialize` that this is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub specialization: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    #[serde(flatten)]
+    pub location: Location,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Repair {
+    pub title: String,
+    /// Each location is replaced by its text.
+    pub edits: Vec<Place>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FunctionOutline {
+    /// Without its sigil.
+    pub name: String,
+    pub is_kernel: bool,
+    /// The whole definition.
+    pub location: Location,
+    pub parameters: Vec<ParameterOutline>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ParameterOutline {
+    /// Without its sigil.
+    pub name: String,
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// A value that would fit, to show in an empty field. Absent if the parameter cannot be specialized.
+    pub example: Option<String>,
+    pub location: Location,
+}
+
+/// Printed IR, with the way back from each line to the user's text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    pub text: String,
+    /// One for each line of `text`.
+    pub lines: Vec<ListingLine>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ListingLine {
+    pub source_line: Option<u32>,
+    /// Specialization made or altered this line.
+    pub changed: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GraphView {
+    /// The function that is drawn.
+    pub function: String,
+    pub svg: Option<String>,
+    pub dot: Option<String>,
+    pub structure: Vec<FunctionStructure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FunctionStructure {
+    pub name: String,
+    pub blocks: Vec<BlockStructure>,
+    /// Nested cycles are listed flat, parents first.
+    pub cycles: Vec<CycleStructure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BlockStructure {
+    pub name: String,
+    pub line: u32,
+    pub successors: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CycleStructure {
+    pub header: String,
+    /// With those of nested cycles.
+    pub blocks: Vec<String>,
+    pub entries: Vec<String>,
+    pub reducible: bool,
+}

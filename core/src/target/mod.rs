@@ -1,0 +1,3 @@
+//! NVIDIA chips, PTX versions, and what needs which.
+
+pub mod rules;

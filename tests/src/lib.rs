@@ -1,0 +1,1 @@
+//! What the test programs in `tests/tests/` share.
