@@ -1,3 +1,8 @@
 //! NVIDIA chips, PTX versions, and what needs which.
 
+mod chip;
+mod ptx_version;
 pub mod rules;
+
+pub use chip::{Chip, Suffix};
+pub use ptx_version::PtxVersion;

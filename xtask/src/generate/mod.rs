@@ -1,0 +1,19 @@
+//! The generators of the committed tables.
+
+mod chips;
+
+use anyhow::Result;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Table {
+    /// Which chips and PTX versions take each NVVM intrinsic, measured with llc and ptxas
+    Chips,
+}
+
+impl Table {
+    pub fn generate(self) -> Result<()> {
+        match self {
+            Self::Chips => chips::generate(),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Finds the programs that the tasks need.
+
+pub mod llvm;
