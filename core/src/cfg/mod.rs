@@ -1,6 +1,19 @@
 //! Control-flow analyses, for any IR.
 
+mod cycles;
+mod dominators;
+mod flow_graph;
+mod search;
+mod table;
+#[cfg(test)]
+pub(crate) mod testing;
+
 use cranelift_entity::entity_impl;
+
+pub use cycles::{CycleId, Cycles};
+pub use dominators::Dominators;
+pub use flow_graph::FlowGraph;
+pub(crate) use table::Table;
 
 /// Blocks are numbered densely from 0, in the order of the text.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,6 +28,6 @@ impl BlockId {
 pub trait Cfg {
     fn block_count(&self) -> usize;
 
-    /// In the terminator's order, with a repeat for each parallel edge.
+    /// In the terminator's order, with a repeat for each parallel edge. Each is below `block_count`.
     fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId>;
 }
