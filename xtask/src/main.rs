@@ -2,19 +2,48 @@
 
 mod generate;
 mod paths;
+mod shell;
+mod tasks;
 mod tools;
 
 use clap::Parser;
+use std::process::ExitCode;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
+    /// Build the playground, serve it on localhost, and build it again when a file changes
+    Serve {
+        /// [default: the first free one from 8080]
+        #[arg(long)]
+        port: Option<u16>,
+        /// Do not open the browser
+        #[arg(long)]
+        no_open: bool,
+    },
+    /// Write the site to dist/
+    Build,
+    /// Run the Rust tests and the browser tests
+    Test,
+    /// Run rustfmt, clippy, the no_std check, and the linter and type checker of the TypeScript
+    Lint,
     /// Write one of the committed tables again, from an installed LLVM 22
     Generate { table: generate::Table },
 }
 
-fn main() -> anyhow::Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let result = match Task::parse() {
+        Task::Serve { port, no_open } => tasks::serve(port, !no_open),
+        Task::Build => tasks::build(),
+        Task::Test => tasks::test(),
+        Task::Lint => tasks::lint(),
         Task::Generate { table } => table.generate(),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
     }
 }

@@ -112,6 +112,18 @@ impl Chip {
         PtxVersion(CHIPS[self.index()].1)
     }
 
+    /// What to pass to ptxas 13 as `-arch`. It builds nothing older than sm_75, and knows sm_101 by its new name,
+    /// but it still holds the text to the chip that the text names.
+    pub fn ptxas_arch(self) -> &'static str {
+        match self.name() {
+            "sm_101" => "sm_110",
+            "sm_101f" => "sm_110f",
+            "sm_101a" => "sm_110a",
+            _ if self.number() < 75 => "sm_75",
+            name => name,
+        }
+    }
+
     /// As in `Hopper`.
     pub fn architecture(self) -> &'static str {
         CHIPS[self.index()].2

@@ -1,6 +1,7 @@
 //! The generators of the committed tables.
 
 mod chips;
+mod tblgen;
 
 use anyhow::Result;
 

@@ -1,0 +1,85 @@
+//! Building, serving, testing and linting.
+
+use crate::shell::{command, run, say};
+use crate::tools::{browser, llvm, npm, ptxas, wasm};
+use anyhow::{Context, Result, bail};
+use std::env;
+use std::net::{Ipv4Addr, TcpListener};
+use std::ops::RangeInclusive;
+
+const USUAL_PORTS: RangeInclusive<u16> = 8080..=8180;
+
+pub fn build() -> Result<()> {
+    npm::install()?;
+    run(&mut wasm::trunk(&["build", "--release"])?)?;
+    say("The site is in dist/");
+    Ok(())
+}
+
+pub fn serve(port: Option<u16>, open: bool) -> Result<()> {
+    let port = free_port(port)?;
+    npm::install()?;
+    // The served page has a script that reloads it after a change, which must not end up in dist/.
+    let mut trunk = wasm::trunk(&["serve", "--release", "--dist", "target/serve", "--no-spa"])?;
+    trunk.args(["--address", "127.0.0.1", "--disable-address-lookup", "--port", &port.to_string()]);
+    trunk.args((open && has_desktop()).then_some("--open"));
+    say(format_args!("When the build is done, the playground is at http://127.0.0.1:{port}/. Ctrl-C stops it"));
+    run(&mut trunk)
+}
+
+pub fn test() -> Result<()> {
+    let mut cargo = command("cargo", &["test", "--workspace", "--no-fail-fast"]);
+    for (variable, tool) in [("LLVM_BIN", llvm::bin()), ("PTXAS", ptxas::program())] {
+        match tool {
+            Ok(path) => _ = cargo.env(variable, path),
+            Err(error) if is_set(variable) => return Err(error),
+            Err(error) => say(format_args!("{error:#} The tests that need it are skipped, or fail under CI")),
+        }
+    }
+    match (run(&mut cargo), test_in_browser()) {
+        (Err(rust), Err(browser)) => bail!("{rust:#}, and {browser:#}"),
+        (rust, browser) => rust.and(browser),
+    }
+}
+
+fn test_in_browser() -> Result<()> {
+    build()?;
+    match browser::program() {
+        Ok(chromium) => run(npm::command(&["test"]).env("CHROMIUM", chromium)),
+        Err(error) if is_set("CI") || is_set("CHROMIUM") => Err(error),
+        Err(error) => {
+            say(format_args!("{error:#} These tests are skipped:"));
+            run(&mut npm::command(&["test", "--", "--list"]))
+        }
+    }
+}
+
+pub fn lint() -> Result<()> {
+    run(&mut command("cargo", &["fmt", "--all", "--check"]))?;
+    run(&mut command("cargo", &["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"]))?;
+    // One package at a time, or the page's features would give the probe's dependencies std.
+    for package in ["no-std-probe", "warplens-web"] {
+        run(&mut wasm::cargo(&["clippy", "--package", package, "--target", wasm::TARGET, "--", "-D", "warnings"])?)?;
+    }
+    npm::install()?;
+    run(&mut npm::command(&["run", "lint"]))?;
+    run(&mut npm::command(&["run", "typecheck"]))
+}
+
+fn free_port(wanted: Option<u16>) -> Result<u16> {
+    let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port))?.local_addr().map(|address| address.port());
+    match wanted {
+        Some(port) => bind(port).with_context(|| format!("port {port} cannot be used")),
+        None => {
+            USUAL_PORTS.into_iter().find_map(|port| bind(port).ok()).context("no port is free: name one with --port")
+        }
+    }
+}
+
+fn has_desktop() -> bool {
+    !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
+fn is_set(variable: &str) -> bool {
+    env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
