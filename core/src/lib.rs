@@ -16,6 +16,7 @@ pub mod cfg;
 pub mod convergence;
 pub mod diagnostic;
 pub mod graph;
+pub mod intern;
 pub mod llvm;
 mod pipeline;
 pub mod report;

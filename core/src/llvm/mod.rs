@@ -1,3 +1,4 @@
 //! LLVM IR: its data model, reader, verifier and printer.
 
+pub mod ir;
 pub mod rules;

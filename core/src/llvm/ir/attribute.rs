@@ -1,0 +1,130 @@
+//! Attributes of functions, parameters and results, and where each may stand.
+
+use super::{ConstId, Symbol, TypeId};
+use cranelift_entity::entity_impl;
+
+/// An interned list of attributes, as written.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub struct AttrsId(u32);
+entity_impl!(AttrsId, "attrs");
+
+impl AttrsId {
+    pub const NONE: Self = Self(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Attribute {
+    Known(Attr, AttrValue),
+    Text {
+        key: Symbol,
+        value: Option<Symbol>,
+    },
+    /// `#3`.
+    Group(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AttrValue {
+    None,
+    Number(u64),
+    Type(TypeId),
+    /// From the first integer up to, but not including, the second.
+    Range(ConstId, ConstId),
+    /// The checked text between the parentheses, as in `memory(argmem: read)`.
+    Words(Symbol),
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Places: u8 {
+        const FUNCTION = 1;
+        const PARAMETER = 2;
+        const RESULT = 4;
+    }
+}
+
+/// The values that an attribute can describe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Any,
+    Integer,
+    Integers,
+    Pointer,
+    Pointers,
+    Floats,
+}
+
+const F: Places = Places::FUNCTION;
+const P: Places = Places::PARAMETER;
+const FP: Places = F.union(P);
+const PR: Places = P.union(Places::RESULT);
+const FPR: Places = F.union(PR);
+
+macro_rules! attributes {
+    ($($places:ident, $subject:ident: $($variant:ident = $keyword:literal),*;)*) => {
+        keywords! { Attr { $($($variant = $keyword,)*)* } }
+
+        impl Attr {
+            pub fn applies_to(self) -> (Places, Subject) {
+                match self { $($(Self::$variant)|* => ($places, Subject::$subject),)* }
+            }
+        }
+    };
+}
+
+attributes! {
+    F, Any:
+        AllocKind = "allockind", AllocSize = "allocsize", AlwaysInline = "alwaysinline", Builtin = "builtin",
+        Cold = "cold", Convergent = "convergent", CoroElideSafe = "coro_elide_safe",
+        CoroOnlyDestroyWhenComplete = "coro_only_destroy_when_complete",
+        DisableSanitizerInstrumentation = "disable_sanitizer_instrumentation",
+        FnRetThunkExtern = "fn_ret_thunk_extern", Hot = "hot", HybridPatchable = "hybrid_patchable",
+        InlineHint = "inlinehint", JumpTable = "jumptable", Memory = "memory", MinSize = "minsize",
+        MustProgress = "mustprogress", Naked = "naked", NoBuiltin = "nobuiltin", NoCallback = "nocallback",
+        NoCfCheck = "nocf_check", NoCreateUndefOrPoison = "nocreateundeforpoison",
+        NoDivergenceSource = "nodivergencesource", NoDuplicate = "noduplicate", NoImplicitFloat = "noimplicitfloat",
+        NoInline = "noinline", NoMerge = "nomerge", NonLazyBind = "nonlazybind", NoProfile = "noprofile",
+        NoRecurse = "norecurse", NoRedZone = "noredzone", NoReturn = "noreturn",
+        NoSanitizeBounds = "nosanitize_bounds", NoSanitizeCoverage = "nosanitize_coverage", NoSync = "nosync",
+        NoUnwind = "nounwind", NullPointerIsValid = "null_pointer_is_valid", OptDebug = "optdebug",
+        OptForFuzzing = "optforfuzzing", OptNone = "optnone", OptSize = "optsize",
+        PresplitCoroutine = "presplitcoroutine", ReturnsTwice = "returns_twice", SafeStack = "safestack",
+        SanitizeAddress = "sanitize_address", SanitizeAllocToken = "sanitize_alloc_token",
+        SanitizeHwAddress = "sanitize_hwaddress", SanitizeMemory = "sanitize_memory",
+        SanitizeMemTag = "sanitize_memtag", SanitizeNumericalStability = "sanitize_numerical_stability",
+        SanitizeRealtime = "sanitize_realtime", SanitizeRealtimeBlocking = "sanitize_realtime_blocking",
+        SanitizeThread = "sanitize_thread", SanitizeType = "sanitize_type", ShadowCallStack = "shadowcallstack",
+        SkipProfile = "skipprofile", Speculatable = "speculatable",
+        SpeculativeLoadHardening = "speculative_load_hardening", Ssp = "ssp", SspReq = "sspreq",
+        SspStrong = "sspstrong", StrictFp = "strictfp", UwTable = "uwtable", VScaleRange = "vscale_range",
+        WillReturn = "willreturn",
+        // Older spellings of `memory(…)`.
+        ArgMemOnly = "argmemonly", InaccessibleMemOnly = "inaccessiblememonly",
+        InaccessibleMemOrArgMemOnly = "inaccessiblemem_or_argmemonly",
+        // From releases after LLVM 22.
+        DenormalFpEnv = "denormal_fpenv", NoIpa = "noipa", NoOutline = "nooutline";
+    P, Any: ImmArg = "immarg", Returned = "returned", SwiftAsync = "swiftasync", SwiftSelf = "swiftself";
+    P, Integer: AllocAlign = "allocalign";
+    P, Pointer:
+        AllocPtr = "allocptr", ByRef = "byref", ByVal = "byval", Captures = "captures",
+        DeadOnReturn = "dead_on_return", DeadOnUnwind = "dead_on_unwind", ElementType = "elementtype",
+        InAlloca = "inalloca", Initializes = "initializes", Nest = "nest", NoCapture = "nocapture",
+        StructRet = "sret", SwiftError = "swifterror", Writable = "writable";
+    FP, Any: NoFree = "nofree", WriteOnly = "writeonly";
+    FP, Pointer: Preallocated = "preallocated", ReadNone = "readnone", ReadOnly = "readonly";
+    PR, Any: InReg = "inreg", NoExt = "noext", NoUndef = "noundef";
+    PR, Integer: SignExt = "signext", ZeroExt = "zeroext";
+    PR, Integers: Range = "range";
+    PR, Floats: NoFpClass = "nofpclass";
+    PR, Pointer:
+        Dereferenceable = "dereferenceable", DereferenceableOrNull = "dereferenceable_or_null",
+        NoAlias = "noalias", NonNull = "nonnull";
+    FPR, Any: AlignStack = "alignstack";
+    FPR, Pointers: Align = "align";
+}
+
+impl Attr {
+    pub fn is_newer_than_llvm_22(self) -> bool {
+        matches!(self, Self::DenormalFpEnv | Self::NoIpa | Self::NoOutline)
+    }
+}

@@ -1,0 +1,286 @@
+//! A module, and the questions that most passes ask of it.
+
+use super::*;
+use crate::diagnostic::Span;
+use crate::intern::{Interner, Symbols};
+use alloc::borrow::Cow;
+use alloc::boxed::Box;
+use alloc::string::ToString;
+use alloc::vec::Vec;
+use cranelift_entity::PrimaryMap;
+use hashbrown::{HashMap, HashSet};
+use num_bigint::BigInt;
+
+#[derive(Clone)]
+pub struct Module {
+    /// The top level, in the order of the text.
+    pub items: Vec<Item>,
+    pub symbols: Symbols,
+    pub types: Types,
+    pub constants: Interner<ConstId, Constant>,
+    pub attribute_lists: Interner<AttrsId, Box<[Attribute]>>,
+    pub attribute_groups: HashMap<u32, AttrsId>,
+    pub globals: PrimaryMap<GlobalId, Global>,
+    pub globals_by_name: HashMap<Name, GlobalId>,
+    pub functions: PrimaryMap<FunctionId, Function>,
+    pub metadata: PrimaryMap<MetadataId, Metadata>,
+    pub numbered_metadata: HashMap<u32, MetadataId>,
+    pub triple: Option<Symbol>,
+    pub layout: DataLayout,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub kind: ItemKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ItemKind {
+    SourceFilename(Symbol),
+    Triple(Symbol),
+    DataLayout(Symbol),
+    Assembly(Symbol),
+    Struct(StructId),
+    Comdat(Symbol, ComdatKind),
+    Global(GlobalId),
+    AttributeGroup(u32, AttrsId),
+    NamedMetadata(Symbol, Vec<MetadataId>),
+    Metadata {
+        number: u32,
+        distinct: bool,
+        node: MetadataId,
+    },
+    /// A summary entry or a use-list order, as written. Neither changes what the code does.
+    Verbatim(Symbol),
+}
+
+impl Default for Module {
+    fn default() -> Self {
+        let mut attribute_lists = Interner::default();
+        attribute_lists.intern(Box::default());
+        Self {
+            items: Vec::new(),
+            symbols: Symbols::default(),
+            types: Types::default(),
+            constants: Interner::default(),
+            attribute_lists,
+            attribute_groups: HashMap::new(),
+            globals: PrimaryMap::new(),
+            globals_by_name: HashMap::new(),
+            functions: PrimaryMap::new(),
+            metadata: PrimaryMap::new(),
+            numbered_metadata: HashMap::new(),
+            triple: None,
+            layout: DataLayout::default(),
+        }
+    }
+}
+
+/// Names and functions.
+impl Module {
+    /// Without a sigil or quotes.
+    pub fn name(&self, name: Name) -> Cow<'_, str> {
+        match name {
+            Name::Text(symbol) => self.symbols.text(symbol),
+            Name::Number(number) => number.to_string().into(),
+        }
+    }
+
+    pub fn function_name(&self, function: &Function) -> Cow<'_, str> {
+        self.name(self.globals[function.global].name)
+    }
+
+    pub fn triple(&self) -> Cow<'_, str> {
+        self.triple.map_or("".into(), |triple| self.symbols.text(triple))
+    }
+
+    /// The functions that have a body, in the order of the text.
+    pub fn definitions(&self) -> impl Iterator<Item = (FunctionId, &Function)> {
+        self.functions.iter().filter(|(_, function)| function.is_definition())
+    }
+
+    pub fn function(&self, global: GlobalId) -> Option<&Function> {
+        match self.globals[global].kind {
+            GlobalKind::Function(id) => Some(&self.functions[id]),
+            _ => None,
+        }
+    }
+
+    pub fn global_named(&self, name: &str) -> Option<GlobalId> {
+        self.globals_by_name.get(&Name::Text(self.symbols.find(name)?)).copied()
+    }
+
+    /// The global's name, if it starts with `llvm.`.
+    pub fn reserved_name(&self, global: GlobalId) -> Option<&str> {
+        let Name::Text(symbol) = self.globals[global].name else { return None };
+        let bytes = &self.symbols[symbol];
+        bytes.starts_with(b"llvm.").then(|| core::str::from_utf8(bytes).ok())?
+    }
+
+    /// The global that a call names directly.
+    pub fn callee(&self, inst: &Instruction) -> Option<GlobalId> {
+        inst.call().and_then(|_| self.as_global(inst.operands[0].value))
+    }
+
+    pub fn inline_asm(&self, inst: &Instruction) -> Option<&InlineAsm> {
+        match self.as_constant(inst.call().map(|_| inst.operands[0].value)?)? {
+            ConstantKind::InlineAsm(asm) => Some(asm),
+            _ => None,
+        }
+    }
+
+    /// Kernels by their calling convention, or by the older `!nvvm.annotations`.
+    pub fn kernels(&self) -> HashSet<GlobalId> {
+        let annotated = self.named_metadata("nvvm.annotations").filter_map(|node| {
+            let (&subject, pairs) = self.tuple(node)?.split_first()?;
+            let is_kernel = pairs.iter().step_by(2).any(|&key| self.metadata_string(key) == Some(b"kernel"));
+            self.as_global(Value::Const(self.metadata_constant(subject)?)).filter(|_| is_kernel)
+        });
+        let by_convention = self.functions.values().filter(|function| function.convention.is_kernel());
+        by_convention.map(|function| function.global).chain(annotated).collect()
+    }
+}
+
+/// Attributes.
+impl Module {
+    /// The attributes of a list, with those of its groups in place of the groups.
+    pub fn attributes(&self, list: AttrsId) -> impl Iterator<Item = &Attribute> {
+        self.attribute_lists[list].iter().flat_map(|attribute| match attribute {
+            Attribute::Group(number) => {
+                &self.attribute_lists[self.attribute_groups.get(number).copied().unwrap_or_default()][..]
+            }
+            _ => core::slice::from_ref(attribute),
+        })
+    }
+
+    pub fn attribute(&self, list: AttrsId, wanted: Attr) -> Option<AttrValue> {
+        self.attributes(list).find_map(|attribute| match *attribute {
+            Attribute::Known(attr, value) if attr == wanted => Some(value),
+            _ => None,
+        })
+    }
+
+    pub fn has_attribute(&self, list: AttrsId, wanted: Attr) -> bool {
+        list != AttrsId::NONE && self.attribute(list, wanted).is_some()
+    }
+}
+
+/// Constants.
+impl Module {
+    pub fn constant(&mut self, ty: TypeId, kind: ConstantKind) -> ConstId {
+        self.constants.intern(Constant { ty, kind })
+    }
+
+    /// The integer of type `ty` that has the low bits of `value`.
+    pub fn int_constant(&mut self, ty: TypeId, value: i128) -> ConstId {
+        let kind = match self.types[ty] {
+            Type::Int(width @ ..=128) | Type::Byte(width @ ..=128) => ConstantKind::Int(truncate(value as u128, width)),
+            _ => ConstantKind::WideInt(value.into()),
+        };
+        self.constant(ty, kind)
+    }
+
+    /// The integer of type `ty`, which is `width` bits wide, that has the low bits of `value`.
+    pub fn big_int_constant(&mut self, ty: TypeId, width: u32, value: BigInt) -> ConstId {
+        let wrapped = if value.bits() < u64::from(width) {
+            value
+        } else {
+            let modulus = BigInt::from(1) << width;
+            let low: BigInt = value & (&modulus - 1);
+            if low.bit(u64::from(width) - 1) { low - modulus } else { low }
+        };
+        match i128::try_from(&wrapped) {
+            Ok(small) => self.int_constant(ty, small),
+            Err(_) => self.constant(ty, ConstantKind::WideInt(wrapped)),
+        }
+    }
+
+    /// What `zeroinitializer` means for this type.
+    pub fn zero(&mut self, ty: TypeId) -> ConstId {
+        let kind = match self.types[ty] {
+            Type::Int(_) | Type::Byte(_) => return self.int_constant(ty, 0),
+            Type::Float(_) => ConstantKind::Float(0),
+            Type::Pointer(_) => ConstantKind::Null,
+            Type::Token => ConstantKind::None,
+            _ => ConstantKind::Zero,
+        };
+        self.constant(ty, kind)
+    }
+
+    pub fn as_constant(&self, value: Value) -> Option<&ConstantKind> {
+        match value {
+            Value::Const(id) => Some(&self.constants[id].kind),
+            _ => None,
+        }
+    }
+
+    pub fn as_global(&self, value: Value) -> Option<GlobalId> {
+        match self.as_constant(value)? {
+            ConstantKind::Global(global) => Some(*global),
+            _ => None,
+        }
+    }
+
+    /// An integer constant of at most 128 bits, zero-extended.
+    pub fn as_unsigned(&self, value: Value) -> Option<u128> {
+        match self.as_constant(value)? {
+            ConstantKind::Int(bits) => Some(*bits),
+            _ => None,
+        }
+    }
+
+    /// An integer constant of at most 128 bits, sign-extended.
+    pub fn as_signed(&self, value: Value) -> Option<i128> {
+        let Value::Const(id) = value else { return None };
+        Some(sign_extend(self.as_unsigned(value)?, self.types.int_width(self.constants[id].ty)?))
+    }
+
+    /// Whether this stands for text that was already reported as broken.
+    pub fn is_invalid(&self, value: Value) -> bool {
+        self.as_constant(value) == Some(&ConstantKind::Invalid)
+    }
+}
+
+/// Metadata.
+impl Module {
+    /// The node itself, if `id` only gives its number.
+    pub fn node(&self, id: MetadataId) -> &Metadata {
+        match &self.metadata[id] {
+            reference @ Metadata::Numbered(number) => {
+                self.numbered_metadata.get(number).map_or(reference, |&node| &self.metadata[node])
+            }
+            node => node,
+        }
+    }
+
+    pub fn tuple(&self, id: MetadataId) -> Option<&[MetadataId]> {
+        match self.node(id) {
+            Metadata::Tuple(members) => Some(members),
+            _ => None,
+        }
+    }
+
+    pub fn metadata_string(&self, id: MetadataId) -> Option<&[u8]> {
+        match self.metadata[id] {
+            Metadata::String(symbol) => Some(&self.symbols[symbol]),
+            _ => None,
+        }
+    }
+
+    pub fn metadata_constant(&self, id: MetadataId) -> Option<ConstId> {
+        match self.metadata[id] {
+            Metadata::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    pub fn named_metadata(&self, name: &str) -> impl Iterator<Item = MetadataId> {
+        let wanted = self.symbols.find(name);
+        let items = if wanted.is_some() { &self.items[..] } else { &[] };
+        items.iter().flat_map(move |item| match &item.kind {
+            ItemKind::NamedMetadata(name, nodes) if Some(*name) == wanted => nodes.iter().copied(),
+            _ => [].iter().copied(),
+        })
+    }
+}
