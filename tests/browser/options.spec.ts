@@ -1,0 +1,80 @@
+import { expect, test } from "./playground";
+
+const REDUX = `target triple = "nvptx64-nvidia-cuda"
+define i32 @total(i32 %value) convergent {
+  %sum = call i32 @llvm.nvvm.redux.sync.add(i32 %value, i32 -1)
+  ret i32 %sum
+}
+`;
+
+test.beforeEach(async ({ app }) => {
+  await app.open();
+  await app.expectClean();
+});
+
+test("the picker lists every chip, and explains the suffixes", async ({ app, page }) => {
+  await app.menuButton("Chip").click();
+  const picker = page.getByRole("dialog", { name: "Chip" });
+  await expect(picker.getByRole("button", { name: /^sm_/ })).toHaveCount(40);
+  await expect(picker.getByRole("group", { name: "Hopper" })).toContainText("H100");
+  await expect(picker).toContainText("a adds");
+  await expect(picker).toContainText("f adds");
+  await page.keyboard.press("Escape");
+  await expect(picker).toBeHidden();
+  await expect(app.menuButton("Chip")).toBeFocused();
+});
+
+test("the chip comes from the text, until the picker overrides it", async ({ app }) => {
+  await app.setText(`; warplens: --chip sm_70\n${REDUX}`);
+  await expect(app.menuButton("Chip")).toContainText("sm_70");
+  await expect(app.entries).toContainText("chip/");
+
+  await app.pick("Chip", "sm_90a");
+  await expect(app.diagnostics).toContainText("sm_90a with PTX 8.0");
+  await expect(app.menuButton("PTX")).toContainText("8.0 auto");
+
+  await app.pick("Chip", /^None/);
+  await app.expectClean();
+  await expect(app.diagnostics).toContainText("Whether a chip takes it");
+
+  await app.pick("Chip", /^From the text/);
+  await expect(app.entries).toContainText("chip/");
+});
+
+test("a PTX version that is too old for the chip is an error", async ({ app }) => {
+  await app.pick("PTX", "6.0");
+  await expect(app.entries.first()).toContainText("chip/");
+  await app.pick("PTX", /^Automatic/);
+  await app.expectClean();
+});
+
+test("a value replaces its parameter, and the changed lines are marked", async ({ app }) => {
+  await app.output.getByLabel("%width").fill("32");
+  await expect(app.listing.locator(".wl-changed")).toHaveText(/%span = phi i32 \[ 32, %entry \]/);
+  await expect(app.listing.locator(".wl-changed")).toBeInViewport();
+  await expect(app.output.locator(".wl-change-gutter")).toHaveText("±");
+
+  await app.output.getByRole("button", { name: "Clear values" }).click();
+  await expect(app.output.getByLabel("%width")).toHaveValue("");
+  await expect(app.listing).toContainText("[ %width, %entry ]");
+  await expect(app.listing.locator(".wl-changed")).toHaveCount(0);
+});
+
+test("a value that does not fit is reported at its field", async ({ app }) => {
+  const field = app.output.getByLabel("%width");
+  await field.pressSequentially("1.5");
+  await expect(app.output.getByRole("alert")).toContainText("i32");
+  await expect(field).toHaveAttribute("aria-invalid", "true");
+  await expect(field).toBeFocused();
+  await field.fill("15");
+  await expect(app.output.getByRole("alert")).toHaveCount(0);
+});
+
+test("the theme follows the system, until one is picked", async ({ app, page }) => {
+  const root = page.locator(".wl");
+  await expect(root).toHaveAttribute("data-theme", "light");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expect(root).toHaveAttribute("data-theme", "dark");
+  await app.pick("Theme", "Light");
+  await expect(root).toHaveAttribute("data-theme", "light");
+});

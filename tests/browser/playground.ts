@@ -1,0 +1,115 @@
+// Serves dist/ and drives the page as a user would.
+
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { fileURLToPath } from "node:url";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import sirv from "sirv";
+
+/** Every test runs under a sub-path, so an absolute address anywhere in the site fails them. */
+const SUB_PATH = "/some/sub-path";
+
+export class Playground {
+  readonly source: Locator;
+  readonly editor: Locator;
+  readonly diagnostics: Locator;
+  readonly entries: Locator;
+  readonly graph: Locator;
+  readonly svg: Locator;
+  readonly output: Locator;
+  readonly listing: Locator;
+  readonly notice: Locator;
+
+  constructor(readonly page: Page) {
+    this.source = page.getByRole("region", { name: "Source" });
+    this.editor = page.getByRole("textbox", { name: "Source" });
+    this.diagnostics = page.getByRole("region", { name: "Diagnostics" });
+    this.entries = this.diagnostics.locator(".wl-entry");
+    this.graph = page.getByRole("region", { name: "Convergence graph" });
+    this.svg = this.graph.locator("svg.wl-graph");
+    this.output = page.getByRole("region", { name: "Lowered output" });
+    this.listing = page.getByRole("textbox", { name: "Lowered output" });
+    this.notice = page.getByRole("status", { name: "Notice" });
+  }
+
+  async open(): Promise<void> {
+    await this.page.goto("./");
+    await expect(this.editor).toBeVisible();
+  }
+
+  async expectClean(): Promise<void> {
+    await expect(this.diagnostics).toContainText("No problems found");
+  }
+
+  async setText(text: string): Promise<void> {
+    await this.editor.press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(text);
+  }
+
+  line(text: string): Locator {
+    return this.editor.locator(".cm-line", { hasText: text });
+  }
+
+  /** Types over the first place that has `before`, found with the editor's own search. */
+  async retype(before: string, after: string): Promise<void> {
+    const { keyboard } = this.page;
+    await this.editor.press("ControlOrMeta+Home");
+    await keyboard.press("ControlOrMeta+f");
+    await this.source.getByRole("textbox", { name: "Find" }).fill(before);
+    await keyboard.press("End");
+    await keyboard.press("Enter");
+    await keyboard.press("Escape");
+    await keyboard.type(after);
+  }
+
+  menuButton(name: string): Locator {
+    return this.page.getByRole("button", { name: new RegExp(`^${name}`) }).and(this.page.locator("[aria-haspopup]"));
+  }
+
+  async pick(menu: string, choice: string | RegExp): Promise<void> {
+    await this.menuButton(menu).click();
+    await this.page.getByRole("dialog").getByRole("button", { name: choice, exact: true }).click();
+  }
+
+  async dropFile(name: string, text: string): Promise<void> {
+    const dataTransfer = await this.page.evaluateHandle(
+      (file) => {
+        const data = new DataTransfer();
+        data.items.add(new File([file.text], file.name));
+        return data;
+      },
+      { name, text },
+    );
+    await this.editor.dispatchEvent("dragover", { dataTransfer });
+    await expect(this.page.getByText("Drop to open")).toBeVisible();
+    await this.editor.dispatchEvent("drop", { dataTransfer });
+  }
+}
+
+export const test = base.extend<{ app: Playground }, { site: string }>({
+  site: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const files = sirv(fileURLToPath(new URL("../../dist", import.meta.url)), { dev: true });
+      const server = createServer((request, response) => {
+        if (!request.url?.startsWith(`${SUB_PATH}/`)) return response.writeHead(404).end();
+        request.url = request.url.slice(SUB_PATH.length);
+        return files(request, response);
+      });
+      await once(server.listen(0, "127.0.0.1"), "listening");
+      await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}${SUB_PATH}/`);
+      server.close();
+    },
+    { scope: "worker" },
+  ],
+  baseURL: ({ site }, use) => use(site),
+  app: async ({ page }, use) => {
+    const errors: Error[] = [];
+    page.on("pageerror", (error) => errors.push(error));
+    await use(new Playground(page));
+    expect(errors).toEqual([]);
+  },
+});
+
+export { expect };

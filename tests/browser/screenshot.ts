@@ -1,0 +1,14 @@
+// Takes the README's picture: `npm run screenshot`, after a build.
+
+import { expect, test } from "./playground";
+
+test.use({ viewport: { width: 1440, height: 900 }, deviceScaleFactor: 1.5 });
+
+test("the first example, after the edit that it suggests", async ({ app, page }) => {
+  await app.open();
+  await app.output.getByLabel("%width").fill("32");
+  await expect(app.listing.locator(".wl-changed")).toBeVisible();
+  await app.retype("(token %round)", "(token %launch)");
+  await expect(app.svg.locator(".fault").first()).toBeVisible();
+  await page.screenshot({ path: "docs/screenshot.png", animations: "disabled" });
+});

@@ -1,0 +1,93 @@
+import type { Page } from "@playwright/test";
+import { expect, test } from "./playground";
+
+const LOADER = "**/worker_loader.js";
+
+/** Wraps the real worker, so that `misbehave` runs first on each question that holds `trigger`. Counts the starts. */
+async function sabotage(page: Page, trigger: string, misbehave: string) {
+  const starts = { count: 0 };
+  await page.route(LOADER, async (route) => {
+    starts.count++;
+    const real = await (await route.fetch()).text();
+    const wrapper = `addEventListener("message", (event) => { if (event.data.includes("${trigger}")) { ${misbehave} } });`;
+    await route.fulfill({ contentType: "text/javascript", body: `${wrapper}\n${real}` });
+  });
+  return starts;
+}
+
+const define = (name: string) => `define void @${name}() {\n  ret void\n}`;
+
+test("a worker that panics is restarted once, and the text is kept", async ({ app, page }) => {
+  // The real worker panics on a question that is not JSON.
+  const starts = await sabotage(page, "poison", 'Object.defineProperty(event, "data", { value: "?" });');
+  await page.clock.install();
+  await app.open();
+  await app.expectClean();
+  await app.setText(define("poison"));
+  await expect(app.diagnostics.getByRole("alert")).toContainText("crashed on this text and was restarted");
+  await expect(app.editor).toContainText("@poison");
+  await expect(app.graph).toContainText("The check did not finish");
+  await expect.poll(() => starts.count).toBe(2);
+
+  await app.setText(define("healthy"));
+  await expect(app.listing).toContainText("@healthy");
+  await page.clock.fastForward("05:00");
+  await app.expectClean();
+  expect(starts.count).toBe(2);
+});
+
+test("typing goes on while the worker hangs, and the worker is replaced", async ({ app, page }) => {
+  await sabotage(page, "endless", "for (;;);");
+  await page.clock.install();
+  await app.open();
+  await app.expectClean();
+  await app.setText(define("endless"));
+  await page.clock.fastForward(11_000);
+  await expect(app.diagnostics.getByRole("alert")).toContainText("no answer in 10 seconds");
+  await expect(app.editor).toContainText("@endless");
+
+  await app.setText(define("healthy"));
+  await expect(app.listing).toContainText("@healthy");
+  await app.setText(define("endless"));
+  await app.setText(define("typed_meanwhile"));
+  await expect(app.editor).toContainText("@typed_meanwhile");
+  await page.clock.fastForward(11_000);
+  await expect(app.listing).toContainText("@typed_meanwhile");
+  await app.expectClean();
+});
+
+test("an answer about an earlier text is dropped", async ({ app, page }) => {
+  // The worker waits on a request that the test answers, so the test decides when each answer comes.
+  const waiting: (() => Promise<void>)[] = [];
+  await page.route("**/gate", (route) => void waiting.push(() => route.fulfill()));
+  await sabotage(page, "held", 'const gate = new XMLHttpRequest(); gate.open("GET", "gate", false); gate.send();');
+  await app.open();
+  await app.expectClean();
+
+  await app.setText("held, and full of errors");
+  await expect.poll(() => waiting.length).toBe(1);
+  await app.setText("held, and never sent");
+  await app.setText(define("held_last"));
+  await waiting[0]?.();
+  await expect.poll(() => waiting.length).toBe(2);
+  expect(await app.entries.count()).toBe(0);
+  await waiting[1]?.();
+  await expect(app.listing).toContainText("@held_last");
+});
+
+test("a worker that cannot load is reported, and tried again only on request", async ({ app, page }) => {
+  let attempts = 0;
+  await page.route("**/worker_bg.wasm", (route) => (++attempts === 1 ? route.abort() : route.continue()));
+  await app.open();
+  await expect(app.diagnostics.getByRole("alert")).toContainText("could not be started");
+  await expect(app.graph).toContainText("no graph yet");
+  expect(attempts).toBe(1);
+  await app.diagnostics.getByRole("button", { name: "Try again" }).click();
+  await app.expectClean();
+});
+
+test("a page whose app cannot load says so", async ({ page }) => {
+  await page.route("**/app_bg.wasm", (route) => route.abort());
+  await page.goto("./");
+  await expect(page.getByRole("alert")).toContainText("could not start");
+});

@@ -1,0 +1,87 @@
+// The source editor.
+
+import { history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { type Diagnostic, lintGutter, nextDiagnostic, previousDiagnostic, setDiagnostics } from "@codemirror/lint";
+import type { Text } from "@codemirror/state";
+import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, placeholder } from "@codemirror/view";
+import { applyRepair, diagnosticsOf, type Finding, type Location, rangeOf } from "./findings";
+import { CodeView, codeExtensions } from "./view";
+
+const withoutRelatedPlaces = (all: readonly Diagnostic[]) => all.filter(({ severity }) => severity !== "hint");
+
+export class Editor extends CodeView {
+  private findings: Finding[] = [];
+  /** The text that the findings are about. */
+  private checked: Text | undefined;
+
+  /** `onCursor` hears only of the user's own moves, not of those that `select` and `replace` make. */
+  constructor(text: string, onChange: (text: string) => void, onCursor: (line: number) => void) {
+    const extensions = [
+      lintGutter({ markerFilter: withoutRelatedPlaces }),
+      keymap.of([
+        ...historyKeymap,
+        { key: "F8", run: nextDiagnostic, shift: previousDiagnostic },
+        { key: "Mod-.", run: () => this.repairAtCursor() },
+      ]),
+      codeExtensions("Source"),
+      history(),
+      bracketMatching(),
+      highlightActiveLine(),
+      highlightActiveLineGutter(),
+      placeholder("Paste LLVM IR here, or drop a file."),
+      // The app opens a dropped file; the editor's own way is to insert it.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.updateListener.of(({ docChanged, selectionSet, state, transactions }) => {
+        if (transactions.some((transaction) => transaction.isUserEvent("app"))) return;
+        if (docChanged) onChange(state.doc.toString());
+        if (docChanged || selectionSet) onCursor(state.doc.lineAt(state.selection.main.head).number);
+      }),
+    ];
+    super(new EditorView({ doc: text, extensions }));
+  }
+
+  /** Replaces the whole text as one step of the history, and returns it as the editor holds it. */
+  replace(text: string): string {
+    const { view } = this;
+    view.dispatch(setDiagnostics(view.state, []), {
+      changes: { from: 0, to: view.state.doc.length, insert: text },
+      selection: { anchor: 0 },
+      annotations: isolateHistory.of("full"),
+      scrollIntoView: true,
+      userEvent: "app",
+    });
+    return view.state.doc.toString();
+  }
+
+  setFindings(json: string): void {
+    const { doc } = this.view.state;
+    this.findings = JSON.parse(json);
+    this.checked = doc;
+    const diagnostics = this.findings.flatMap((finding) => diagnosticsOf(doc, finding));
+    this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+  }
+
+  /** Puts the cursor at the start of a place. It leaves the focus where it is, so that a list can be walked by key. */
+  select(json: string): void {
+    const place: Location = JSON.parse(json);
+    const { from } = rangeOf(this.view.state.doc, place);
+    const effects = EditorView.scrollIntoView(from, { yMargin: 60, xMargin: 80 });
+    this.view.dispatch({ selection: { anchor: from }, effects, userEvent: "app" });
+  }
+
+  focus(): void {
+    this.view.focus();
+  }
+
+  repair(json: string): void {
+    applyRepair(this.view, this.checked, JSON.parse(json));
+  }
+
+  private repairAtCursor(): boolean {
+    const { doc, selection } = this.view.state;
+    const cursor = doc.lineAt(selection.main.head).number;
+    const found = this.findings.find(({ fix, line, end_line }) => fix && line <= cursor && cursor <= end_line);
+    return found?.fix ? applyRepair(this.view, this.checked, found.fix) : false;
+  }
+}

@@ -1,0 +1,112 @@
+// Turns the core's findings into CodeMirror's squiggles, hovers and edits.
+
+import { isolateHistory } from "@codemirror/commands";
+import type { Diagnostic } from "@codemirror/lint";
+import type { Text } from "@codemirror/state";
+import type { EditorView } from "@codemirror/view";
+
+// These mirror core/src/report.rs.
+export interface Location {
+  line: number;
+  column: number;
+  end_line: number;
+  end_column: number;
+}
+
+interface Place extends Location {
+  text: string;
+}
+
+export interface Repair {
+  title: string;
+  edits: Place[];
+}
+
+export interface Finding extends Location {
+  severity: "error" | "warning" | "note";
+  code: string;
+  message: string;
+  label: string;
+  related: Place[];
+  help: string | null;
+  fix: Repair | null;
+}
+
+/** The core counts columns in characters, and the editor in UTF-16 units. */
+function offsetOf(doc: Text, lineNumber: number, column: number): number {
+  if (lineNumber > doc.lines) return doc.length;
+  const { from, text } = doc.line(Math.max(lineNumber, 1));
+  let units = 0;
+  for (let passed = 1; passed < column && units < text.length; passed++) {
+    units += (text.codePointAt(units) ?? 0) > 0xffff ? 2 : 1;
+  }
+  return from + units;
+}
+
+export function rangeOf(doc: Text, place: Location): { from: number; to: number } {
+  const from = offsetOf(doc, place.line, place.column);
+  return { from, to: Math.max(from, offsetOf(doc, place.end_line, place.end_column)) };
+}
+
+/** Applies a repair as one step of the history, unless the text has changed since it was worked out. */
+export function applyRepair(view: EditorView, checked: Text | undefined, repair: Repair): boolean {
+  const { doc } = view.state;
+  if (doc !== checked) return false;
+  const edits = repair.edits.map((edit) => ({ ...rangeOf(doc, edit), insert: edit.text }));
+  const changes = view.state.changes(edits);
+  view.dispatch({
+    changes,
+    selection: edits[0] && { anchor: changes.mapPos(edits[0].to, 1) },
+    annotations: isolateHistory.of("full"),
+    scrollIntoView: true,
+    userEvent: "input.fix",
+  });
+  view.focus();
+  return true;
+}
+
+function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children);
+  return node;
+}
+
+/** Text between backticks becomes code. */
+function prose(text: string): (Node | string)[] {
+  return text.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
+}
+
+function hover(finding: Finding, label: string): HTMLElement {
+  const row = (lead: string, text: string) => element("p", "", element("span", "wl-lead", lead), ...prose(text));
+  return element(
+    "div",
+    "wl-hover",
+    element("p", "wl-hover-code", element("b", `wl-${finding.severity}`, finding.severity), ` ${finding.code}`),
+    element("p", "wl-hover-message", ...prose(finding.message)),
+    ...(label ? [row("here", label)] : []),
+    ...finding.related.filter(({ text }) => text !== label).map(({ line, text }) => row(`line ${line}`, text)),
+    ...(finding.help ? [row("help", finding.help)] : []),
+  );
+}
+
+/** The guilty place, then each related place as a hint. */
+export function diagnosticsOf(doc: Text, finding: Finding): Diagnostic[] {
+  const { fix, message, severity } = finding;
+  const guilty: Diagnostic = {
+    ...rangeOf(doc, finding),
+    severity: severity === "note" ? "info" : severity,
+    message,
+    renderMessage: () => hover(finding, finding.label),
+    actions: fix ? [{ name: fix.title.replaceAll("`", ""), apply: (view) => applyRepair(view, doc, fix) }] : [],
+  };
+  const related = finding.related.map(
+    (place): Diagnostic => ({
+      ...rangeOf(doc, place),
+      severity: "hint",
+      message: place.text,
+      renderMessage: () => hover(finding, place.text),
+    }),
+  );
+  return [guilty, ...related];
+}

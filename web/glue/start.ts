@@ -1,0 +1,13 @@
+// Starts the page, or says why it cannot.
+
+try {
+  const { default: init } = await import("./app.js");
+  await init();
+} catch (error) {
+  const message = document.createElement("p");
+  message.role = "alert";
+  message.textContent = `Warplens could not start. Reload the page to try again. (${error})`;
+  document.querySelector("[data-warplens]")?.replaceChildren(message);
+}
+
+export {};

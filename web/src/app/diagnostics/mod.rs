@@ -1,0 +1,161 @@
+//! The list of diagnostics, and what stands in its place when there are none.
+
+mod entry;
+
+use crate::browser::find;
+use crate::engine::{ANSWER_SECONDS, Engine, Failure};
+use crate::layout::{PaneId, Spot};
+use crate::results::{Gap, Shared};
+use crate::widgets::{Icon, Pane, prose};
+use entry::Entry;
+use warplens_core::Report;
+use warplens_core::diagnostic::{Location, Severity};
+use warplens_core::report::Repair;
+use web_sys::Element;
+use yew::prelude::*;
+
+const PAGE: usize = 100;
+const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Note];
+
+#[derive(PartialEq, Properties)]
+pub struct DiagnosticsProps {
+    pub report: Option<Shared<Report>>,
+    pub failure: Option<Failure>,
+    pub is_blank: bool,
+    pub spot: Option<Spot>,
+    pub engine: Engine,
+    pub on_reveal: Callback<Location>,
+    pub on_go: Callback<()>,
+    pub on_repair: Callback<Repair>,
+    pub on_retry: Callback<()>,
+}
+
+#[component]
+pub fn Diagnostics(props: &DiagnosticsProps) -> Html {
+    let shown = use_state(|| PAGE);
+    let scroller = use_node_ref();
+    use_effect_with((props.spot, scroller.clone()), |(spot, scroller)| {
+        if spot.is_some_and(|spot| spot.origin != PaneId::Diagnostics) {
+            scroller.cast::<Element>().as_ref().and_then(scroll_to_active);
+        }
+    });
+
+    let body = match (&props.failure, &props.report) {
+        (Some(failure), _) => failed(failure, &props.on_retry),
+        (None, None) => html!(<p class="wl-placeholder">{Gap::Starting.reason()}</p>),
+        (None, Some(_)) if props.is_blank => html!(<p class="wl-placeholder">{"There is nothing to check yet."}</p>),
+        (None, Some(report)) if report.diagnostics.is_empty() => clean(report),
+        (None, Some(report)) => {
+            let on_place = {
+                let (on_reveal, on_go) = (props.on_reveal.clone(), props.on_go.clone());
+                Callback::from(move |location| {
+                    on_reveal.emit(location);
+                    on_go.emit(());
+                })
+            };
+            let entries = report.diagnostics.iter().take(*shown).enumerate().map(|(index, finding)| {
+                html! {
+                    <Entry key={format!("{index} {}", finding.code)} finding={finding.clone()}
+                        line={props.spot.map(|spot| spot.line)} engine={props.engine.clone()}
+                        on_reveal={&props.on_reveal} on_place={&on_place} on_repair={&props.on_repair} />
+                }
+            });
+            let hidden = report.diagnostics.len().saturating_sub(*shown);
+            let show_more = {
+                let shown = shown.clone();
+                move |_| shown.set(*shown + PAGE)
+            };
+            html! {
+                <>
+                    <ul>{for entries}</ul>
+                    if hidden > 0 {
+                        <button class="wl-button wl-outlined wl-more" onclick={show_more}>
+                            {format!("Show more ({hidden} left)")}
+                        </button>
+                    }
+                </>
+            }
+        }
+    };
+    let report = props.report.as_deref().filter(|_| props.failure.is_none());
+    let detail =
+        html! { <span class="wl-counts" role="status">{for report.iter().flat_map(|report| counts(report))}</span> };
+    html! { <Pane id={PaneId::Diagnostics} {detail}><div class="wl-scroll" ref={scroller}>{body}</div></Pane> }
+}
+
+/// Scrolls the list alone: `scrollIntoView` would move a host page too.
+fn scroll_to_active(scroller: &Element) -> Option<()> {
+    let entry = find(scroller, ".wl-entry.is-active")?.get_bounding_client_rect();
+    let area = scroller.get_bounding_client_rect();
+    if entry.top() < area.top() || entry.bottom() > area.bottom() {
+        scroller.scroll_by_with_x_and_y(0.0, entry.top() - area.top());
+    }
+    Some(())
+}
+
+fn count(report: &Report, severity: Severity) -> Option<(Severity, usize)> {
+    let count = report.diagnostics.iter().filter(|finding| finding.severity == severity).count();
+    (count > 0).then_some((severity, count))
+}
+
+fn severity_class(severity: Severity) -> Classes {
+    classes!("wl-severity", format!("wl-{}", severity.name()))
+}
+
+fn counts(report: &Report) -> impl Iterator<Item = Html> {
+    SEVERITIES.into_iter().filter_map(|severity| count(report, severity)).map(|(severity, count)| {
+        let text = format!("{count} {}{}", severity.name(), if count == 1 { "" } else { "s" });
+        html! { <span class={severity_class(severity)}>{Icon::from(severity).html()}{text}</span> }
+    })
+}
+
+/// The worst severity and its count, small enough for a tab.
+pub fn tally(report: Option<&Report>, failed: bool) -> Html {
+    let worst = report.and_then(|report| SEVERITIES.into_iter().find_map(|severity| count(report, severity)));
+    match worst {
+        _ if failed => html! { <span class={severity_class(Severity::Warning)}>{Icon::Warning.html()}</span> },
+        Some((severity, count)) => {
+            html! { <span class={severity_class(severity)}>{Icon::from(severity).html()}{count}</span> }
+        }
+        None => Html::default(),
+    }
+}
+
+fn clean(report: &Report) -> Html {
+    let mut checked = String::from("Syntax, names, types, dominance, calls and convergence tokens.");
+    let mut unchecked = String::from("What the code does when it runs.");
+    match (&report.options.chip, &report.ptx) {
+        (Some(chip), Some(ptx)) => checked += &format!(" Intrinsics and inline assembly on `{chip}` with PTX {ptx}."),
+        _ => unchecked.insert_str(0, "Whether a chip takes it: that needs NVPTX code and a chip picked above. "),
+    }
+    html! {
+        <div class="wl-verdict">
+            <h3 class="wl-passed">{Icon::Passed.html()}{"No problems found"}</h3>
+            <dl>
+                <dt>{"Checked"}</dt><dd>{prose(&checked)}</dd>
+                <dt>{"Not checked"}</dt><dd>{unchecked}</dd>
+            </dl>
+        </div>
+    }
+}
+
+fn failed(failure: &Failure, on_retry: &Callback<()>) -> Html {
+    let (title, advice) = match failure {
+        Failure::Crashed(_) => {
+            ("The checker crashed on this text and was restarted".into(), "This is a bug in Warplens.")
+        }
+        Failure::Hung => (
+            format!("The checker gave no answer in {ANSWER_SECONDS} seconds and was restarted"),
+            "The text may be too large for the browser.",
+        ),
+        Failure::NotStarted => ("The checker could not be started".into(), "Check your connection."),
+    };
+    html! {
+        <div class="wl-verdict" role="alert">
+            <h3 class="wl-warning">{Icon::Warning.html()}{title}</h3>
+            <p>{advice}{" Your text is kept, but it has not been checked. The next edit tries again."}</p>
+            if let Failure::Crashed(words) = failure { <pre>{words}</pre> }
+            <button class="wl-button wl-outlined" onclick={on_retry.reform(drop)}>{"Try again"}</button>
+        </div>
+    }
+}

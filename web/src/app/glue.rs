@@ -1,0 +1,52 @@
+//! The CodeMirror views of web/glue/.
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+
+#[wasm_bindgen(raw_module = "./editor.js")]
+extern "C" {
+    #[derive(Clone, PartialEq)]
+    pub type CodeView;
+    #[wasm_bindgen(method)]
+    pub fn attach(this: &CodeView, parent: &Element);
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &CodeView);
+
+    #[wasm_bindgen(extends = CodeView)]
+    #[derive(Clone)]
+    pub type Editor;
+    #[wasm_bindgen(constructor)]
+    pub fn new(text: &str, on_change: &JsValue, on_cursor: &JsValue) -> Editor;
+    #[wasm_bindgen(method)]
+    pub fn replace(this: &Editor, text: &str) -> String;
+    #[wasm_bindgen(method, js_name = setFindings)]
+    pub fn set_findings(this: &Editor, findings: &str);
+    #[wasm_bindgen(method)]
+    pub fn select(this: &Editor, location: &str);
+    #[wasm_bindgen(method)]
+    pub fn focus(this: &Editor);
+    #[wasm_bindgen(method)]
+    pub fn repair(this: &Editor, repair: &str);
+
+    #[wasm_bindgen(extends = CodeView)]
+    pub type ListingView;
+    #[wasm_bindgen(constructor)]
+    pub fn new(label: &str, on_pick: &JsValue) -> ListingView;
+    #[wasm_bindgen(method)]
+    pub fn show(this: &ListingView, text: &str, sources: &[u32], changed: &[u32]);
+    #[wasm_bindgen(method)]
+    pub fn highlight(this: &ListingView, source_line: u32) -> Option<u32>;
+    #[wasm_bindgen(method, js_name = scrollTo)]
+    pub fn scroll_to(this: &ListingView, line: u32);
+}
+
+/// Structured arguments cross as JSON text.
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect_throw("plain data always has a JSON form")
+}
+
+/// A JavaScript function that lives as long as JavaScript holds it.
+pub fn function<T: wasm_bindgen::convert::FromWasmAbi + 'static>(callback: yew::Callback<T>) -> JsValue {
+    Closure::<dyn Fn(T)>::new(move |argument| callback.emit(argument)).into_js_value()
+}

@@ -1,0 +1,120 @@
+//! The pane of the convergence graph. The core draws it; this shows it.
+
+mod camera;
+mod canvas;
+mod highlight;
+
+use crate::browser::download;
+use crate::engine::{Engine, Failure};
+use crate::layout::{PaneId, Spot};
+use crate::results::{Drawing, Gap, Shared};
+use crate::widgets::{Icon, Notice, Pane, placeholder, stale_banner};
+use canvas::Canvas;
+use warplens_core::Report;
+use warplens_core::diagnostic::Location;
+use warplens_core::report::FunctionOutline;
+use warplens_core::request::{GraphRequest, Views};
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct GraphPaneProps {
+    pub drawing: Option<Shared<Drawing>>,
+    pub gap: Option<Gap>,
+    pub generation: u32,
+    pub functions: Shared<Vec<FunctionOutline>>,
+    pub spot: Option<Spot>,
+    pub engine: Engine,
+    pub on_reveal: Callback<Location>,
+    pub on_go: Callback<()>,
+    pub on_function: Callback<String>,
+    pub on_notice: Callback<Notice>,
+}
+
+#[component]
+pub fn GraphPane(props: &GraphPaneProps) -> Html {
+    let Some(drawing) = &props.drawing else {
+        let advice = "Define a function, and its blocks, cycles and tokens are drawn here.";
+        return html! { <Pane id={PaneId::Graph}>{placeholder(props.gap, "graph", advice)}</Pane> };
+    };
+    let detail = html! {
+        <FunctionPicker functions={props.functions.clone()} current={drawing.view.function.clone()}
+            on_pick={&props.on_function} />
+    };
+    let export_button = |format: Format| {
+        let (drawing, engine, on_notice) = (drawing.clone(), props.engine.clone(), props.on_notice.clone());
+        html! {
+            <button class="wl-button" aria-label={format!("Download {}", format.name())}
+                onclick={move |_| export(&drawing, format, &engine, on_notice.clone())}>
+                {Icon::Download.html()}{format.name()}
+            </button>
+        }
+    };
+    html! {
+        <Pane id={PaneId::Graph} {detail} tools={[Format::Svg, Format::Dot].map(export_button).into_iter().collect::<Html>()}>
+            <div class={classes!("wl-view", props.gap.map(|_| "is-stale"))}>
+                <Canvas drawing={drawing.clone()} generation={props.generation} spot={props.spot}
+                    on_line={props.on_reveal.reform(Spot::start_of)} on_go={&props.on_go} />
+                {stale_banner(props.gap)}
+            </div>
+        </Pane>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct FunctionPickerProps {
+    functions: Shared<Vec<FunctionOutline>>,
+    current: String,
+    on_pick: Callback<String>,
+}
+
+#[component]
+fn FunctionPicker(FunctionPickerProps { functions, current, on_pick }: &FunctionPickerProps) -> Html {
+    let node = use_node_ref();
+    // Once the user has picked an option, the browser ignores the `selected` attribute.
+    use_effect_with((node.clone(), current.clone(), functions.clone()), |(node, current, _)| {
+        node.cast::<HtmlSelectElement>().inspect(|select| select.set_value(current));
+    });
+    let onchange = on_pick.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
+    let option = |function: &FunctionOutline| {
+        html! { <option value={function.name.clone()}>{format!("@{}", function.name)}</option> }
+    };
+    html! {
+        <span class="wl-select">
+            <select aria-label="Function" ref={node} {onchange}>{for functions.iter().map(option)}</select>
+            {Icon::Chevron.html()}
+        </span>
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Svg,
+    Dot,
+}
+
+impl Format {
+    fn name(self) -> &'static str {
+        if self == Self::Svg { "SVG" } else { "DOT" }
+    }
+}
+
+fn export(drawing: &Drawing, format: Format, engine: &Engine, on_notice: Callback<Notice>) {
+    let function = &drawing.view.function;
+    let stem: String = function.chars().take(100).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
+    let save = move |text: Option<String>| {
+        let (extension, media_type) =
+            if format == Format::Svg { ("svg", "image/svg+xml") } else { ("dot", "text/vnd.graphviz") };
+        if text.and_then(|text| download(&format!("{stem}.{extension}"), media_type, &text).ok()).is_none() {
+            on_notice.emit(Notice::warning("The graph could not be exported."));
+        }
+    };
+    if format == Format::Svg {
+        return save(drawing.view.svg.clone());
+    }
+    let mut analysis = drawing.source.clone();
+    let graph = GraphRequest { function: Some(function.clone()), dot: true, ..GraphRequest::default() };
+    analysis.request.views = Views { graph: Some(graph), ..Views::default() };
+    let reply = move |outcome: Result<Box<Report>, Failure>| save(outcome.ok().and_then(|report| report.graph?.dot));
+    engine.analyze(analysis, reply.into());
+}

@@ -1,0 +1,195 @@
+//! Four panes in two columns. In a narrow container the styles show one at a time, under tabs.
+
+use crate::browser::{find, focus};
+use crate::draft::Splits;
+use crate::widgets::When;
+use warplens_core::diagnostic::Location;
+use web_sys::Element;
+use yew::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PaneId {
+    Source,
+    Diagnostics,
+    Graph,
+    Output,
+}
+
+impl PaneId {
+    const ALL: [Self; 4] = [Self::Source, Self::Diagnostics, Self::Graph, Self::Output];
+
+    pub fn key(self) -> &'static str {
+        ["source", "diagnostics", "graph", "output"][self as usize]
+    }
+
+    pub fn title(self) -> &'static str {
+        ["Source", "Diagnostics", "Convergence graph", "Lowered output"][self as usize]
+    }
+
+    fn tab_title(self) -> &'static str {
+        ["Source", "Diagnostics", "Graph", "Output"][self as usize]
+    }
+}
+
+/// The source line that every pane highlights. All but the pane that it came from also scroll to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    pub line: u32,
+    pub origin: PaneId,
+}
+
+impl Spot {
+    pub fn start_of(line: u32) -> Location {
+        Location { line, column: 1, end_line: line, end_column: 1, ..Location::default() }
+    }
+}
+
+/// Which pane, if any, has the room of all four. Each pane's header has the button.
+#[derive(Clone, PartialEq)]
+pub struct Expansion {
+    pub pane: Option<PaneId>,
+    pub set: Callback<Option<PaneId>>,
+}
+
+#[derive(PartialEq, Properties)]
+pub struct LayoutProps {
+    pub source: Html,
+    pub diagnostics: Html,
+    pub graph: Html,
+    pub output: Html,
+    /// Shown on the tab of the diagnostics.
+    pub badge: Html,
+    pub splits: Splits,
+    pub tab: PaneId,
+    pub expansion: Expansion,
+    pub on_splits: Callback<Splits>,
+    pub on_tab: Callback<PaneId>,
+}
+
+#[component]
+pub fn Layout(props: &LayoutProps) -> Html {
+    let splits = props.splits;
+    let Splits { columns, left, right } = splits;
+    let usual = Splits::default();
+    let share = |percent: u8| format!("--first: {}%", clamp_share(percent.into()));
+    html! {
+        <ContextProvider<Expansion> context={props.expansion.clone()}>
+            <Tabs tab={props.tab} badge={props.badge.clone()} on_tab={&props.on_tab} />
+            <main class="wl-panes" data-tab={props.tab.key()} style={share(columns)}>
+                <div class="wl-column" style={share(left)}>
+                    {props.source.clone()}
+                    <Splitter label="Height of the source" share={left} usual={usual.left}
+                        on_share={props.on_splits.reform(move |left| Splits { left, ..splits })} />
+                    {props.diagnostics.clone()}
+                </div>
+                <Splitter label="Width of the source" vertical=true share={columns} usual={usual.columns}
+                    on_share={props.on_splits.reform(move |columns| Splits { columns, ..splits })} />
+                <div class="wl-column" style={share(right)}>
+                    {props.graph.clone()}
+                    <Splitter label="Height of the graph" share={right} usual={usual.right}
+                        on_share={props.on_splits.reform(move |right| Splits { right, ..splits })} />
+                    {props.output.clone()}
+                </div>
+            </main>
+        </ContextProvider<Expansion>>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct TabsProps {
+    tab: PaneId,
+    badge: Html,
+    on_tab: Callback<PaneId>,
+}
+
+#[component]
+fn Tabs(TabsProps { tab, badge, on_tab }: &TabsProps) -> Html {
+    let list = use_node_ref();
+    let onkeydown = {
+        let (list, on_tab, at) = (list.clone(), on_tab.clone(), *tab as usize);
+        move |event: KeyboardEvent| {
+            let count = PaneId::ALL.len();
+            let next = match event.key().as_str() {
+                "ArrowLeft" => (at + count - 1) % count,
+                "ArrowRight" => (at + 1) % count,
+                _ => return,
+            };
+            on_tab.emit(PaneId::ALL[next]);
+            let selector = format!(":scope > :nth-child({})", next + 1);
+            list.cast::<Element>().and_then(|list| find(&list, &selector)).inspect(focus);
+        }
+    };
+    let button = |pane: PaneId| {
+        let selected = pane == *tab;
+        html! {
+            <button role="tab" aria-selected={selected.to_string()} tabindex={if selected { "0" } else { "-1" }}
+                onclick={on_tab.reform(move |_| pane)}>
+                {pane.tab_title()}
+                if pane == PaneId::Diagnostics { {badge.clone()} }
+            </button>
+        }
+    };
+    html! {
+        <div class="wl-tabs" role="tablist" aria-label="Panes" ref={list} {onkeydown}>{for PaneId::ALL.map(button)}</div>
+    }
+}
+
+const SMALLEST_SHARE: u8 = 15;
+const LARGEST_SHARE: u8 = 85;
+
+fn clamp_share(percent: f64) -> u8 {
+    (percent.round() as u8).clamp(SMALLEST_SHARE, LARGEST_SHARE)
+}
+
+#[derive(PartialEq, Properties)]
+struct SplitterProps {
+    label: &'static str,
+    #[prop_or_default]
+    vertical: bool,
+    share: u8,
+    usual: u8,
+    on_share: Callback<u8>,
+}
+
+#[component]
+fn Splitter(props: &SplitterProps) -> Html {
+    let &SplitterProps { label, vertical, share, usual, ref on_share } = props;
+    let node = use_node_ref();
+    let onpointerdown = {
+        let node = node.clone();
+        move |event: PointerEvent| {
+            event.prevent_default();
+            node.cast::<Element>().map(|bar| bar.set_pointer_capture(event.pointer_id()));
+        }
+    };
+    let onpointermove = {
+        let node = node.clone();
+        on_share.when(move |event: PointerEvent| {
+            let bar = node.cast::<Element>().filter(|bar| bar.has_pointer_capture(event.pointer_id()))?;
+            let area = bar.parent_element()?.get_bounding_client_rect();
+            let fraction = match vertical {
+                true => (f64::from(event.client_x()) - area.x()) / area.width(),
+                false => (f64::from(event.client_y()) - area.y()) / area.height(),
+            };
+            Some(clamp_share(fraction * 100.0))
+        })
+    };
+    let onkeydown = on_share.when(move |event: KeyboardEvent| {
+        let next = match event.key().as_str() {
+            "ArrowLeft" | "ArrowUp" => clamp_share(f64::from(share) - 2.0),
+            "ArrowRight" | "ArrowDown" => clamp_share(f64::from(share) + 2.0),
+            "Home" => SMALLEST_SHARE,
+            "End" => LARGEST_SHARE,
+            "Enter" => usual,
+            _ => return None,
+        };
+        event.prevent_default();
+        Some(next)
+    });
+    html! {
+        <div class="wl-splitter" role="separator" tabindex="0" ref={node} aria-label={label}
+            aria-orientation={if vertical { "vertical" } else { "horizontal" }} aria-valuenow={share.to_string()}
+            aria-valuemin={SMALLEST_SHARE.to_string()} aria-valuemax={LARGEST_SHARE.to_string()}
+            {onpointerdown} {onpointermove} {onkeydown} ondblclick={on_share.reform(move |_| usual)} />
+    }
+}

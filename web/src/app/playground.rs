@@ -1,0 +1,367 @@
+//! The root component. It owns the draft, the editor and the worker, and hands the panes what they show.
+
+use crate::diagnostics::{Diagnostics, tally};
+use crate::draft::{Document, Draft, Splits, Theme, Value};
+use crate::engine::{Analysis, Engine, Failure};
+use crate::glue::{self, CodeView, Editor, json};
+use crate::graph::GraphPane;
+use crate::layout::{Expansion, Layout, PaneId, Spot};
+use crate::output::OutputPane;
+use crate::results::Results;
+use crate::storage::{self, Loaded};
+use crate::toolbar::Toolbar;
+use crate::widgets::{CodeHost, DropZone, Notice, Pane, Toast};
+use crate::{browser, examples};
+use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
+use std::rc::Rc;
+use warplens_core::diagnostic::Location;
+use warplens_core::report::Repair;
+use warplens_core::request::{GraphRequest, Stage, Views};
+use warplens_core::{Report, Request};
+use web_sys::{File, MediaQueryList};
+use yew::prelude::*;
+
+const SAVE_DELAY_MS: u32 = 300;
+const FILE_LIMIT_MB: u32 = 32;
+/// More squiggles than this help nobody. The list has them all.
+const SQUIGGLE_LIMIT: usize = 1000;
+
+#[derive(PartialEq, Properties)]
+pub struct PlaygroundProps {
+    /// The address of the site's files, with its final slash.
+    pub base: AttrValue,
+    pub storage_key: AttrValue,
+}
+
+pub enum Message {
+    Edited(String),
+    CursorMoved(u32),
+    /// Another pane points at a place in the text.
+    Reveal(Location, PaneId),
+    GoToEditor,
+    Repair(Repair),
+    Analyze,
+    Analyzed(Analysis, Result<Box<Report>, Failure>),
+    OpenExample(String),
+    OpenFile(File),
+    Open(Document),
+    Restore(Rc<Document>),
+    SetChip(Option<String>),
+    SetPtx(Option<String>),
+    SetFunction(String),
+    SetValue(Value),
+    ClearValues,
+    SetTheme(Theme),
+    SetSplits(Splits),
+    SetTab(PaneId),
+    Expand(Option<PaneId>),
+    SystemThemeChanged,
+    Notify(Option<Notice>),
+    Save,
+}
+
+pub struct Playground {
+    draft: Draft,
+    editor: Editor,
+    engine: Engine,
+    results: Results,
+    /// The question whose answer is awaited. Any other answer is stale.
+    awaited: Option<Analysis>,
+    spot: Option<Spot>,
+    /// The user moved the cursor while the places of the functions were out of date.
+    follow_cursor: bool,
+    /// Counts the documents opened, so that the graph starts afresh with each.
+    generation: u32,
+    tab: PaneId,
+    expanded: Option<PaneId>,
+    notice: Option<Notice>,
+    pending_save: Option<Timeout>,
+    save_failed: bool,
+    prefers_dark: Option<MediaQueryList>,
+    _listeners: Vec<EventListener>,
+}
+
+impl Component for Playground {
+    type Message = Message;
+    type Properties = PlaygroundProps;
+
+    fn create(context: &Context<Self>) -> Self {
+        let (link, props) = (context.link(), context.props());
+        let (draft, notice) = match storage::load(&props.storage_key) {
+            Loaded::Draft(draft) => (draft, None),
+            Loaded::Nothing => (Draft { document: examples::first(), ..Draft::default() }, None),
+            Loaded::Unreadable(stored) => {
+                let earlier = Document { name: "Unreadable draft".into(), text: stored.into(), ..Document::default() };
+                let text = "Your saved draft is damaged or from a newer Warplens. It is kept under Examples.";
+                let draft = Draft { document: examples::first(), earlier: vec![earlier.into()], ..Draft::default() };
+                (draft, Some(Notice::warning(text)))
+            }
+        };
+        let on_change = glue::function(link.callback(Message::Edited));
+        let editor =
+            Editor::new(&draft.document.text, &on_change, &glue::function(link.callback(Message::CursorMoved)));
+
+        let prefers_dark = browser::window().match_media("(prefers-color-scheme: dark)").ok().flatten();
+        let listen = |target: &web_sys::EventTarget, event, message: fn() -> Message| {
+            let link = link.clone();
+            EventListener::new(target, event, move |_| link.send_message(message()))
+        };
+        let mut listeners = vec![
+            listen(&browser::window(), "pagehide", || Message::Save),
+            listen(&browser::document(), "visibilitychange", || Message::Save),
+        ];
+        listeners.extend(prefers_dark.iter().map(|query| listen(query, "change", || Message::SystemThemeChanged)));
+
+        link.send_message(Message::Analyze);
+        Self {
+            draft,
+            editor,
+            engine: Engine::new(format!("{}worker_loader.js", props.base)),
+            results: Results::default(),
+            awaited: None,
+            spot: None,
+            follow_cursor: false,
+            generation: 0,
+            tab: PaneId::Source,
+            expanded: None,
+            notice,
+            pending_save: None,
+            save_failed: false,
+            prefers_dark,
+            _listeners: listeners,
+        }
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        match message {
+            Message::Edited(text) => {
+                self.notice.take_if(|notice| !notice.is_warning);
+                self.change(context, |document| (document.text, document.pristine) = (text.into(), false));
+            }
+            Message::CursorMoved(line) => self.point_at(context, Spot { line, origin: PaneId::Source }),
+            Message::Reveal(location, origin) => {
+                self.editor.select(&json(&location));
+                self.point_at(context, Spot { line: location.line, origin });
+            }
+            Message::GoToEditor => {
+                (self.tab, self.expanded) = (PaneId::Source, None);
+                // The editor cannot take the focus until it shows.
+                let editor = self.editor.clone();
+                Timeout::new(0, move || editor.focus()).forget();
+            }
+            Message::Repair(repair) => self.editor.repair(&json(&repair)),
+            Message::Analyze => self.analyze(context),
+            Message::Analyzed(analysis, outcome) => return self.receive(context, analysis, outcome),
+            Message::OpenExample(file) => context.link().send_future(load_example(context.props().base.clone(), file)),
+            Message::OpenFile(file) => context.link().send_future(read_file(file)),
+            Message::Open(document) => {
+                let name = document.name.clone();
+                self.notice = self.open(context, document).map(|replaced| Notice {
+                    undo: Some(context.link().callback(move |()| Message::Restore(replaced.clone()))),
+                    ..Notice::plain(format!("Opened `{name}`. Your text is kept under Examples."))
+                });
+            }
+            Message::Restore(document) => {
+                self.open(context, Document::clone(&document));
+                self.notice = None;
+            }
+            Message::SetChip(chip) => self.change(context, |document| document.chip = chip),
+            Message::SetPtx(ptx) => self.change(context, |document| document.ptx = ptx),
+            Message::SetFunction(name) => {
+                if let Some(function) = self.results.functions.iter().find(|function| function.name == name) {
+                    self.editor.select(&json(&function.location));
+                    self.spot = Some(Spot { line: function.location.line, origin: PaneId::Graph });
+                }
+                self.change(context, |document| document.function = Some(name));
+            }
+            Message::SetValue(value) => self.change(context, |document| document.set_value(value)),
+            Message::ClearValues => self.change(context, |document| document.values.clear()),
+            Message::SetTheme(theme) => {
+                self.draft.theme = theme;
+                self.save_soon(context);
+            }
+            Message::SetSplits(splits) => {
+                self.draft.splits = splits;
+                self.save_soon(context);
+            }
+            Message::SetTab(tab) => self.tab = tab,
+            Message::Expand(pane) => self.expanded = pane,
+            Message::SystemThemeChanged => {}
+            Message::Notify(notice) => self.notice = notice,
+            Message::Save => self.save(context),
+        }
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let link = context.link();
+        let Self { draft, results, spot, .. } = self;
+        let document = &draft.document;
+        let dark = match draft.theme {
+            Theme::System => self.prefers_dark.as_ref().is_some_and(MediaQueryList::matches),
+            theme => theme == Theme::Dark,
+        };
+        let reveal_from = |origin| link.callback(move |location| Message::Reveal(location, origin));
+        let on_go = link.callback(|()| Message::GoToEditor);
+
+        let source = html! {
+            <Pane id={PaneId::Source} detail={html! { <span class="wl-file-name">{&document.name}</span> }}>
+                <CodeHost view={CodeView::clone(&self.editor)} />
+            </Pane>
+        };
+        let diagnostics = html! {
+            <Diagnostics report={results.report.clone()} failure={results.failure.clone()} spot={*spot}
+                is_blank={document.text.trim().is_empty()} engine={self.engine.clone()}
+                on_reveal={reveal_from(PaneId::Diagnostics)} on_go={&on_go}
+                on_repair={link.callback(Message::Repair)} on_retry={link.callback(|()| Message::Analyze)} />
+        };
+        let graph = html! {
+            <GraphPane drawing={results.drawing.clone()} gap={results.drawing_gap} generation={self.generation}
+                functions={results.functions.clone()} spot={*spot} engine={self.engine.clone()}
+                on_reveal={reveal_from(PaneId::Graph)} on_go={&on_go}
+                on_function={link.callback(Message::SetFunction)}
+                on_notice={link.callback(|notice| Message::Notify(Some(notice)))} />
+        };
+        let output = html! {
+            <OutputPane listing={results.listing.clone()} gap={results.listing_gap} report={results.report.clone()}
+                functions={results.functions.clone()} values={document.values.clone()} spot={*spot}
+                current={results.drawing.as_ref().map(|drawing| drawing.view.function.clone())}
+                on_reveal={reveal_from(PaneId::Output)} on_value={link.callback(Message::SetValue)}
+                on_clear={link.callback(|()| Message::ClearValues)} />
+        };
+
+        html! {
+            <div class="wl" data-theme={if dark { "dark" } else { "light" }}>
+                <DropZone on_file={link.callback(Message::OpenFile)}>
+                    <Toolbar base={&context.props().base} earlier={draft.earlier.clone()} theme={draft.theme}
+                        chip={document.chip.clone()} ptx={document.ptx.clone()} report={results.report.clone()}
+                        on_example={link.callback(Message::OpenExample)} on_restore={link.callback(Message::Restore)}
+                        on_file={link.callback(Message::OpenFile)} on_chip={link.callback(Message::SetChip)}
+                        on_ptx={link.callback(Message::SetPtx)} on_theme={link.callback(Message::SetTheme)} />
+                    <Layout {source} {diagnostics} {graph} {output} splits={draft.splits} tab={self.tab}
+                        expansion={Expansion { pane: self.expanded, set: link.callback(Message::Expand) }}
+                        badge={tally(results.report.as_deref(), results.failure.is_some())}
+                        on_splits={link.callback(Message::SetSplits)} on_tab={link.callback(Message::SetTab)} />
+                    <Toast notice={self.notice.clone()} on_dismiss={link.callback(|()| Message::Notify(None))} />
+                </DropZone>
+            </div>
+        }
+    }
+
+    fn destroy(&mut self, context: &Context<Self>) {
+        self.save(context);
+        self.editor.destroy();
+    }
+}
+
+impl Playground {
+    fn change(&mut self, context: &Context<Self>, edit: impl FnOnce(&mut Document)) {
+        edit(&mut self.draft.document);
+        self.analyze(context);
+        self.save_soon(context);
+    }
+
+    /// Returns the document that was replaced, if that was the user's own work.
+    fn open(&mut self, context: &Context<Self>, mut document: Document) -> Option<Rc<Document>> {
+        document.text = self.editor.replace(&document.text).into();
+        let replaced = self.draft.open(document);
+        // The last good views are of another text.
+        self.results = Results::default();
+        (self.spot, self.follow_cursor) = (None, false);
+        self.generation += 1;
+        self.change(context, |_| {});
+        replaced
+    }
+
+    fn analyze(&mut self, context: &Context<Self>) {
+        let document = &self.draft.document;
+        let graph = GraphRequest { function: document.function.clone(), svg: true, ..GraphRequest::default() };
+        let views = Views { outline: true, lowered: Some(Stage::Llvm), graph: Some(graph) };
+        let analysis =
+            Analysis { text: document.text.clone(), request: Request { options: document.options(), views } };
+        self.awaited = Some(analysis.clone());
+        let asked = analysis.clone();
+        let reply = context.link().callback(move |outcome| Message::Analyzed(asked.clone(), outcome));
+        self.engine.analyze_live(analysis, reply);
+    }
+
+    fn receive(&mut self, context: &Context<Self>, analysis: Analysis, outcome: Result<Box<Report>, Failure>) -> bool {
+        if self.awaited.take_if(|awaited| *awaited == analysis).is_none() {
+            return false;
+        }
+        match outcome {
+            Ok(report) => {
+                let findings = report.diagnostics.iter().filter(|finding| finding.specialization.is_none());
+                self.editor.set_findings(&json(&findings.take(SQUIGGLE_LIMIT).collect::<Vec<_>>()));
+                self.results.accept(*report, analysis);
+                self.draw_function_at_cursor(context);
+            }
+            Err(failure) => {
+                self.editor.set_findings("[]");
+                self.results.fail(failure);
+            }
+        }
+        true
+    }
+
+    fn point_at(&mut self, context: &Context<Self>, spot: Spot) {
+        self.spot = Some(spot);
+        self.follow_cursor = true;
+        self.draw_function_at_cursor(context);
+    }
+
+    fn draw_function_at_cursor(&mut self, context: &Context<Self>) {
+        if self.awaited.is_some() || self.results.drawing_gap.is_some() || !std::mem::take(&mut self.follow_cursor) {
+            return;
+        }
+        let Some(function) = self.spot.and_then(|spot| self.results.function_at(spot.line)) else { return };
+        let name = function.name.clone();
+        if self.results.drawing.as_ref().is_some_and(|drawing| drawing.view.function == name) {
+            self.draft.document.function = Some(name);
+        } else {
+            self.change(context, |document| document.function = Some(name));
+        }
+    }
+
+    fn save_soon(&mut self, context: &Context<Self>) {
+        let link = context.link().clone();
+        self.pending_save.get_or_insert_with(|| Timeout::new(SAVE_DELAY_MS, move || link.send_message(Message::Save)));
+    }
+
+    fn save(&mut self, context: &Context<Self>) {
+        if self.pending_save.take().is_none() {
+            return;
+        }
+        let failed = !storage::save(&context.props().storage_key, &self.draft);
+        if failed && !self.save_failed {
+            let text = "This browser's storage is blocked or full, so your changes may not survive a reload.";
+            let undo = self.notice.take().and_then(|notice| notice.undo);
+            self.notice = Some(Notice { undo, ..Notice::warning(text) });
+        }
+        self.save_failed = failed;
+    }
+}
+
+fn warn(text: String) -> Message {
+    Message::Notify(Some(Notice::warning(text)))
+}
+
+async fn load_example(base: AttrValue, file: String) -> Message {
+    let failure = || warn(format!("`{file}` could not be loaded. Check your connection and try again."));
+    examples::load(&base, &file).await.map_or_else(failure, Message::Open)
+}
+
+async fn read_file(file: File) -> Message {
+    let name = file.name();
+    if file.size() > f64::from(FILE_LIMIT_MB) * 1e6 {
+        return warn(format!("`{name}` is over {FILE_LIMIT_MB} MB. Check it with the `warplens` command."));
+    }
+    match browser::read_text(&file).await {
+        None => warn(format!("`{name}` could not be read.")),
+        Some(text) if text.contains('\0') => {
+            warn(format!("`{name}` is not UTF-8 text. If it is bitcode, `llvm-dis` turns it into text."))
+        }
+        Some(text) => Message::Open(Document { name, text: text.into(), ..Document::default() }),
+    }
+}

@@ -1,0 +1,128 @@
+//! What the panes show: the latest report, and the last good views while the text is broken.
+
+use crate::engine::{Analysis, Failure};
+use std::ops::Deref;
+use std::rc::Rc;
+use warplens_core::Report;
+use warplens_core::report::{FunctionOutline, GraphView, Listing};
+
+/// A large value that is compared by address, so that a component can tell at once that it has not changed.
+#[derive(Debug, Default)]
+pub struct Shared<T>(Rc<T>);
+
+impl<T> Shared<T> {
+    pub fn new(value: T) -> Self {
+        Self(Rc::new(value))
+    }
+}
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+pub struct Drawing {
+    pub view: GraphView,
+    /// What it was drawn from, so that an export is of the graph that is shown.
+    pub source: Analysis,
+}
+
+/// Why a view is missing, or is of an earlier text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Gap {
+    Starting,
+    Unreadable,
+    Errors,
+    BadValue,
+    Stopped,
+}
+
+impl Gap {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Starting => "Checking…",
+            Self::Unreadable => "Some of the text cannot be read",
+            Self::Errors => "The text has errors",
+            Self::BadValue => "A parameter's value does not fit",
+            Self::Stopped => "The check did not finish",
+        }
+    }
+}
+
+pub struct Results {
+    /// Without its graph and its listing.
+    pub report: Option<Shared<Report>>,
+    pub failure: Option<Failure>,
+    pub functions: Shared<Vec<FunctionOutline>>,
+    pub drawing: Option<Shared<Drawing>>,
+    pub drawing_gap: Option<Gap>,
+    pub listing: Option<Shared<Listing>>,
+    pub listing_gap: Option<Gap>,
+}
+
+impl Default for Results {
+    fn default() -> Self {
+        Self {
+            report: None,
+            failure: None,
+            functions: Shared::default(),
+            drawing: None,
+            drawing_gap: Some(Gap::Starting),
+            listing: None,
+            listing_gap: Some(Gap::Starting),
+        }
+    }
+}
+
+impl Results {
+    pub fn accept(&mut self, mut report: Report, source: Analysis) {
+        let whole = !report.incomplete;
+        self.failure = None;
+
+        // A part of the graph beats an empty pane, but not the last whole graph.
+        let graph = report.graph.take();
+        if whole || self.drawing.is_none() {
+            self.drawing = graph.map(|view| Shared::new(Drawing { view, source }));
+        }
+        self.drawing_gap = (!whole).then_some(Gap::Unreadable);
+        if whole || self.functions.is_empty() {
+            self.functions = Shared::new(std::mem::take(&mut report.functions));
+        }
+
+        self.listing_gap = match report.lowered.take() {
+            _ if !whole => Some(Gap::Unreadable),
+            Some(listing) => {
+                self.listing = Some(Shared::new(listing));
+                None
+            }
+            None if report.diagnostics.iter().any(|finding| finding.specialization.is_some()) => Some(Gap::BadValue),
+            None => Some(Gap::Errors),
+        };
+        self.report = Some(Shared::new(report));
+    }
+
+    pub fn fail(&mut self, failure: Failure) {
+        self.failure = Some(failure);
+        self.drawing_gap = Some(Gap::Stopped);
+        self.listing_gap = Some(Gap::Stopped);
+    }
+
+    pub fn function_at(&self, line: u32) -> Option<&FunctionOutline> {
+        self.functions.iter().find(|function| (function.location.line..=function.location.end_line).contains(&line))
+    }
+}

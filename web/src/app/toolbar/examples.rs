@@ -1,0 +1,75 @@
+//! The menu of examples, and of the user's own texts that one replaced.
+
+use crate::draft::Document;
+use crate::examples::{self, Example, Group};
+use crate::widgets::{Icon, Menu, prose};
+use std::rc::Rc;
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct ExamplesMenuProps {
+    pub base: AttrValue,
+    pub earlier: Vec<Rc<Document>>,
+    pub on_example: Callback<String>,
+    pub on_restore: Callback<Rc<Document>>,
+}
+
+enum Index {
+    Loading,
+    Failed,
+    Loaded(Vec<Group>),
+}
+
+#[component]
+pub fn ExamplesMenu(props: &ExamplesMenuProps) -> Html {
+    let index = use_state(|| Index::Loading);
+    let on_open = {
+        let (index, base) = (index.clone(), props.base.clone());
+        move |()| {
+            if !matches!(*index, Index::Loaded(_)) {
+                let (index, base) = (index.clone(), base.clone());
+                wasm_bindgen_futures::spawn_local(async move {
+                    index.set(examples::index(&base).await.map_or(Index::Failed, Index::Loaded));
+                });
+            }
+        }
+    };
+    let example = |Example { file, title }: &Example| {
+        let file = file.clone();
+        html! {
+            <button class="wl-item" onclick={props.on_example.reform(move |_| file.clone())}>
+                <span>{prose(title)}</span>
+            </button>
+        }
+    };
+    let earlier = |document: &Rc<Document>| {
+        let restored = document.clone();
+        let size = match document.text.lines().count() {
+            1 => "1 line".into(),
+            lines => format!("{lines} lines"),
+        };
+        html! {
+            <button class="wl-item" onclick={props.on_restore.reform(move |_| restored.clone())}>
+                <span>{&document.name}</span>{" "}<small>{size}</small>
+            </button>
+        }
+    };
+    html! {
+        <Menu label="Examples" class="wl-examples" face={html!(<>{"Examples"}{Icon::Chevron.html()}</>)} {on_open}>
+            <div class="wl-groups">
+                if !props.earlier.is_empty() { {group("Your earlier texts", props.earlier.iter().map(earlier).collect())} }
+                {match &*index {
+                    Index::Loading => html!(<p class="wl-menu-note">{"Loading…"}</p>),
+                    Index::Failed => html!(<p class="wl-menu-note">{"The examples could not be loaded."}</p>),
+                    Index::Loaded(groups) => {
+                        groups.iter().map(|each| group(&each.group, each.examples.iter().map(example).collect())).collect()
+                    }
+                }}
+            </div>
+        </Menu>
+    }
+}
+
+fn group(title: &str, items: Html) -> Html {
+    html! { <div role="group" aria-label={title.to_owned()}><h3>{title}</h3>{items}</div> }
+}

@@ -1,0 +1,93 @@
+//! The bar above the panes.
+
+mod examples;
+mod target;
+
+use crate::draft::{Document, Theme};
+use crate::results::Shared;
+use crate::widgets::{Icon, Menu, When, choice};
+use examples::ExamplesMenu;
+use std::rc::Rc;
+use target::{ChipPicker, PtxPicker};
+use warplens_core::Report;
+use web_sys::{File, HtmlInputElement};
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct ToolbarProps {
+    pub base: AttrValue,
+    pub earlier: Vec<Rc<Document>>,
+    /// The user's overrides. What is in force is in the report.
+    pub chip: Option<String>,
+    pub ptx: Option<String>,
+    pub report: Option<Shared<Report>>,
+    pub theme: Theme,
+    pub on_example: Callback<String>,
+    pub on_restore: Callback<Rc<Document>>,
+    pub on_file: Callback<File>,
+    pub on_chip: Callback<Option<String>>,
+    pub on_ptx: Callback<Option<String>>,
+    pub on_theme: Callback<Theme>,
+}
+
+#[component]
+pub fn Toolbar(props: &ToolbarProps) -> Html {
+    let report = props.report.as_deref();
+    let chip = props.chip.clone().or_else(|| report?.options.chip.clone());
+    let ptx = props.ptx.clone().or_else(|| report.and_then(|report| report.ptx.clone().or(report.options.ptx.clone())));
+    let automatic = props.ptx.is_none() && report.is_none_or(|report| report.options.ptx.is_none());
+    html! {
+        <header class="wl-toolbar">
+            <h1><span class="wl-logo">{Icon::Logo.html()}</span><span class="wl-roomy">{"Warplens"}</span></h1>
+            <ExamplesMenu base={&props.base} earlier={props.earlier.clone()} on_example={&props.on_example}
+                on_restore={&props.on_restore} />
+            <OpenButton on_file={&props.on_file} />
+            <span class="wl-divider" />
+            <ChipPicker in_force={chip.clone()} overridden={props.chip.is_some()} on_pick={&props.on_chip} />
+            <PtxPicker in_force={ptx} overridden={props.ptx.is_some()} {automatic} {chip} on_pick={&props.on_ptx} />
+            <p class="wl-promise">{"Runs in your browser. Nothing is uploaded."}</p>
+            {theme_menu(props.theme, &props.on_theme)}
+        </header>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct OpenButtonProps {
+    on_file: Callback<File>,
+}
+
+#[component]
+fn OpenButton(props: &OpenButtonProps) -> Html {
+    let input = use_node_ref();
+    let onchange = props.on_file.when(|event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        let file = input.files()?.get(0);
+        // Otherwise the same file could not be opened twice in a row.
+        input.set_value("");
+        file
+    });
+    let onclick = {
+        let input = input.clone();
+        move |_| drop(input.cast::<HtmlInputElement>().inspect(|input| input.click()))
+    };
+    html! {
+        <>
+            <button class="wl-button" {onclick}>{Icon::Open.html()}<span class="wl-roomy">{"Open file"}</span></button>
+            <input type="file" hidden=true ref={input} {onchange} />
+        </>
+    }
+}
+
+fn theme_menu(current: Theme, on_theme: &Callback<Theme>) -> Html {
+    let icon = match current {
+        Theme::System => Icon::Screen,
+        Theme::Light => Icon::Sun,
+        Theme::Dark => Icon::Moon,
+    };
+    let row = |(theme, title)| choice(title, "", theme == current, on_theme.reform(move |_| theme));
+    html! {
+        <Menu label="Theme" class="wl-theme" face={html!(<>{icon.html()}<span class="wl-unseen">{"Theme"}</span></>)}>
+            {for [(Theme::System, "System"), (Theme::Light, "Light"), (Theme::Dark, "Dark")].map(row)}
+        </Menu>
+    }
+}

@@ -1,0 +1,45 @@
+//! Takes a file that is dropped anywhere on its children.
+
+use super::When;
+use web_sys::File;
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct DropZoneProps {
+    pub on_file: Callback<File>,
+    pub children: Html,
+}
+
+#[component]
+pub fn DropZone(props: &DropZoneProps) -> Html {
+    let hovering = use_state_eq(|| false);
+    let ondragover = {
+        let hovering = hovering.clone();
+        move |event: DragEvent| {
+            // Dragged text is the editor's business.
+            if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
+                event.prevent_default();
+                hovering.set(true);
+            }
+        }
+    };
+    let ondrop = {
+        let hovering = hovering.clone();
+        props.on_file.when(move |event: DragEvent| {
+            hovering.set(false);
+            let file = event.data_transfer()?.files()?.get(0)?;
+            event.prevent_default();
+            Some(file)
+        })
+    };
+    html! {
+        <div class="wl-frame" {ondragover} {ondrop}>
+            {props.children.clone()}
+            if *hovering {
+                <div class="wl-drop" ondragleave={move |_| hovering.set(false)}>
+                    <p><b>{"Drop to open"}</b>{"The file stays on this computer, and your text is kept."}</p>
+                </div>
+            }
+        </div>
+    }
+}

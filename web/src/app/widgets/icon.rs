@@ -1,0 +1,83 @@
+//! Line icons on a 16 by 16 grid.
+
+use warplens_core::diagnostic::Severity;
+use yew::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Icon {
+    Logo,
+    Chevron,
+    Check,
+    Close,
+    Open,
+    Download,
+    Plus,
+    Minus,
+    Fit,
+    Fix,
+    Pause,
+    Error,
+    Warning,
+    Note,
+    Passed,
+    Sun,
+    Moon,
+    Screen,
+    Expand,
+    Shrink,
+}
+
+macro_rules! in_circle {
+    ($path:literal) => {
+        concat!("M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 1 0 0-12.5", $path)
+    };
+}
+
+impl Icon {
+    fn path(self) -> &'static str {
+        match self {
+            Self::Logo => {
+                "M8 2v12M4.6 2v1.5C4.6 5.7 2.7 5.7 2.7 8s1.9 2.3 1.9 4.5V14M11.4 2v1.5c0 2.2 1.9 2.2 1.9 4.5s-1.9 2.3-1.9 4.5V14"
+            }
+            Self::Chevron => "M4.5 6.5 8 10l3.5-3.5",
+            Self::Check => "m3.5 8.5 3 3 6-7",
+            Self::Close => "m4 4 8 8m0-8-8 8",
+            Self::Open => "M2 12.5v-9h4l1.5 2H13V8M2 12.5 3.8 8h10.7l-1.8 4.5z",
+            Self::Download => "M8 2.5v8m-3-3 3 3 3-3M3 13.5h10",
+            Self::Plus => "M3.5 8h9M8 3.5v9",
+            Self::Minus => "M3.5 8h9",
+            Self::Fit => "M2.5 6V2.5H6m4 0h3.5V6m0 4v3.5H10m-4 0H2.5V10",
+            Self::Fix => "M9 1.8 3.5 9h4L7 14.2 12.5 7h-4z",
+            Self::Pause => in_circle!("M6.5 6v4m3-4v4"),
+            Self::Error => in_circle!("M5.8 5.8l4.4 4.4m0-4.4-4.4 4.4"),
+            Self::Warning => "M8 2 1.5 13.5h13zM8 6.5v3m0 2v.01",
+            Self::Note => in_circle!("M8 7.5V11M8 5v.01"),
+            Self::Passed => in_circle!("M5.3 8.3l2 2 3.4-4.2"),
+            Self::Sun => {
+                "M8 5.2a2.8 2.8 0 1 0 0 5.6a2.8 2.8 0 1 0 0-5.6M8 1.5v1.2m0 10.6v1.2M1.5 8h1.2m10.6 0h1.2M3.4 3.4l.8.8m7.6 7.6.8.8m0-9.2-.8.8m-7.6 7.6-.8.8"
+            }
+            Self::Moon => "M13.5 9.6A5.8 5.8 0 1 1 6.4 2.5a4.8 4.8 0 0 0 7.1 7.1z",
+            Self::Screen => "M2 3h12v8H2zM8 11v2.5m-2.5 0h5",
+            Self::Expand => "M9.5 3H13v3.5M13 3 9.5 6.5m-3 6.5H3V9.5M3 13l3.5-3.5",
+            Self::Shrink => "M13 6.5H9.5V3m0 3.5 4-4M3 9.5h3.5V13m0-3.5-4 4",
+        }
+    }
+
+    pub fn html(self) -> Html {
+        html! { <svg class="wl-icon" viewBox="0 0 16 16" aria-hidden="true"><path d={self.path()} /></svg> }
+    }
+}
+
+impl From<Severity> for Icon {
+    fn from(severity: Severity) -> Self {
+        match severity {
+            Severity::Error => Self::Error,
+            Severity::Warning => Self::Warning,
+            Severity::Note => Self::Note,
+        }
+    }
+}
+
+pub fn icon_button(icon: Icon, label: &'static str, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button class="wl-button wl-square" aria-label={label} title={label} {onclick}>{icon.html()}</button> }
+}
