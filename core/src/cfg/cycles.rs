@@ -5,7 +5,7 @@
 //! ("Identifying Loops in Almost Linear Time"). Unreachable blocks are in no cycle and are not entries' sources.
 
 use super::search::{Order, SearchTree};
-use super::{BlockId, FlowGraph, Table};
+use super::{Ancestry, BlockId, FlowGraph, Table};
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -21,10 +21,6 @@ entity_impl!(CycleId, "cycle");
 #[derive(Clone, Debug)]
 struct Cycle {
     header: BlockId,
-    parent: Option<CycleId>,
-    /// An ancestor, or the cycle itself at the top: a skew-binary jump pointer.
-    jump: CycleId,
-    depth: u32,
     /// One past the last cycle inside this one.
     end: u32,
     reducible: bool,
@@ -33,6 +29,7 @@ struct Cycle {
 #[derive(Clone, Debug)]
 pub struct Cycles {
     cycles: Vec<Cycle>,
+    forest: Ancestry<CycleId>,
     /// By block. Empty if there are no cycles.
     innermost: Vec<Option<CycleId>>,
     /// By cycle: the blocks that are in no cycle inside it.
@@ -41,7 +38,8 @@ pub struct Cycles {
 
 impl Cycles {
     pub fn new(graph: &FlowGraph) -> Self {
-        let mut found = Self { cycles: Vec::new(), innermost: Vec::new(), members: Table::grouped(0, [].into_iter()) };
+        let (forest, members) = (Ancestry::new(0), Table::grouped(0, [].into_iter()));
+        let mut found = Self { cycles: Vec::new(), forest, innermost: Vec::new(), members };
         if graph.has_cycle() {
             let tree = SearchTree::new(&graph.successors, Order::LastToFirst, |_| {});
             found.innermost = vec![None; graph.block_count()];
@@ -55,6 +53,7 @@ impl Cycles {
     fn number(&mut self, tree: &SearchTree, nesting: &[Nesting]) {
         let root = nesting.len();
         let mut headers: Vec<usize> = (0..root).filter(|&number| nesting[number].is_header).collect();
+        self.forest = Ancestry::new(headers.len());
         // Reversed, since the stack below turns them round again.
         headers.sort_unstable_by_key(|&number| core::cmp::Reverse(tree.visits[number].block));
         let edges = headers.iter().map(|&number| (nesting[number].owner.map_or(root, |owner| owner as usize), number));
@@ -64,10 +63,9 @@ impl Cycles {
             let id = self.push(tree.visits[number].block, parent, nesting[number].reducible);
             pending.extend(inner.row(number).iter().map(|&number| (number, Some(id))));
         }
-        for index in (0..self.cycles.len()).rev() {
-            if let Cycle { parent: Some(parent), end, .. } = self.cycles[index] {
-                let parent = &mut self.cycles[parent.index()];
-                parent.end = parent.end.max(end);
+        for cycle in self.iter().rev() {
+            if let Some(parent) = self.parent(cycle) {
+                self.cycles[parent.index()].end = self.cycles[parent.index()].end.max(self.cycles[cycle.index()].end);
             }
         }
         for (visit, place) in tree.visits.iter().zip(nesting) {
@@ -79,13 +77,8 @@ impl Cycles {
 
     fn push(&mut self, header: BlockId, parent: Option<CycleId>, reducible: bool) -> CycleId {
         let id = CycleId::new(self.cycles.len());
-        let jump = parent.map_or(id, |parent| {
-            let first = self.cycles[parent.index()].jump;
-            let second = self.cycles[first.index()].jump;
-            if self.depth(parent) + self.depth(second) == 2 * self.depth(first) { second } else { parent }
-        });
-        let depth = parent.map_or(1, |parent| self.depth(parent) + 1);
-        self.cycles.push(Cycle { header, parent, jump, depth, end: id.0 + 1, reducible });
+        self.cycles.push(Cycle { header, end: id.0 + 1, reducible });
+        self.forest.attach(id, parent);
         self.innermost[header.index()] = Some(id);
         id
     }
@@ -108,12 +101,12 @@ impl Cycles {
     }
 
     pub fn parent(&self, cycle: CycleId) -> Option<CycleId> {
-        self.cycles[cycle.index()].parent
+        self.forest.parent(cycle)
     }
 
     /// 1 for an outermost cycle.
     pub fn depth(&self, cycle: CycleId) -> u32 {
-        self.cycles[cycle.index()].depth
+        self.forest.depth(cycle) + 1
     }
 
     /// Whether the header is the only entry.
@@ -145,12 +138,7 @@ impl Cycles {
 
     /// The outermost cycle that holds `block` but not `other`. Takes time logarithmic in the depth.
     pub fn outermost_without(&self, block: BlockId, other: BlockId) -> Option<CycleId> {
-        let lacks_other = |cycle: &CycleId| !self.contains(*cycle, other);
-        let mut found = self.innermost(block).filter(lacks_other)?;
-        while let Some(parent) = self.parent(found).filter(lacks_other) {
-            found = Some(self.cycles[found.index()].jump).filter(lacks_other).unwrap_or(parent);
-        }
-        Some(found)
+        self.forest.last_while(self.innermost(block)?, |cycle| !self.contains(cycle, other))
     }
 
     fn subtree(&self, cycle: CycleId) -> Range<usize> {

@@ -2,7 +2,7 @@
 //!
 //! petgraph's iterative algorithm is quadratic on a chain of early exits, so it serves only as the tests' oracle.
 
-use super::{BlockId, FlowGraph, Table};
+use super::{Ancestry, BlockId, FlowGraph, Table};
 use alloc::vec;
 use alloc::vec::Vec;
 use cranelift_entity::EntityRef;
@@ -54,6 +54,11 @@ impl Dominators {
         b.size == 0 || (a.start..a.start + a.size).contains(&b.start)
     }
 
+    /// A block's position in a pre-order of the tree: the blocks that it dominates come right after it.
+    pub fn preorder(&self, block: BlockId) -> u32 {
+        self.nodes[block.index()].start
+    }
+
     /// Absent for the entry and for unreachable blocks.
     pub fn immediate(&self, block: BlockId) -> Option<BlockId> {
         self.nodes[block.index()].parent
@@ -87,18 +92,14 @@ fn immediate_dominators(graph: &FlowGraph) -> Vec<u32> {
         links[number].least = dominators[number];
     }
     // The immediate dominator is the nearest dominator of the search parent at or above the semidominator.
-    // Skew-binary jump pointers keep that climb logarithmic, where the plain algorithm can be quadratic.
-    let mut jumps = vec![(0u32, 0u32); visits.len()];
+    // Climbing by single steps, as the paper does, can be quadratic.
+    let mut tree = Ancestry::new(graph.block_count());
+    let number_of = |block| graph.search.number(block).unwrap_or(0);
     for (number, visit) in visits.iter().enumerate().skip(1) {
-        let (semidominator, mut found) = (dominators[number], visit.parent);
-        while found > semidominator {
-            let (far, _) = jumps[found as usize];
-            found = if far > semidominator { far } else { dominators[found as usize] };
-        }
-        dominators[number] = found;
-        let (first, first_length) = jumps[found as usize];
-        let (second, second_length) = jumps[first as usize];
-        jumps[number] = if first_length == second_length { (second, 2 * first_length + 1) } else { (found, 1) };
+        let found =
+            tree.first_where(visits[visit.parent as usize].block, |above| number_of(above) <= dominators[number]);
+        tree.attach(visit.block, found);
+        dominators[number] = found.map_or(0, number_of);
     }
     dominators
 }

@@ -1,5 +1,6 @@
 //! Control-flow analyses, for any IR.
 
+mod ancestry;
 mod cycles;
 mod dominators;
 mod flow_graph;
@@ -10,6 +11,7 @@ pub(crate) mod testing;
 
 use cranelift_entity::entity_impl;
 
+pub(crate) use ancestry::Ancestry;
 pub use cycles::{CycleId, Cycles};
 pub use dominators::Dominators;
 pub use flow_graph::FlowGraph;
