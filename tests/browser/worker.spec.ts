@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import { expect, test } from "./playground";
 
-const LOADER = "**/worker_loader.js";
+const LOADER = "**/checker_loader.js";
 
 /** Wraps the real worker, so that `misbehave` runs first on each question that holds `trigger`. Counts the starts. */
 async function sabotage(page: Page, trigger: string, misbehave: string) {
@@ -77,7 +77,7 @@ test("an answer about an earlier text is dropped", async ({ app, page }) => {
 
 test("a worker that cannot load is reported, and tried again only on request", async ({ app, page }) => {
   let attempts = 0;
-  await page.route("**/worker_bg.wasm", (route) => (++attempts === 1 ? route.abort() : route.continue()));
+  await page.route("**/checker_bg.wasm", (route) => (++attempts === 1 ? route.abort() : route.continue()));
   await app.open();
   await expect(app.diagnostics.getByRole("alert")).toContainText("could not be started");
   await expect(app.graph).toContainText("no graph yet");

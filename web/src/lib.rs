@@ -1,22 +1,31 @@
-//! What the page and its worker say to each other, as JSON text.
+//! What the page and its workers share.
 //!
-//! The worker says [`Answer::Ready`] once, then gives one answer to each question.
-//! The page asks one question at a time. Both ship together, so this is not a stable format.
+//! Every message is a string. A worker sends an empty one when it is ready, and then one answer to each question.
+//! They all ship together, so none of this is a stable format.
 
+use gloo_events::EventListener;
 use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
-use warplens_core::{Report, Request};
+use std::rc::Rc;
+use warplens_core::Request;
+use wasm_bindgen::{JsCast, UnwrapThrowExt};
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Question<'a> {
-    Analyze { text: Cow<'a, str>, request: Request },
-    Explain { code: Cow<'a, str> },
+/// A text and what to work out about it: the checker's question, as JSON.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Analysis {
+    pub text: Rc<str>,
+    pub request: Request,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Answer {
-    Ready,
-    Report(Box<Report>),
-    /// A rule's page as HTML, if there is such a rule.
-    Explanation(Option<String>),
+/// Makes this worker answer the page's questions.
+pub fn serve(answer: fn(&str) -> String) {
+    // An exception reaches the page as the worker's `error` event, with the panic's message.
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+    let scope = || js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>();
+    let send = move |text: &str| scope().post_message(&text.into()).unwrap_throw();
+    let on_question = move |event: &web_sys::Event| {
+        send(&answer(&event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_throw()));
+    };
+    EventListener::new(&scope(), "message", on_question).forget();
+    send("");
 }

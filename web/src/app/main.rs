@@ -1,4 +1,4 @@
-//! The playground. It holds no analysis: that is the worker's.
+//! The playground. It holds no analysis: that is the checker's.
 //!
 //! [`playground`] owns the state, and every other component gets properties and calls back.
 //! Nothing here uses an id or a global style, so that several playgrounds can share a page.
@@ -17,6 +17,7 @@ mod results;
 mod storage;
 mod toolbar;
 mod widgets;
+mod worker;
 
 use playground::{Playground, PlaygroundProps};
 use wasm_bindgen::UnwrapThrowExt;

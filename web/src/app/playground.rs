@@ -1,8 +1,8 @@
-//! The root component. It owns the draft, the editor and the worker, and hands the panes what they show.
+//! The root component. It owns the draft, the editor and the workers, and hands the panes what they show.
 
 use crate::diagnostics::{Diagnostics, tally};
 use crate::draft::{Document, Draft, Splits, Theme, Value};
-use crate::engine::{Analysis, Engine, Failure};
+use crate::engine::{Engine, Outcome};
 use crate::glue::{self, CodeView, Editor, json};
 use crate::graph::GraphPane;
 use crate::layout::{Expansion, Layout, PaneId, Spot};
@@ -15,10 +15,11 @@ use crate::{browser, examples};
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use std::rc::Rc;
+use warplens_core::Request;
 use warplens_core::diagnostic::Location;
 use warplens_core::report::Repair;
 use warplens_core::request::{GraphRequest, Stage, Views};
-use warplens_core::{Report, Request};
+use warplens_web::Analysis;
 use web_sys::{File, MediaQueryList};
 use yew::prelude::*;
 
@@ -42,7 +43,7 @@ pub enum Message {
     GoToEditor,
     Repair(Repair),
     Analyze,
-    Analyzed(Analysis, Result<Box<Report>, Failure>),
+    Analyzed(Analysis, Outcome),
     OpenExample(String),
     OpenFile(File),
     Open(Document),
@@ -117,7 +118,7 @@ impl Component for Playground {
         Self {
             draft,
             editor,
-            engine: Engine::new(format!("{}worker_loader.js", props.base)),
+            engine: Engine::new(&props.base),
             results: Results::default(),
             awaited: None,
             spot: None,
@@ -286,7 +287,7 @@ impl Playground {
         self.engine.analyze_live(analysis, reply);
     }
 
-    fn receive(&mut self, context: &Context<Self>, analysis: Analysis, outcome: Result<Box<Report>, Failure>) -> bool {
+    fn receive(&mut self, context: &Context<Self>, analysis: Analysis, outcome: Outcome) -> bool {
         if self.awaited.take_if(|awaited| *awaited == analysis).is_none() {
             return false;
         }

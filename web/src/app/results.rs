@@ -1,10 +1,11 @@
 //! What the panes show: the latest report, and the last good views while the text is broken.
 
-use crate::engine::{Analysis, Failure};
+use crate::worker::Failure;
 use std::ops::Deref;
 use std::rc::Rc;
 use warplens_core::Report;
 use warplens_core::report::{FunctionOutline, GraphView, Listing};
+use warplens_web::Analysis;
 
 /// A large value that is compared by address, so that a component can tell at once that it has not changed.
 #[derive(Debug, Default)]

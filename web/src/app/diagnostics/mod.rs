@@ -3,10 +3,11 @@
 mod entry;
 
 use crate::browser::find;
-use crate::engine::{ANSWER_SECONDS, Engine, Failure};
+use crate::engine::Engine;
 use crate::layout::{PaneId, Spot};
 use crate::results::{Gap, Shared};
 use crate::widgets::{Icon, Pane, prose};
+use crate::worker::{ANSWER_SECONDS, Failure};
 use entry::Entry;
 use warplens_core::Report;
 use warplens_core::diagnostic::{Location, Severity};

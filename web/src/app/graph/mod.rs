@@ -5,12 +5,11 @@ mod canvas;
 mod highlight;
 
 use crate::browser::download;
-use crate::engine::{Engine, Failure};
+use crate::engine::{Engine, Outcome};
 use crate::layout::{PaneId, Spot};
 use crate::results::{Drawing, Gap, Shared};
 use crate::widgets::{Icon, Notice, Pane, placeholder, stale_banner};
 use canvas::Canvas;
-use warplens_core::Report;
 use warplens_core::diagnostic::Location;
 use warplens_core::report::FunctionOutline;
 use warplens_core::request::{GraphRequest, Views};
@@ -115,6 +114,6 @@ fn export(drawing: &Drawing, format: Format, engine: &Engine, on_notice: Callbac
     let mut analysis = drawing.source.clone();
     let graph = GraphRequest { function: Some(function.clone()), dot: true, ..GraphRequest::default() };
     analysis.request.views = Views { graph: Some(graph), ..Views::default() };
-    let reply = move |outcome: Result<Box<Report>, Failure>| save(outcome.ok().and_then(|report| report.graph?.dot));
+    let reply = move |outcome: Outcome| save(outcome.ok().and_then(|report| report.graph?.dot));
     engine.analyze(analysis, reply.into());
 }

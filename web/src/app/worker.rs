@@ -1,0 +1,158 @@
+//! The page's side of a worker: one question at a time, and a fresh worker after a crash or a hang.
+//!
+//! A question that fails is never asked again from here, so no text can cause a loop of restarts.
+
+use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::{Rc, Weak};
+use wasm_bindgen::JsCast;
+use web_sys::{ErrorEvent, MessageEvent, Worker, WorkerOptions, WorkerType};
+use yew::Callback;
+
+pub const ANSWER_SECONDS: u32 = 10;
+/// Starting includes the download.
+const START_SECONDS: u32 = 60;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Failure {
+    /// With the worker's last words.
+    Crashed(String),
+    Hung,
+    NotStarted,
+}
+
+pub struct Job {
+    /// Called only when the job's turn comes.
+    pub question: Box<dyn Fn() -> String>,
+    /// Follows the typing, so that a newer live job makes it pointless.
+    pub live: bool,
+    pub reply: Callback<Result<String, Failure>>,
+}
+
+struct Running {
+    worker: Worker,
+    ready: bool,
+    _listeners: [EventListener; 2],
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}
+
+#[derive(Default)]
+struct State {
+    url: String,
+    running: Option<Running>,
+    asked: Option<Job>,
+    waiting: VecDeque<Job>,
+    watchdog: Option<Timeout>,
+}
+
+#[derive(Clone)]
+pub struct Supervisor(Rc<RefCell<State>>);
+
+impl PartialEq for Supervisor {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Supervisor {
+    /// The worker is not started until the first question.
+    pub fn new(url: String) -> Self {
+        Self(Rc::new(RefCell::new(State { url, ..State::default() })))
+    }
+
+    pub fn ask(&self, job: Job) {
+        self.0.borrow_mut().waiting.retain(|older| !(older.live && job.live));
+        self.0.borrow_mut().waiting.push_back(job);
+        if self.0.borrow().running.is_none() {
+            self.start();
+        }
+        self.ask_next();
+    }
+
+    fn start(&self) {
+        let options = WorkerOptions::new();
+        options.set_type(WorkerType::Module);
+        let created = Worker::new_with_options(&self.0.borrow().url, &options);
+        let Ok(worker) = created else { return self.fail(Failure::NotStarted) };
+
+        let weak = Rc::downgrade(&self.0);
+        let on_message = EventListener::new(&worker, "message", move |event| {
+            let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
+            if_alive(&weak, |this| this.receive(text));
+        });
+        let weak = Rc::downgrade(&self.0);
+        let on_error = EventListener::new(&worker, "error", move |event| {
+            let message = event.dyn_ref::<ErrorEvent>().map(ErrorEvent::message).unwrap_or_default();
+            if_alive(&weak, |this| this.fail(Failure::Crashed(message)));
+        });
+
+        let mut state = self.0.borrow_mut();
+        state.running = Some(Running { worker, ready: false, _listeners: [on_message, on_error] });
+        state.watchdog = Some(self.watchdog(START_SECONDS));
+    }
+
+    fn watchdog(&self, seconds: u32) -> Timeout {
+        let weak = Rc::downgrade(&self.0);
+        Timeout::new(seconds * 1000, move || if_alive(&weak, |this| this.fail(Failure::Hung)))
+    }
+
+    fn ask_next(&self) {
+        let state = &mut *self.0.borrow_mut();
+        let Some(running) = state.running.as_ref().filter(|running| running.ready && state.asked.is_none()) else {
+            return;
+        };
+        let Some(job) = state.waiting.pop_front() else { return };
+        // If it cannot be sent, no answer comes and the watchdog says so.
+        running.worker.post_message(&(job.question)().into()).ok();
+        state.asked = Some(job);
+        state.watchdog = Some(self.watchdog(ANSWER_SECONDS));
+    }
+
+    fn receive(&self, answer: String) {
+        let mut state = self.0.borrow_mut();
+        state.watchdog = None;
+        if let Some(running) = &mut state.running {
+            running.ready = true;
+        }
+        let answered = state.asked.take();
+        drop(state);
+        self.ask_next();
+        if let Some(job) = answered {
+            job.reply.emit(Ok(answer));
+        }
+    }
+
+    fn fail(&self, failure: Failure) {
+        let mut state = self.0.borrow_mut();
+        state.running = None;
+        state.watchdog = None;
+        match state.asked.take() {
+            Some(job) => {
+                drop(state);
+                job.reply.emit(Err(failure));
+                self.start();
+            }
+            // No question caused this, so starting again at once would fail the same way. The next one will try.
+            None => {
+                let waiting = std::mem::take(&mut state.waiting);
+                drop(state);
+                for job in waiting {
+                    job.reply.emit(Err(Failure::NotStarted));
+                }
+            }
+        }
+    }
+}
+
+fn if_alive(state: &Weak<RefCell<State>>, action: impl FnOnce(Supervisor)) {
+    if let Some(state) = state.upgrade() {
+        action(Supervisor(state));
+    }
+}
