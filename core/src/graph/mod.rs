@@ -1,1 +1,29 @@
-//! The convergence graph: layout, SVG and DOT.
+//! The convergence graph, for any IR: a [`Diagram`] of one function, drawn as SVG or written as DOT.
+//!
+//! `docs/graph.md` says how to read the picture and how it is laid out.
+
+mod card;
+mod diagram;
+mod dot;
+mod geometry;
+mod layout;
+mod palette;
+mod regions;
+mod scene;
+mod svg;
+#[cfg(test)]
+mod tests;
+mod text;
+mod token_lines;
+
+pub use diagram::{Block, Diagram, Edge, Fault, Lines, Role, Row, TokenId, TokenUse};
+pub use dot::to_dot;
+pub use svg::to_svg;
+
+/// `write!` to a `String`, which cannot fail.
+macro_rules! put {
+    ($out:expr, $($format:tt)*) => {{
+        let _ = core::fmt::Write::write_fmt($out, format_args!($($format)*));
+    }};
+}
+use put;

@@ -1,0 +1,94 @@
+//! The size of a block, and where its rows lie in it.
+
+use super::text::{self, LONGEST_NAME, LONGEST_ROW, LONGEST_TOKEN};
+use super::{Block, Diagram, Row, TokenId};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+pub const FONT: i32 = 11;
+pub const SMALL_FONT: i32 = 9;
+pub const TITLE_HEIGHT: i32 = 22;
+pub const ROW_HEIGHT: i32 = 17;
+pub const CAPTION_HEIGHT: i32 = 14;
+pub const PADDING: i32 = 9;
+const LANE_WIDTH: i32 = 11;
+/// Between what is set flush left and what is set flush right.
+const GAP: i32 = 12;
+pub const ENTRY_BADGE: &str = "entry";
+
+#[derive(Clone, Debug)]
+pub struct Card {
+    pub width: i32,
+    pub height: i32,
+    /// Where text starts, right of the lanes.
+    pub indent: i32,
+    /// The top of each row, and then the bottom of the last.
+    pub row_tops: Vec<i32>,
+}
+
+impl Card {
+    pub fn new(diagram: &Diagram, block: &Block, lanes: i32, has_entry_badge: bool) -> Self {
+        let indent = if lanes == 0 { PADDING } else { lane_x(lanes as u8) };
+        let mut row_tops = alloc::vec![TITLE_HEIGHT - 1];
+        for row in &block.rows {
+            row_tops.push(row_tops[row_tops.len() - 1] + ROW_HEIGHT + CAPTION_HEIGHT * row.faults.len() as i32);
+        }
+        let has_labels = block.edges.iter().any(|edge| !edge.label.is_empty());
+        let foot = if has_labels {
+            8
+        } else if block.rows.is_empty() {
+            2
+        } else {
+            4
+        };
+        let badge = if has_entry_badge { label_width(ENTRY_BADGE) + 6 } else { 0 };
+        let count = hidden_count(block).map_or(0, |count| GAP + text::width(&count, SMALL_FONT));
+        let title = text::width(&title(block), FONT) + badge + count;
+        let content = block.rows.iter().map(|row| row_width(diagram, row)).fold(title, i32::max);
+        let mut card = Self { width: 0, height: row_tops[block.rows.len()] + foot, indent, row_tops };
+        card.widen(indent + content.max(44) + PADDING);
+        card
+    }
+
+    /// Widths are even, so that every block has a middle pixel.
+    pub fn widen(&mut self, width: i32) {
+        self.width = self.width.max(width + width % 2);
+    }
+
+    pub fn row_middle(&self, row: usize) -> i32 {
+        self.row_tops[row] + ROW_HEIGHT / 2
+    }
+}
+
+fn row_width(diagram: &Diagram, row: &Row) -> i32 {
+    let defined = row.defines().map_or(0, |token| text::width(&format!("{} = ", token_name(diagram, token)), FONT));
+    let used = row.uses.map_or(0, |used| GAP + text::width(&token_name(diagram, used.token), FONT));
+    let captions = row.faults.iter().map(|fault| CAPTION_HEIGHT + text::width(&fault.caption(), SMALL_FONT + 1));
+    captions.fold(defined + text::width(&row_text(row), FONT) + used, i32::max)
+}
+
+pub fn lane_x(lane: u8) -> i32 {
+    12 + LANE_WIDTH * i32::from(lane)
+}
+
+/// Of the pill that holds an edge's label.
+pub fn label_width(label: &str) -> i32 {
+    if label.is_empty() { 0 } else { (text::width(label, SMALL_FONT) + 9) / 2 * 2 }
+}
+
+pub fn title(block: &Block) -> String {
+    text::clipped(&block.name, LONGEST_NAME)
+}
+
+pub fn hidden_count(block: &Block) -> Option<String> {
+    (block.hidden > 0).then(|| format!("+{}", block.hidden))
+}
+
+pub fn row_text(row: &Row) -> String {
+    text::clipped(&row.text, LONGEST_ROW)
+}
+
+pub fn token_name(diagram: &Diagram, token: TokenId) -> String {
+    text::clipped(&diagram.tokens[token], LONGEST_TOKEN)
+}

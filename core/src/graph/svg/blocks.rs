@@ -1,0 +1,141 @@
+//! A block: its title, its rows with their faults, and the labels of the edges that leave it.
+
+use super::open_fault;
+use super::shapes::{Area, Badge};
+use crate::cfg::BlockId;
+use crate::graph::card::{self, CAPTION_HEIGHT, ENTRY_BADGE, FONT, PADDING, ROW_HEIGHT, SMALL_FONT};
+use crate::graph::geometry::{Point, Rect};
+use crate::graph::palette::{self, BORDER, DIM, IRREDUCIBLE, PAPER};
+use crate::graph::scene::Scene;
+use crate::graph::text::{self, Xml};
+use crate::graph::{Lines, Role, Row, put};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+/// A screen reader gets no more of a block's successors than this.
+const MOST_SPOKEN: usize = 8;
+
+pub fn draw(out: &mut String, scene: &Scene, id: BlockId) {
+    let (block, rect) = (&scene.diagram.blocks[id], scene.layout.blocks[id]);
+    let (Lines { first, last }, is_live) = (block.lines, scene.graph.is_reachable(id));
+    let worst = block.rows.iter().flat_map(|row| &row.faults).map(|fault| fault.severity).min();
+    put!(out, "\n<g class=\"block\" data-line=\"{first}\" data-end-line=\"{last}\" tabindex=\"0\" role=\"button\" ");
+    put!(out, r#"aria-label="{}""#, Xml(&spoken(scene, id)));
+    worst.into_iter().for_each(|severity| put!(out, r#" data-worst="{}""#, severity.name()));
+    put!(out, "{}>", if is_live { "" } else { r#" data-unreachable="" opacity=".6""# });
+    let border = worst.map_or(BORDER, |severity| palette::of_severity(severity).ink);
+    let dashes = if is_live { "" } else { r#" stroke-dasharray="3 2""# };
+    put!(
+        out,
+        r#"<rect class="card" {} rx="6" fill="{PAPER}" fill-opacity=".62" stroke="{border}"{dashes}/>"#,
+        Area(rect)
+    );
+    draw_title(out, scene, id);
+    for (row, tops) in block.rows.iter().zip(scene.cards[id].row_tops.windows(2)) {
+        let band = Rect { top: rect.top + tops[0], bottom: rect.top + tops[1], ..rect };
+        draw_row(out, scene, row, band, rect.left + scene.cards[id].indent);
+    }
+    for (arrow, route) in scene.arrows_from(id).filter(|(arrow, _)| !arrow.label.is_empty()) {
+        pill(out, "label", route.points[0], &arrow.label, BORDER, DIM);
+    }
+    put!(out, "</g>");
+}
+
+fn spoken(scene: &Scene, id: BlockId) -> String {
+    let block = &scene.diagram.blocks[id];
+    let cycle = scene.cycles.innermost(id);
+    let role = match cycle {
+        _ if !scene.graph.is_reachable(id) => ", unreachable",
+        _ if scene.is_entry[id] => ", entry of an irreducible cycle",
+        Some(cycle) if scene.cycles.header(cycle) == id => ", header of a cycle",
+        Some(_) => ", in a cycle",
+        None => "",
+    };
+    let targets =
+        scene.arrows_from(id).take(MOST_SPOKEN).map(|(arrow, _)| card::title(&scene.diagram.blocks[arrow.to]));
+    let targets = targets.collect::<Vec<_>>().join(" or ");
+    let mut words =
+        format!("Block {}{role}{}{targets}", block.name, if targets.is_empty() { "" } else { ", goes to " });
+    for fault in block.rows.iter().flat_map(|row| &row.faults) {
+        put!(&mut words, "; {}: {}", fault.severity.name(), fault.caption());
+    }
+    words
+}
+
+fn draw_title(out: &mut String, scene: &Scene, id: BlockId) {
+    let (block, rect) = (&scene.diagram.blocks[id], scene.layout.blocks[id]);
+    let (title, x, y) = (card::title(block), rect.left + scene.cards[id].indent, rect.top + 15);
+    put!(out, r#"<text x="{x}" y="{y}" font-weight="700">{}"#, Xml(&title));
+    if title != block.name {
+        put!(out, "<title>{}</title>", Xml(&block.name));
+    }
+    put!(out, "</text>");
+    if scene.is_entry[id] {
+        let x = x + text::width(&title, FONT) + 6 + card::label_width(ENTRY_BADGE) / 2;
+        pill(out, "entry", Point { x, y: y - 4 }, ENTRY_BADGE, IRREDUCIBLE, IRREDUCIBLE);
+    }
+    if let Some(count) = card::hidden_count(block) {
+        put!(
+            out,
+            r#"<text class="dim" x="{}" y="{y}" text-anchor="end" font-size="{SMALL_FONT}" "#,
+            rect.right - PADDING
+        );
+        put!(out, r#"fill="{DIM}">{count}<title>Instructions not shown: {}</title></text>"#, block.hidden);
+    }
+}
+
+fn draw_row(out: &mut String, scene: &Scene, row: &Row, band: Rect, x: i32) {
+    let (Lines { first, last }, y) = (row.lines, band.top + 12);
+    let worst = row.faults.iter().map(|fault| fault.severity).min().map(palette::of_severity);
+    put!(out, r#"<g class="row" data-line="{first}" data-end-line="{last}">"#);
+    let (class, fill) = worst.map_or(("clear", "none"), |hue| (hue.class, hue.tint));
+    put!(out, r#"<rect class="band {class}" {} fill="{fill}" pointer-events="all"/>"#, Area(band.grown(-1, 0)));
+    let is_minor = row.role == Role::Other && worst.is_none();
+    put!(out, r#"<text x="{x}" y="{y}""#);
+    if is_minor {
+        put!(out, r#" class="dim" fill="{DIM}""#);
+    }
+    put!(out, ">");
+    if let Some(token) = row.defines() {
+        let (hue, name) = (palette::of_token(token), card::token_name(scene.diagram, token));
+        put!(out, r#"<tspan class="ink {}" fill="{}" font-weight="700">{}</tspan> = "#, hue.class, hue.ink, Xml(&name));
+    }
+    let shown = card::row_text(row);
+    put!(out, "{}", Xml(&shown));
+    if shown != row.text {
+        put!(out, "<title>{}</title>", Xml(&row.text));
+    }
+    put!(out, "</text>");
+    if let Some(used) = row.uses {
+        let (hue, name) = (palette::of_token(used.token), card::token_name(scene.diagram, used.token));
+        put!(out, r#"<text class="ink {}" x="{}" y="{y}" text-anchor="end" "#, hue.class, band.right - PADDING);
+        put!(out, r#"fill="{}">{}</text>"#, hue.ink, Xml(&name));
+    }
+    for (fault, index) in row.faults.iter().zip(0..) {
+        let middle = band.top + ROW_HEIGHT + CAPTION_HEIGHT * index + 5;
+        open_fault(out, fault);
+        put!(
+            out,
+            r#"{}<text class="ink" x="{}" y="{}" "#,
+            Badge(Point { x: x + 5, y: middle }, fault.severity),
+            x + 15,
+            middle + 3
+        );
+        let ink = palette::of_severity(fault.severity).ink;
+        put!(
+            out,
+            r#"font-size="{}" font-weight="700" fill="{ink}">{}</text></g>"#,
+            SMALL_FONT + 1,
+            Xml(&fault.caption())
+        );
+    }
+    put!(out, "</g>");
+}
+
+fn pill(out: &mut String, class: &str, middle: Point, label: &str, line: &str, ink: &str) {
+    let rect = Rect::new(middle, 0, 0).grown(card::label_width(label) / 2, 6);
+    put!(out, r#"<g class="{class}"><rect {} rx="6" fill="{PAPER}" stroke="{line}"/>"#, Area(rect));
+    put!(out, r#"<text x="{}" y="{}" text-anchor="middle" font-size="{SMALL_FONT}" "#, middle.x, middle.y + 3);
+    put!(out, r#"fill="{ink}">{}</text></g>"#, Xml(label));
+}

@@ -1,0 +1,130 @@
+//! Tokens: their shades, their lines, and the marks where they are defined and used.
+
+use super::open_fault;
+use super::shapes::{Area, Badge, Path};
+use crate::cfg::BlockId;
+use crate::graph::geometry::Point;
+use crate::graph::layout::Route;
+use crate::graph::palette::{self, PAPER};
+use crate::graph::regions::Region;
+use crate::graph::scene::Scene;
+use crate::graph::text::Xml;
+use crate::graph::token_lines::Link;
+use crate::graph::{Role, Row, TokenId, put};
+use alloc::string::String;
+use core::fmt::Display;
+use hashbrown::HashSet;
+
+const HEART: &str = "m0 5c-2.2-1.9-5.6-4-5.6-7 0-3.6 4.4-4.3 5.6-1.2 1.2-3.1 5.6-2.4 5.6 1.2 0 3-3.4 5.1-5.6 7z";
+
+pub fn shade(out: &mut String, scene: &Scene, region: &Region) {
+    let hue = palette::of_token(region.token);
+    put!(out, "\n<g class=\"region {}\" fill=\"{}\">", hue.class, hue.tint);
+    put!(out, "<title>The region of {}</title>", Xml(&scene.diagram.tokens[region.token]));
+    for &patch in &region.patches {
+        put!(out, r#"<rect {} rx="{}"/>"#, Area(patch), (patch.height() / 4).min(12));
+    }
+    let joints: HashSet<_> = region.joints.iter().copied().collect();
+    let mut sources: alloc::vec::Vec<BlockId> = region.joints.iter().map(|&(from, _)| from).collect();
+    sources.sort_unstable();
+    sources.dedup();
+    let arrows = sources.iter().flat_map(|&from| scene.arrows_from(from));
+    for (_, route) in arrows.filter(|(arrow, _)| joints.contains(&(arrow.from, arrow.to))) {
+        let path = Path { points: &route.points, short_by: 0 };
+        put!(out, r#"<path d="{path}" fill="none" stroke="{}" stroke-width="16"/>"#, hue.tint);
+    }
+    put!(out, "</g>");
+}
+
+/// A line that breaks a rule is red and dashed.
+fn line(out: &mut String, token: TokenId, is_legal: bool, path: impl Display) {
+    let (hue, dashes) =
+        if is_legal { (palette::of_token(token), "") } else { (palette::ERROR, r#" stroke-dasharray="4 3""#) };
+    put!(out, r#"<path class="line {}" d="{path}" stroke="{}"{dashes}/>"#, hue.class, hue.ink);
+}
+
+pub fn links(out: &mut String, scene: &Scene) {
+    put!(out, "\n<g class=\"links\" fill=\"none\" stroke-width=\"2\">");
+    // Legal lines go on top, where one shares its start with a line that is not.
+    for is_legal in [false, true] {
+        for (link, route) in scene.links().filter(|(link, _)| link.is_legal == is_legal) {
+            if route.points.is_empty() {
+                stray_link(out, scene, link);
+            } else {
+                line(out, link.token, is_legal, Path { points: &route.points, short_by: 0 });
+            }
+        }
+    }
+    put!(out, "</g>");
+    scene.links().filter(|(link, _)| !link.is_legal).for_each(|(link, route)| mark_trespass(out, scene, link, route));
+}
+
+/// To a use that no path leads down to. It is a free curve, since it follows no control flow.
+fn stray_link(out: &mut String, scene: &Scene, link: &Link) {
+    let from = scene.in_lane(link.token, link.from, scene.cards[link.from].height);
+    let to = scene.in_lane(link.token, link.to, 0);
+    let (source, target) = (scene.layout.blocks[link.from], scene.layout.blocks[link.to]);
+    let side = match () {
+        () if source.right < target.left => target.left - 11,
+        () if target.right < source.left => source.left - 11,
+        () => source.left.min(target.left) - 6,
+    };
+    let (below, above) = (from.y + 7, to.y - 7);
+    let corners = [(from.x, from.y), (from.x, below), (side, below), (side, above), (to.x, above), (to.x, to.y)];
+    line(out, link.token, link.is_legal, Path { points: &corners.map(|(x, y)| Point { x, y }), short_by: 0 });
+}
+
+/// Marks where a token crosses into a cycle that it may not enter.
+fn mark_trespass(out: &mut String, scene: &Scene, link: &Link, route: &Route) {
+    let rows =
+        scene.diagram.blocks[link.to].rows.iter().filter(|row| row.uses.is_some_and(|used| used.token == link.token));
+    let Some((fault, cycle)) = rows.flat_map(|row| &row.faults).find_map(|fault| Some((fault, fault.cycle?))) else {
+        return;
+    };
+    if let Some(&(_, gate)) = route.gates.iter().find(|(header, _)| *header == scene.cycles.header(cycle)) {
+        open_fault(out, fault);
+        put!(out, "{}</g>", Badge(gate, fault.severity));
+    }
+}
+
+pub fn rails_and_stops(out: &mut String, scene: &Scene) {
+    put!(out, "\n<g class=\"rails\" fill=\"none\" stroke-width=\"2\" pointer-events=\"none\">");
+    for rail in &scene.token_lines.rails {
+        let card = &scene.cards[rail.block];
+        let from = scene.in_lane(rail.token, rail.block, rail.from.map_or(0, |row| card.row_middle(row)));
+        let to = scene.in_lane(rail.token, rail.block, rail.to.map_or(card.height, |row| card.row_middle(row)));
+        line(out, rail.token, rail.is_legal, format_args!("M{} {}V{}", from.x, from.y, to.y));
+    }
+    for (block, content) in &scene.diagram.blocks {
+        for (index, row) in content.rows.iter().enumerate() {
+            stops(out, row, |token| scene.in_lane(token, block, scene.cards[block].row_middle(index)));
+        }
+    }
+    put!(out, "</g>");
+}
+
+/// A ring for a use, a dot for a definition, and a heart for a heart.
+fn stops(out: &mut String, row: &Row, place: impl Fn(TokenId) -> Point) {
+    if let Some(used) = row.uses {
+        let Point { x, y } = place(used.token);
+        if let Some(defined) = row.defines() {
+            line(out, used.token, used.is_legal, format_args!("M{x} {y}H{}", place(defined).x));
+        }
+        let hue = if used.is_legal { palette::of_token(used.token) } else { palette::ERROR };
+        put!(
+            out,
+            r#"<circle class="line use {}" cx="{x}" cy="{y}" r="3" fill="{PAPER}" stroke="{}"/>"#,
+            hue.class,
+            hue.ink
+        );
+    }
+    if let Some(token) = row.defines() {
+        let (Point { x, y }, hue) = (place(token), palette::of_token(token));
+        match row.role {
+            Role::Heart(_) => {
+                put!(out, r#"<path class="ink heart {}" d="M{x} {y}{HEART}" fill="{}"/>"#, hue.class, hue.ink)
+            }
+            _ => put!(out, r#"<circle class="ink {}" cx="{x}" cy="{y}" r="4" fill="{}"/>"#, hue.class, hue.ink),
+        }
+    }
+}

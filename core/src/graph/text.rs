@@ -1,0 +1,44 @@
+//! The user's text, made safe to show and measured without a font.
+
+use alloc::string::String;
+use core::fmt::{self, Display, Write};
+
+pub const LONGEST_NAME: usize = 28;
+pub const LONGEST_ROW: usize = 30;
+pub const LONGEST_TOKEN: usize = 14;
+
+/// Stands in for characters that XML forbids, and for those that would reorder or break the text round them.
+pub fn visible(character: char) -> char {
+    match character {
+        '\t' | '\n' | '\r' => ' ',
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    }
+}
+
+/// At most `limit` characters, with an ellipsis for the rest.
+pub fn clipped(text: &str, limit: usize) -> String {
+    match text.chars().nth(limit) {
+        None => text.into(),
+        Some(_) => text.chars().take(limit - 1).chain(['…']).collect(),
+    }
+}
+
+/// In a monospace font, whose cells are 0.6 of its size. East Asian scripts and emoji take two cells.
+pub fn width(text: &str, font_size: i32) -> i32 {
+    let cells: i32 = text.chars().map(|character| if character < '\u{1100}' || character == '…' { 1 } else { 2 }).sum();
+    (cells * font_size * 6 + 9) / 10
+}
+
+/// Shows as XML text, or as the value of a quoted attribute.
+pub struct Xml<'a>(pub &'a str);
+
+impl Display for Xml<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.chars().try_for_each(|character| match character {
+            '&' | '<' | '>' | '"' | '\'' => write!(out, "&#{};", u32::from(character)),
+            _ => out.write_char(visible(character)),
+        })
+    }
+}
