@@ -70,6 +70,15 @@ test("a value that does not fit is reported at its field", async ({ app }) => {
   await expect(app.output.getByRole("alert")).toHaveCount(0);
 });
 
+test("a value for a function that is gone does no harm, and applies again when it is back", async ({ app }) => {
+  await app.output.getByLabel("%width").fill("32");
+  await app.setText(REDUX);
+  await expect(app.listing).toContainText("@total");
+  await app.expectClean();
+  await app.editor.press("ControlOrMeta+z");
+  await expect(app.listing.locator(".wl-changed")).toContainText("[ 32, %entry ]");
+});
+
 test("the theme follows the system, until one is picked", async ({ app, page }) => {
   const root = page.locator(".wl");
   await expect(root).toHaveAttribute("data-theme", "light");

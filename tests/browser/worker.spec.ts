@@ -42,6 +42,7 @@ test("typing goes on while the worker hangs, and the worker is replaced", async 
   await app.open();
   await app.expectClean();
   await app.setText(define("endless"));
+  await expect(app.diagnostics).toContainText("Checking…");
   await page.clock.fastForward(11_000);
   await expect(app.diagnostics.getByRole("alert")).toContainText("no answer in 10 seconds");
   await expect(app.editor).toContainText("@endless");
@@ -53,6 +54,7 @@ test("typing goes on while the worker hangs, and the worker is replaced", async 
   await expect(app.editor).toContainText("@typed_meanwhile");
   await page.clock.fastForward(11_000);
   await expect(app.listing).toContainText("@typed_meanwhile");
+  await expect(app.notice).toContainText("was restarted");
   await app.expectClean();
 });
 

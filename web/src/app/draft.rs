@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use warplens_core::Options;
+use warplens_core::report::FunctionOutline;
 use warplens_core::request::Specialization;
 
 const VERSION: u32 = 1;
@@ -110,13 +111,17 @@ impl Document {
         }
     }
 
-    pub fn options(&self) -> Options {
-        let specialize =
-            self.values.iter().filter(|typed| !typed.value.trim().is_empty()).map(|typed| Specialization {
-                function: typed.function.clone(),
-                parameter: typed.position.to_string(),
-                value: typed.value.trim().into(),
-            });
+    /// A value for a parameter that the text no longer has lies dormant, in case an undo brings that back.
+    pub fn options(&self, functions: &[FunctionOutline]) -> Options {
+        let applies = |typed: &&Value| {
+            let has_it = |each: &FunctionOutline| each.name == typed.function && typed.position < each.parameters.len();
+            !typed.value.trim().is_empty() && functions.iter().any(has_it)
+        };
+        let specialize = self.values.iter().filter(applies).map(|typed| Specialization {
+            function: typed.function.clone(),
+            parameter: typed.position.to_string(),
+            value: typed.value.trim().into(),
+        });
         Options {
             chip: self.chip.clone(),
             ptx: self.ptx.clone(),

@@ -153,7 +153,7 @@ impl Component for Playground {
             }
             Message::Repair(repair) => self.editor.repair(&json(&repair)),
             Message::Analyze => self.analyze(context),
-            Message::Analyzed(analysis, outcome) => return self.receive(context, analysis, outcome),
+            Message::Analyzed(analysis, outcome) => self.receive(context, analysis, outcome),
             Message::OpenExample(file) => context.link().send_future(load_example(context.props().base.clone(), file)),
             Message::OpenFile(file) => context.link().send_future(read_file(file)),
             Message::Open(document) => {
@@ -213,7 +213,7 @@ impl Component for Playground {
         };
         let diagnostics = html! {
             <Diagnostics report={results.report.clone()} failure={results.failure.clone()} spot={*spot}
-                is_blank={document.text.trim().is_empty()} engine={self.engine.clone()}
+                checking={self.awaited.is_some()} is_blank={document.text.trim().is_empty()} engine={self.engine.clone()}
                 on_reveal={reveal_from(PaneId::Diagnostics)} on_go={&on_go}
                 on_repair={link.callback(Message::Repair)} on_retry={link.callback(|()| Message::Analyze)} />
         };
@@ -279,20 +279,30 @@ impl Playground {
         let document = &self.draft.document;
         let graph = GraphRequest { function: document.function.clone(), svg: true, ..GraphRequest::default() };
         let views = Views { outline: true, lowered: Some(Stage::Llvm), graph: Some(graph) };
-        let analysis =
-            Analysis { text: document.text.clone(), request: Request { options: document.options(), views } };
+        let analysis = Analysis {
+            text: document.text.clone(),
+            request: Request { options: document.options(&self.results.functions), views },
+        };
         self.awaited = Some(analysis.clone());
         let asked = analysis.clone();
         let reply = context.link().callback(move |outcome| Message::Analyzed(asked.clone(), outcome));
         self.engine.analyze_live(analysis, reply);
     }
 
-    fn receive(&mut self, context: &Context<Self>, analysis: Analysis, outcome: Outcome) -> bool {
+    fn receive(&mut self, context: &Context<Self>, analysis: Analysis, outcome: Outcome) {
         if self.awaited.take_if(|awaited| *awaited == analysis).is_none() {
-            return false;
+            if outcome.is_err() && self.notice.is_none() {
+                self.notice = Some(Notice::plain("The checker failed on an earlier text, and was restarted."));
+            }
+            return;
         }
         match outcome {
-            Ok(report) => {
+            Ok(mut report) => {
+                self.results.take_outline(&mut report);
+                // The edit made a value dormant, or woke one.
+                if self.draft.document.options(&self.results.functions) != analysis.request.options {
+                    return self.analyze(context);
+                }
                 let findings = report.diagnostics.iter().filter(|finding| finding.specialization.is_none());
                 self.editor.set_findings(&json(&findings.take(SQUIGGLE_LIMIT).collect::<Vec<_>>()));
                 self.results.accept(*report, analysis);
@@ -303,7 +313,6 @@ impl Playground {
                 self.results.fail(failure);
             }
         }
-        true
     }
 
     fn point_at(&mut self, context: &Context<Self>, spot: Spot) {

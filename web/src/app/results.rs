@@ -66,7 +66,7 @@ impl Gap {
 }
 
 pub struct Results {
-    /// Without its graph and its listing.
+    /// Without its views.
     pub report: Option<Shared<Report>>,
     pub failure: Option<Failure>,
     pub functions: Shared<Vec<FunctionOutline>>,
@@ -91,6 +91,13 @@ impl Default for Results {
 }
 
 impl Results {
+    pub fn take_outline(&mut self, report: &mut Report) {
+        let functions = std::mem::take(&mut report.functions);
+        if !report.incomplete || self.functions.is_empty() {
+            self.functions = Shared::new(functions);
+        }
+    }
+
     pub fn accept(&mut self, mut report: Report, source: Analysis) {
         let whole = !report.incomplete;
         self.failure = None;
@@ -101,9 +108,6 @@ impl Results {
             self.drawing = graph.map(|view| Shared::new(Drawing { view, source }));
         }
         self.drawing_gap = (!whole).then_some(Gap::Unreadable);
-        if whole || self.functions.is_empty() {
-            self.functions = Shared::new(std::mem::take(&mut report.functions));
-        }
 
         self.listing_gap = match report.lowered.take() {
             _ if !whole => Some(Gap::Unreadable),

@@ -22,6 +22,8 @@ const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity:
 pub struct DiagnosticsProps {
     pub report: Option<Shared<Report>>,
     pub failure: Option<Failure>,
+    /// The report is of an earlier text, and a newer one is on its way.
+    pub checking: bool,
     pub is_blank: bool,
     pub spot: Option<Spot>,
     pub engine: Engine,
@@ -81,7 +83,14 @@ pub fn Diagnostics(props: &DiagnosticsProps) -> Html {
     let report = props.report.as_deref().filter(|_| props.failure.is_none());
     let detail =
         html! { <span class="wl-counts" role="status">{for report.iter().flat_map(|report| counts(report))}</span> };
-    html! { <Pane id={PaneId::Diagnostics} {detail}><div class="wl-scroll" ref={scroller}>{body}</div></Pane> }
+    html! {
+        <Pane id={PaneId::Diagnostics} {detail}>
+            <div class={classes!("wl-view", props.checking.then_some("is-stale"))} aria-busy={props.checking.to_string()}>
+                <div class="wl-scroll" ref={scroller}>{body}</div>
+                if props.checking && report.is_some() { <p class="wl-stale-banner">{Gap::Starting.reason()}</p> }
+            </div>
+        </Pane>
+    }
 }
 
 /// Scrolls the list alone: `scrollIntoView` would move a host page too.

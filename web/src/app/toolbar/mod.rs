@@ -43,7 +43,8 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
                 on_restore={&props.on_restore} />
             <OpenButton on_file={&props.on_file} />
             <span class="wl-divider" />
-            <ChipPicker in_force={chip.clone()} overridden={props.chip.is_some()} on_pick={&props.on_chip} />
+            <ChipPicker known={report.is_some() || chip.is_some()}
+                in_force={chip.clone()} overridden={props.chip.is_some()} on_pick={&props.on_chip} />
             <PtxPicker in_force={ptx} overridden={props.ptx.is_some()} {automatic} {chip} on_pick={&props.on_ptx} />
             <p class="wl-promise">{"Runs in your browser. Nothing is uploaded."}</p>
             {theme_menu(props.theme, &props.on_theme)}

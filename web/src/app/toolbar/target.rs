@@ -9,13 +9,15 @@ const NO_CHIP: &str = "none";
 
 #[derive(PartialEq, Properties)]
 pub struct ChipPickerProps {
+    /// False until the text has been read.
+    pub known: bool,
     pub in_force: Option<String>,
     pub overridden: bool,
     pub on_pick: Callback<Option<String>>,
 }
 
 #[component]
-pub fn ChipPicker(ChipPickerProps { in_force, overridden, on_pick }: &ChipPickerProps) -> Html {
+pub fn ChipPicker(ChipPickerProps { known, in_force, overridden, on_pick }: &ChipPickerProps) -> Html {
     let name = in_force.as_deref().unwrap_or(NO_CHIP);
     let gpu = Chip::parse(name).and_then(|chip| chip.gpus().first().copied());
     let from_text = match in_force {
@@ -46,7 +48,7 @@ pub fn ChipPicker(ChipPickerProps { in_force, overridden, on_pick }: &ChipPicker
     let explanation = |suffix: Suffix| html!(<p>{prose(suffix.explanation())}</p>);
 
     html! {
-        <Menu label="Chip" class="wl-chips" face={face("Chip", name, gpu)}>
+        <Menu label="Chip" class="wl-chips" face={face("Chip", if *known { name } else { "…" }, gpu)}>
             {choice("From the text", &from_text, !overridden, on_pick.reform(|_| None))}
             {choice("None", "Do not check against a chip", *overridden && name == NO_CHIP,
                 on_pick.reform(|_| Some(NO_CHIP.into())))}
