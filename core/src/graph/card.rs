@@ -12,7 +12,7 @@ pub const TITLE_HEIGHT: i32 = 22;
 pub const ROW_HEIGHT: i32 = 17;
 pub const CAPTION_HEIGHT: i32 = 14;
 pub const PADDING: i32 = 9;
-const LANE_WIDTH: i32 = 11;
+const LANE_WIDTH: i32 = 12;
 /// Between what is set flush left and what is set flush right.
 const GAP: i32 = 12;
 pub const ENTRY_BADGE: &str = "entry";
@@ -29,7 +29,7 @@ pub struct Card {
 
 impl Card {
     pub fn new(diagram: &Diagram, block: &Block, lanes: i32, has_entry_badge: bool) -> Self {
-        let indent = if lanes == 0 { PADDING } else { lane_x(lanes as u8) };
+        let indent = if lanes == 0 { PADDING } else { lane_x(lanes as u8) - 1 };
         let mut row_tops = alloc::vec![TITLE_HEIGHT - 1];
         for row in &block.rows {
             row_tops.push(row_tops[row_tops.len() - 1] + ROW_HEIGHT + CAPTION_HEIGHT * row.faults.len() as i32);
@@ -69,7 +69,7 @@ fn row_width(diagram: &Diagram, row: &Row) -> i32 {
 }
 
 pub fn lane_x(lane: u8) -> i32 {
-    12 + LANE_WIDTH * i32::from(lane)
+    11 + LANE_WIDTH * i32::from(lane)
 }
 
 /// Of the pill that holds an edge's label.

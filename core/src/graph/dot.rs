@@ -4,8 +4,9 @@ use super::palette::{self, BORDER, DIM, EDGE, FRAME, IRREDUCIBLE};
 use super::scene::irreducible_entries;
 use super::token_lines::TokenLines;
 use super::{Block, Diagram, Role, put, text};
-use crate::cfg::{BlockId, Cycles, FlowGraph};
+use crate::cfg::{BlockId, Cycles, Dominators, FlowGraph};
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt::{self, Display, Write};
 
 /// Graphviz refuses very long strings.
@@ -44,7 +45,7 @@ pub fn to_dot(diagram: &Diagram) -> String {
             put!(out, "  {from} -> {} [label=\"{}\"];\n", edge.to, Quoted(&edge.label));
         }
     }
-    for link in TokenLines::new(diagram, &graph, &cycles).links {
+    for link in TokenLines::new(diagram, &graph, &Dominators::new(&graph), &cycles).links {
         let (ink, style) =
             if link.is_legal { (palette::of_token(link.token).ink, "bold") } else { (palette::ERROR.ink, "dashed") };
         put!(out, "  {} -> {} [label=\"{}\", style={style}, ", link.from, link.to, Quoted(&diagram.tokens[link.token]));
@@ -74,8 +75,7 @@ fn node(out: &mut String, diagram: &Diagram, block: &Block, is_reachable: bool) 
 }
 
 fn clusters(out: &mut String, graph: &FlowGraph, cycles: &Cycles) {
-    let mut members: alloc::vec::Vec<BlockId> =
-        graph.blocks().filter(|&block| cycles.innermost(block).is_some()).collect();
+    let mut members: Vec<BlockId> = graph.blocks().filter(|&block| cycles.innermost(block).is_some()).collect();
     members.sort_by_key(|&block| cycles.innermost(block));
     let mut open = 0;
     for (cycle, own) in cycles.iter().zip(members.chunk_by(|&a, &b| cycles.innermost(a) == cycles.innermost(b))) {

@@ -3,24 +3,24 @@
 //! A use in a cycle that lacks the definition is reached again in each iteration, so that whole cycle belongs.
 
 use super::TokenId;
-use super::geometry::Rect;
-use super::layout::{Budget, TooLarge};
+use super::geometry::{Point, Rect};
+use super::layout::{Budget, Route, TooLarge};
 use super::scene::Scene;
 use super::token_lines::Stop;
-use crate::cfg::{BlockId, CycleId, Dominators};
-use alloc::collections::BTreeMap;
+use crate::cfg::{BlockId, CycleId};
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use cranelift_entity::SecondaryMap;
 
 /// How far a shade reaches past its blocks, by the number of regions that are open where it starts.
 const MARGINS: [i32; 3] = [9, 5, 2];
 
-pub struct Region {
+pub struct Region<'a> {
     pub token: TokenId,
     /// They cover no block outside the region.
     pub patches: Vec<Rect>,
     /// Edges of the region, which join its patches.
-    pub joints: Vec<(BlockId, BlockId)>,
+    pub joints: Vec<&'a Route>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,12 +33,11 @@ enum Member {
 type Members = BTreeMap<Member, usize>;
 
 /// Outer regions come first. If the work stops being linear, the tokens that remain go unshaded.
-pub fn regions(scene: &Scene) -> Vec<Region> {
+pub fn regions<'a>(scene: &'a Scene) -> Vec<Region<'a>> {
     let mut by_height: Vec<BlockId> = scene.graph.blocks().collect();
     by_height.sort_by_key(|&block| scene.layout.blocks[block].top);
     let mut shader = Shader {
         scene,
-        dominators: Dominators::new(&scene.graph),
         frames: scene
             .layout
             .frames
@@ -53,7 +52,7 @@ pub fn regions(scene: &Scene) -> Vec<Region> {
     let definitions =
         scene.diagram.tokens.keys().filter_map(|token| Some((token, scene.token_lines.definition(token)?)));
     let mut definitions: Vec<_> = definitions.filter(|(_, stop)| scene.graph.is_reachable(stop.block)).collect();
-    definitions.sort_by_key(|(_, stop)| (shader.dominators.preorder(stop.block), stop.row));
+    definitions.sort_by_key(|(_, stop)| (scene.dominators.preorder(stop.block), stop.row));
     definitions
         .into_iter()
         .map_while(|(token, stop)| shader.region(token, stop).ok())
@@ -63,7 +62,6 @@ pub fn regions(scene: &Scene) -> Vec<Region> {
 
 struct Shader<'a> {
     scene: &'a Scene<'a>,
-    dominators: Dominators,
     frames: BTreeMap<CycleId, Rect>,
     by_height: Vec<BlockId>,
     tallest: i32,
@@ -72,10 +70,11 @@ struct Shader<'a> {
     budget: Budget,
 }
 
-impl Shader<'_> {
-    fn region(&mut self, token: TokenId, definition: Stop) -> Result<Region, TooLarge> {
+impl<'a> Shader<'a> {
+    fn region(&mut self, token: TokenId, definition: Stop) -> Result<Region<'a>, TooLarge> {
         let mut region = Region { token, patches: Vec::new(), joints: Vec::new() };
-        let members = self.members(token, definition, &mut region.joints)?;
+        let mut edges = BTreeSet::new();
+        let members = self.members(token, definition, &mut edges)?;
         let open = &self.open_until[definition.block];
         self.budget.spend(open.len())?;
         let margin = MARGINS[open.iter().filter(|&&last| last > definition.row).count().min(MARGINS.len() - 1)];
@@ -93,8 +92,22 @@ impl Shader<'_> {
                 _ => region.patches.push(rect),
             }
         }
-        if region.patches.len() == 1 {
-            region.joints.clear();
+        for from in edges.iter().map(|&(from, _)| from).collect::<BTreeSet<_>>() {
+            self.budget.spend(self.scene.graph.successors(from).len())?;
+            let inside = self.scene.arrows_from(from).filter(|(arrow, _)| edges.contains(&(from, arrow.to)));
+            region.joints.extend(inside.map(|(_, route)| route));
+        }
+        if let [patch] = &mut region.patches[..] {
+            // One patch needs no joints, but looks best if it takes in the lines that run round its blocks.
+            let routes = region
+                .joints
+                .drain(..)
+                .chain(self.scene.links_of(token).filter(|(link, _)| link.is_legal).map(|(_, route)| route));
+            let reach = |point: &Point| Rect::new(Point { y: patch.top, ..*point }, 0, 0).grown(margin, 0);
+            let wider = routes.flat_map(|route| &route.points).map(reach).fold(*patch, Rect::union);
+            if self.is_clear(*patch, wider, &members, definition.block)? {
+                *patch = wider;
+            }
         }
         Ok(region)
     }
@@ -108,11 +121,11 @@ impl Shader<'_> {
         &mut self,
         token: TokenId,
         definition: Stop,
-        joints: &mut Vec<(BlockId, BlockId)>,
+        edges: &mut BTreeSet<(BlockId, BlockId)>,
     ) -> Result<Members, TooLarge> {
-        let (Scene { graph, cycles, token_lines, .. }, home) = (self.scene, definition.block);
+        let (Scene { graph, dominators, cycles, token_lines, .. }, home) = (self.scene, definition.block);
         let follows = |stop: &&Stop| {
-            if stop.block == home { stop.row > definition.row } else { self.dominators.dominates(home, stop.block) }
+            if stop.block == home { stop.row > definition.row } else { dominators.dominates(home, stop.block) }
         };
         let uses = token_lines.stops(token).iter().filter(follows).filter(|stop| graph.is_reachable(stop.block));
         let mut pending: Vec<(Member, usize)> = uses.map(|stop| (self.member(stop.block, home), stop.row)).collect();
@@ -133,7 +146,7 @@ impl Shader<'_> {
                 for &from in graph.predecessors(entry).iter().filter(|&&from| graph.is_reachable(from)) {
                     let source = self.member(from, home);
                     if source != member {
-                        joints.push((from, entry));
+                        edges.insert((from, entry));
                         pending.push((source, usize::MAX));
                     }
                 }

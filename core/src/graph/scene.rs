@@ -4,8 +4,8 @@ use super::card::{self, Card};
 use super::geometry::Point;
 use super::layout::{self, Layout, Line, LineKind, Node, Route, TooLarge};
 use super::token_lines::{Link, TokenLines};
-use super::{Block, Diagram, TokenId, text};
-use crate::cfg::{BlockId, Cycles, FlowGraph};
+use super::{Block, Diagram, Role, TokenId, text};
+use crate::cfg::{BlockId, Cycles, Dominators, FlowGraph};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -30,6 +30,7 @@ pub struct Arrow {
 pub struct Scene<'a> {
     pub diagram: &'a Diagram,
     pub graph: FlowGraph,
+    pub dominators: Dominators,
     pub cycles: Cycles,
     pub token_lines: TokenLines,
     pub cards: PrimaryMap<BlockId, Card>,
@@ -46,8 +47,8 @@ impl<'a> Scene<'a> {
             return Err(TooLarge);
         }
         let graph = FlowGraph::new(diagram);
-        let cycles = Cycles::new(&graph);
-        let token_lines = TokenLines::new(diagram, &graph, &cycles);
+        let (dominators, cycles) = (Dominators::new(&graph), Cycles::new(&graph));
+        let token_lines = TokenLines::new(diagram, &graph, &dominators, &cycles);
         let arrows: Vec<Arrow> = diagram.blocks.iter().flat_map(|(from, block)| arrows_from(from, block)).collect();
         let is_entry = irreducible_entries(&graph, &cycles);
         let cards = cards(diagram, &token_lines, &arrows, &is_entry);
@@ -65,7 +66,7 @@ impl<'a> Scene<'a> {
             Line { from: link.from, to: link.to, kind }
         });
         let layout = layout::arrange(&graph, &nodes.collect(), &flow.chain(links).collect::<Vec<_>>())?;
-        Ok(Self { diagram, graph, cycles, token_lines, cards, is_entry, arrows, layout })
+        Ok(Self { diagram, graph, dominators, cycles, token_lines, cards, is_entry, arrows, layout })
     }
 
     pub fn arrows(&self) -> impl Iterator<Item = (&Arrow, &Route)> {
@@ -79,6 +80,12 @@ impl<'a> Scene<'a> {
 
     pub fn links(&self) -> impl Iterator<Item = (&Link, &Route)> {
         self.token_lines.links.iter().zip(&self.layout.routes[self.arrows.len()..])
+    }
+
+    pub fn links_of(&self, token: TokenId) -> impl Iterator<Item = (&Link, &Route)> {
+        let first = self.token_lines.links.partition_point(|link| link.token < token);
+        let routes = &self.layout.routes[self.arrows.len() + first..];
+        self.token_lines.links[first..].iter().zip(routes).take_while(move |(link, _)| link.token == token)
     }
 
     /// A place in a token's lane, `y` below the top of the block.
@@ -122,10 +129,10 @@ fn cards(
 ) -> PrimaryMap<BlockId, Card> {
     let card = |(id, block)| Card::new(diagram, block, lines.lane_count(id), is_entry[id]);
     let mut cards: PrimaryMap<BlockId, Card> = diagram.blocks.iter().map(card).collect();
-    // Blocks with lanes share a width, so that lanes line up in a column. A fault must not change that width.
+    // Blocks with lanes share a width, so that lanes line up in a column. One quoted mistake must not widen them all.
     let has_lanes = |block: &BlockId| lines.lane_count(*block) > 0;
     let is_sound = |block: &BlockId| {
-        diagram.blocks[*block].rows.iter().all(|row| row.faults.is_empty() || row.role != super::Role::Other)
+        diagram.blocks[*block].rows.iter().all(|row| row.faults.is_empty() || row.role != Role::Other)
     };
     let shared = cards.keys().filter(has_lanes).filter(is_sound).map(|block| cards[block].width).max().unwrap_or(0);
     diagram.blocks.keys().filter(has_lanes).for_each(|block| cards[block].widen(shared));

@@ -44,7 +44,8 @@ fn random(seed: u64) -> Diagram {
 }
 
 fn for_each_scene(check: impl Fn(u64, &Scene)) {
-    (0..500).for_each(|seed| check(seed, &Scene::new(&random(seed)).unwrap()));
+    // The last two have lines that swap places within a few pixels.
+    (0..500).chain([4416, 5448]).for_each(|seed| check(seed, &Scene::new(&random(seed)).unwrap()));
 }
 
 fn holds(outer: Rect, inner: Rect) -> bool {
@@ -155,10 +156,9 @@ fn a_shade_lies_behind_just_the_blocks_between_a_definition_and_its_uses() {
                 .map(|block| scene.graph.successors(block).iter().map(|to| to.index()).collect())
                 .collect(),
         );
-        let dominators = Dominators::new(&scene.graph);
         for region in regions(scene) {
             let home = scene.token_lines.definition(region.token).unwrap().block;
-            let is_under = |block: BlockId| scene.graph.is_reachable(block) && dominators.dominates(home, block);
+            let is_under = |block: BlockId| scene.graph.is_reachable(block) && scene.dominators.dominates(home, block);
             for block in scene.graph.blocks() {
                 let reached = sketch.reachable_from(block.index(), |next| next != home.index());
                 let mut uses = scene.token_lines.stops(region.token).iter().filter(|stop| is_under(stop.block));
@@ -188,6 +188,18 @@ fn swapped_branches_are_untangled() {
     let mut layer = [3, 4, 5, 6];
     layer.sort_by_key(|&block| blocks[BlockId::new(block)].left);
     assert_eq!(layer, [4, 3, 6, 5]);
+}
+
+#[test]
+fn forks_and_joins_lie_in_the_middle_of_their_arms() {
+    let diagram = bare(&Sketch::of(&[&[1, 2], &[3, 4], &[5, 6], &[7], &[7], &[8], &[8], &[9], &[9], &[]]));
+    let blocks = Scene::new(&diagram).unwrap().layout.blocks;
+    let middle = |block: usize| (blocks[BlockId::new(block)].left + blocks[BlockId::new(block)].right) / 2;
+    for (block, left, right) in [(0, 1, 2), (1, 3, 4), (2, 5, 6), (7, 3, 4), (8, 5, 6), (9, 7, 8)] {
+        let (off_centre, span) =
+            ((2 * middle(block) - middle(left) - middle(right)).abs(), middle(right) - middle(left));
+        assert!(off_centre <= span / 3, "block {block}");
+    }
 }
 
 #[test]

@@ -46,11 +46,12 @@ pub struct TokenLines {
     /// One bit for each lane in use.
     taken: SecondaryMap<BlockId, u8>,
     pub rails: Vec<Rail>,
+    /// Sorted by token.
     pub links: Vec<Link>,
 }
 
 impl TokenLines {
-    pub fn new(diagram: &Diagram, graph: &FlowGraph, cycles: &Cycles) -> Self {
+    pub fn new(diagram: &Diagram, graph: &FlowGraph, dominators: &Dominators, cycles: &Cycles) -> Self {
         let mut stops = Vec::new();
         for (block, content) in &diagram.blocks {
             for (row, shown) in content.rows.iter().enumerate() {
@@ -62,12 +63,11 @@ impl TokenLines {
         let stops = Table::grouped(diagram.tokens.len(), stops.iter().copied());
         let (lanes, taken) = (SecondaryMap::new(), SecondaryMap::new());
         let mut lines = Self { stops, lanes, taken, rails: Vec::new(), links: Vec::new() };
-        let dominators = Dominators::new(graph);
         for token in diagram.tokens.keys() {
             let Some(definition) = lines.definition(token) else { continue };
             let parent = diagram.blocks[definition.block].rows[definition.row].uses.map(|used| used.token);
             lines.take_lane(token, parent);
-            lines.connect(token, definition.block, graph, &dominators, cycles);
+            lines.connect(token, definition.block, graph, dominators, cycles);
         }
         lines
     }

@@ -12,6 +12,8 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 const SLIDES: usize = 6;
+/// In the end a trunk may take this much of the space beside it, to save a jog that small.
+const SQUEEZE: i32 = 4;
 
 /// An edge's weight is the least distance from the column on its left to the one on its right.
 type Columns = DiGraph<Column, i32>;
@@ -31,8 +33,15 @@ struct Pull {
     other: NodeIndex,
     /// The wire is straight when this column lies so far right of the other.
     distance: i32,
-    /// Only a column's strongest pulls count.
-    strength: u8,
+    strength: Strength,
+}
+
+/// Only a column's strongest pulls count. Above all, a fork or a join wants the middle of its arms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Strength {
+    is_edge: bool,
+    is_to_unit: bool,
+    is_to_arm: bool,
 }
 
 /// An item's column, and the distance from the column's x to the item's left side.
@@ -42,14 +51,12 @@ pub fn assign_x(level: &mut Level) {
     let mut columns = Columns::new();
     let seats = seat_items(level, &mut columns);
     separate(level, &seats, &mut columns);
-    for wire in &level.wires {
-        add_pulls(level, wire, &seats, &mut columns);
-    }
+    add_pulls(level, &seats, &mut columns);
     let width = centre_in_slack(&mut columns);
     for round in 0..SLIDES {
         for step in 0..columns.node_count() {
             let column = NodeIndex::new(if round % 2 == 0 { step } else { columns.node_count() - 1 - step });
-            columns[column].x = slid(&columns, column, width);
+            columns[column].x = slid(&columns, column, width, if round + 1 == SLIDES { SQUEEZE } else { 0 });
         }
     }
     let x = |&(column, offset): &Seat| columns[column].x + offset;
@@ -144,22 +151,33 @@ fn separate(level: &Level, seats: &[Seat], columns: &mut Columns) {
         let (left, right) = (&level.items[pair[0]], &level.items[pair[1]]);
         let space = match (left.unit, right.unit) {
             (Some(_), Some(_)) => 22,
-            (None, None) => 11,
-            _ => 16,
+            (None, None) => 10,
+            _ => 14,
         };
         let ((left_column, left_offset), (right_column, right_offset)) = (seats[pair[0]], seats[pair[1]]);
         columns.add_edge(left_column, right_column, left_offset + left.width + space - right_offset);
     }
 }
 
-fn add_pulls(level: &Level, wire: &Wire, seats: &[Seat], columns: &mut Columns) {
-    let Some(to) = wire.to else { return };
-    let (upper, lower) = anchors(level, wire, to);
-    let ends = [(wire.from.item, upper), (to.item, lower)];
-    for ((own, own_anchor), (other, other_anchor)) in [(ends[0], ends[1]), (ends[1], ends[0])] {
-        let distance = seats[other].1 + other_anchor - seats[own].1 - own_anchor;
-        let strength = u8::from(wire.net.is_flow()) * 2 + u8::from(level.items[other].unit.is_some());
-        if seats[own].0 != seats[other].0 {
+fn add_pulls(level: &Level, seats: &[Seat], columns: &mut Columns) {
+    let wires = level.wires.iter().filter_map(|wire| Some((wire, wire.to?)));
+    let is_unit = |item: usize| level.items[item].unit.is_some();
+    // By item: its edges to units below, and from units above.
+    let mut degrees = vec![[0; 2]; level.items.len()];
+    for (wire, to) in
+        wires.clone().filter(|(wire, to)| wire.net.is_flow() && is_unit(wire.from.item) && is_unit(to.item))
+    {
+        degrees[wire.from.item][0] += 1;
+        degrees[to.item][1] += 1;
+    }
+    for (wire, to) in wires.filter(|(wire, to)| seats[wire.from.item].0 != seats[to.item].0) {
+        let (upper, lower) = anchors(level, wire, to);
+        let ends = [(wire.from.item, upper), (to.item, lower)];
+        for side in 0..2 {
+            let ((own, own_anchor), (other, other_anchor)) = (ends[side], ends[1 - side]);
+            let distance = seats[other].1 + other_anchor - seats[own].1 - own_anchor;
+            let strength =
+                Strength { is_edge: wire.net.is_flow(), is_to_unit: is_unit(other), is_to_arm: degrees[own][side] > 1 };
             columns[seats[own].0].pulls.push(Pull { other: seats[other].0, distance, strength });
         }
     }
@@ -192,7 +210,7 @@ fn greatest_x(columns: &Columns, column: NodeIndex, width: i32) -> i32 {
 }
 
 /// The median of where its wires want a column, as far as its neighbours allow.
-fn slid(columns: &Columns, index: NodeIndex, width: i32) -> i32 {
+fn slid(columns: &Columns, index: NodeIndex, width: i32, squeeze: i32) -> i32 {
     let column = &columns[index];
     let Some(strongest) = column.pulls.iter().map(|pull| pull.strength).max() else { return column.x };
     let pulls = column.pulls.iter().filter(|pull| pull.strength == strongest);
@@ -200,15 +218,17 @@ fn slid(columns: &Columns, index: NodeIndex, width: i32) -> i32 {
     wanted.sort_unstable();
     let (low, high) = (wanted[(wanted.len() - 1) / 2], wanted[wanted.len() / 2]);
     let (least, greatest) = (least_x(columns, index), greatest_x(columns, index, width));
-    let is_trunk = column.left + column.right == 0;
-    let target = if is_trunk {
-        // Lining up with either end saves two corners.
-        [low, high].into_iter().min_by_key(|&x| (x - x.max(least).min(greatest)).abs()).unwrap_or(low)
-    } else if (2 * column.x - low - high).abs() <= (high - low) / 3 {
+    let allowed = |x: i32| x.max(least).min(greatest);
+    if column.left + column.right == 0 {
+        // A trunk that lines up with either end saves two corners.
+        let end = [low, high].into_iter().min_by_key(|&x| (x - allowed(x)).abs()).unwrap_or(low);
+        return if (end - allowed(end)).abs() <= squeeze { end } else { allowed(end) };
+    }
+    let target = if (2 * column.x - low - high).abs() <= (high - low) / 3 {
         // Near enough to the middle. Staying keeps it in line with the other columns that were centred.
         column.x
     } else {
         (low + high) / 2
     };
-    target.max(least).min(greatest)
+    allowed(target)
 }

@@ -108,8 +108,10 @@ fn detours<'a>(level: &Level, gap: usize, runs: &[Run<'a>], budget: &mut Budget)
                 ends.chain(trunks.map(|item| item.x)).chain(detours.iter().map(|other| other.step)).collect();
             budget.spend(taken.len())?;
             let room = |step: i32| taken.iter().map(|x| (x - step).abs()).fold(2 * NEAR, i32::min);
-            let side = if run.left < bottom { -1 } else { 1 };
-            let step = (NEAR..8 * NEAR).map(|distance| bottom + side * distance).min_by_key(|&step| -room(step));
+            let (side, span) =
+                if bottom - run.left > run.right - bottom { (-1, bottom - run.left) } else { (1, run.right - bottom) };
+            let step =
+                (1..=span.min(8 * NEAR)).map(|distance| bottom + side * distance).min_by_key(|&step| -room(step));
             detours.extend(step.map(|step| Detour { wires: run.wires, bottom, step }));
         }
     }
@@ -122,10 +124,10 @@ fn clearances(level: &Level, gap: usize) -> (i32, i32, i32) {
     let above = if has_labels { 15 } else { 10 };
     match (gap == 0, gap + 1 == level.gaps.row_count()) {
         (true, _) | (_, true) if !level.is_cycle => (0, 0, 0),
-        (true, _) => (18, 13, 18),
+        (true, _) => (18, 15, 18),
         (_, true) => (above, 9, 14),
-        _ if level.wires_below(gap).any(|wire| wire.to.is_some_and(|to| to.is_free)) => (above, 13, above + 11),
-        _ => (above, 8, above + 4),
+        _ if level.wires_below(gap).any(|wire| wire.to.is_some_and(|to| to.is_free)) => (above, 15, above + 12),
+        _ => (above, 12, above + 8),
     }
 }
 

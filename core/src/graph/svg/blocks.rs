@@ -23,7 +23,7 @@ pub fn draw(out: &mut String, scene: &Scene, id: BlockId) {
     put!(out, "\n<g class=\"block\" data-line=\"{first}\" data-end-line=\"{last}\" tabindex=\"0\" role=\"button\" ");
     put!(out, r#"aria-label="{}""#, Xml(&spoken(scene, id)));
     worst.into_iter().for_each(|severity| put!(out, r#" data-worst="{}""#, severity.name()));
-    put!(out, "{}>", if is_live { "" } else { r#" data-unreachable="" opacity=".6""# });
+    put!(out, "{}>", if is_live { "" } else { r#" data-unreachable="" opacity=".7""# });
     let border = worst.map_or(BORDER, |severity| palette::of_severity(severity).ink);
     let dashes = if is_live { "" } else { r#" stroke-dasharray="3 2""# };
     put!(

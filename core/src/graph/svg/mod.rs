@@ -18,6 +18,7 @@ use super::{Diagram, Fault, card, put};
 use crate::cfg::CycleId;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 use cranelift_entity::SecondaryMap;
 use shapes::{Area, Arrowhead, Path};
 
@@ -80,7 +81,7 @@ fn draw_frame(out: &mut String, scene: &Scene, frame: &Frame, fault: Option<&Fau
     let (line, ink) = hue.map_or((line, ink), |hue| (hue.ink, hue.ink));
     let width = if is_irreducible || hue.is_some() { "1.5" } else { "1" };
     put!(out, "\n<g class=\"cycle{class}{}\">", if hue.is_some() { " is-broken" } else { "" });
-    put!(out, r#"<rect class="frame" {} rx="12" fill="{FRAME}" fill-opacity=".07" "#, Area(frame.rect));
+    put!(out, r#"<rect class="frame" {} rx="12" fill="{FRAME}" fill-opacity=".055" "#, Area(frame.rect));
     put!(out, r#"stroke="{line}" stroke-width="{width}"{dashes}/>"#);
     let (x, y) = (frame.rect.right - 9, frame.rect.top + 13);
     put!(
@@ -94,16 +95,28 @@ fn draw_edges(out: &mut String, scene: &Scene) {
         out,
         "\n<g class=\"edges\" fill=\"{EDGE}\" stroke=\"{EDGE}\" stroke-width=\"1.25\" stroke-linejoin=\"round\">"
     );
-    for (arrow, route) in scene.arrows() {
-        let is_live = scene.graph.is_reachable(arrow.from);
-        let look = if is_live { "" } else { r#" stroke-dasharray="2 3" opacity=".6""# };
-        let path = Path { points: &route.points, short_by: 4 };
-        put!(out, "\n<path class=\"edge\" d=\"{path}\" fill=\"none\"{look}/>");
-        put!(out, r#"<path d="{}" stroke="none"/>"#, Arrowhead(&route.points));
-        for &(header, Point { x, y }) in route.gates.iter().filter(|_| is_live) {
-            if scene.cycles.innermost(header).is_some_and(|cycle| !scene.cycles.is_reducible(cycle)) {
-                put!(out, r#"<path class="gate" d="M{x} {}l5 5-5 5-5-5z" fill="{IRREDUCIBLE}" stroke="none"/>"#, y - 5);
-            }
+    // Edges that merge are one path, or the stretch that they share would look darker.
+    let mut arrows: Vec<_> =
+        scene.arrows().map(|(arrow, route)| ((arrow.to, scene.graph.is_reachable(arrow.from)), route)).collect();
+    arrows.sort_by_key(|&(key, _)| key);
+    let mut gates = Vec::new();
+    for merging in arrows.chunk_by(|a, b| a.0 == b.0) {
+        let (_, is_live) = merging[0].0;
+        let routes = merging.iter().map(|&(_, route)| route);
+        put!(out, "\n<path class=\"edge\" d=\"");
+        routes.clone().for_each(|route| put!(out, "{}", Path { points: &route.points, short_by: 4 }));
+        put!(
+            out,
+            r#"" fill="none"{}/><path stroke="none" d=""#,
+            if is_live { "" } else { r#" stroke-dasharray="2 3""# }
+        );
+        routes.clone().for_each(|route| put!(out, "{}", Arrowhead(&route.points)));
+        put!(out, "\"/>");
+        gates.extend(routes.filter(|_| is_live).flat_map(|route| &route.gates));
+    }
+    for &(header, Point { x, y }) in gates {
+        if scene.cycles.innermost(header).is_some_and(|cycle| !scene.cycles.is_reducible(cycle)) {
+            put!(out, r#"<path class="gate" d="M{x} {}l5 5-5 5-5-5z" fill="{IRREDUCIBLE}" stroke="none"/>"#, y - 5);
         }
     }
     put!(out, "</g>");

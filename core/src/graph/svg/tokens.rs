@@ -2,7 +2,6 @@
 
 use super::open_fault;
 use super::shapes::{Area, Badge, Path};
-use crate::cfg::BlockId;
 use crate::graph::geometry::Point;
 use crate::graph::layout::Route;
 use crate::graph::palette::{self, PAPER};
@@ -13,9 +12,8 @@ use crate::graph::token_lines::Link;
 use crate::graph::{Role, Row, TokenId, put};
 use alloc::string::String;
 use core::fmt::Display;
-use hashbrown::HashSet;
 
-const HEART: &str = "m0 5c-2.2-1.9-5.6-4-5.6-7 0-3.6 4.4-4.3 5.6-1.2 1.2-3.1 5.6-2.4 5.6 1.2 0 3-3.4 5.1-5.6 7z";
+const HEART: &str = "m0 4.8c-2-1.8-5.2-3.7-5.2-6.5 0-3.3 4.1-4 5.2-1.1 1.1-2.9 5.2-2.2 5.2 1.1 0 2.8-3.2 4.7-5.2 6.5z";
 
 pub fn shade(out: &mut String, scene: &Scene, region: &Region) {
     let hue = palette::of_token(region.token);
@@ -24,12 +22,7 @@ pub fn shade(out: &mut String, scene: &Scene, region: &Region) {
     for &patch in &region.patches {
         put!(out, r#"<rect {} rx="{}"/>"#, Area(patch), (patch.height() / 4).min(12));
     }
-    let joints: HashSet<_> = region.joints.iter().copied().collect();
-    let mut sources: alloc::vec::Vec<BlockId> = region.joints.iter().map(|&(from, _)| from).collect();
-    sources.sort_unstable();
-    sources.dedup();
-    let arrows = sources.iter().flat_map(|&from| scene.arrows_from(from));
-    for (_, route) in arrows.filter(|(arrow, _)| joints.contains(&(arrow.from, arrow.to))) {
+    for route in &region.joints {
         let path = Path { points: &route.points, short_by: 0 };
         put!(out, r#"<path d="{path}" fill="none" stroke="{}" stroke-width="16"/>"#, hue.tint);
     }
@@ -59,17 +52,14 @@ pub fn links(out: &mut String, scene: &Scene) {
     scene.links().filter(|(link, _)| !link.is_legal).for_each(|(link, route)| mark_trespass(out, scene, link, route));
 }
 
-/// To a use that no path leads down to. It is a free curve, since it follows no control flow.
+/// To a use that no path leads down to. It follows no edge, so the layout has kept no room for it.
 fn stray_link(out: &mut String, scene: &Scene, link: &Link) {
     let from = scene.in_lane(link.token, link.from, scene.cards[link.from].height);
     let to = scene.in_lane(link.token, link.to, 0);
     let (source, target) = (scene.layout.blocks[link.from], scene.layout.blocks[link.to]);
-    let side = match () {
-        () if source.right < target.left => target.left - 11,
-        () if target.right < source.left => source.left - 11,
-        () => source.left.min(target.left) - 6,
-    };
-    let (below, above) = (from.y + 7, to.y - 7);
+    let is_beside = source.right < target.left || target.right < source.left;
+    let side = if is_beside { source.left.max(target.left) - 11 } else { source.left.min(target.left) - 6 };
+    let (below, above) = (from.y + 10, to.y - 9);
     let corners = [(from.x, from.y), (from.x, below), (side, below), (side, above), (to.x, above), (to.x, to.y)];
     line(out, link.token, link.is_legal, Path { points: &corners.map(|(x, y)| Point { x, y }), short_by: 0 });
 }
