@@ -1,1 +1,32 @@
-fn main() {}
+//! The `warplens` command: a thin shell round [`warplens_core::analyze`].
+
+mod arguments;
+mod commands;
+mod render;
+mod source;
+
+use arguments::Command;
+use clap::Parser;
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+/// Clap uses the same status for wrong usage.
+const COULD_NOT_RUN: u8 = 2;
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Check(arguments) => commands::check(&arguments),
+        Command::Lower(arguments) => commands::lower(&arguments),
+        Command::Graph(arguments) => commands::graph(&arguments),
+        Command::Explain { code } => commands::explain(code.as_deref()),
+    };
+    match outcome {
+        Ok(status) => status,
+        // The reader has all that it wants, as with `| head`.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            render::failure(&error);
+            ExitCode::from(COULD_NOT_RUN)
+        }
+    }
+}

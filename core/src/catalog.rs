@@ -1,12 +1,34 @@
 //! Every rule that Warplens can report.
 
-use crate::diagnostic::Rule;
-use crate::{convergence, llvm, target};
+use crate::diagnostic::{Rule, closest, shortened};
+use crate::{convergence, limits, llvm, pipeline, target};
+use alloc::format;
+use alloc::string::String;
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [llvm::rules::ALL, convergence::rules::ALL, target::rules::ALL].into_iter().flatten().copied()
+    let families = [
+        llvm::rules::ALL,
+        convergence::rules::ALL,
+        target::rules::ALL,
+        llvm::specialize::rules::ALL,
+        pipeline::rules::ALL,
+        limits::ALL,
+    ];
+    families.into_iter().flatten().copied()
 }
 
 pub fn find(code: &str) -> Option<&'static Rule> {
     rules().find(|rule| rule.code == code)
+}
+
+/// The text itself if it selects any rule, or else a message.
+pub fn code_or_family(text: &str) -> Result<String, String> {
+    if rules().any(|rule| rule.is_selected_by(text)) {
+        return Ok(text.into());
+    }
+    let without_family = rules().map(|rule| rule.code).find(|code| code.split('/').nth(1) == Some(text));
+    Err(match without_family.or_else(|| closest(text, rules().map(|rule| rule.code))) {
+        Some(meant) => format!("there is no code `{}`; did you mean `{meant}`?", shortened(text)),
+        None => format!("there is no code `{}`", shortened(text)),
+    })
 }

@@ -17,6 +17,7 @@ pub mod convergence;
 pub mod diagnostic;
 pub mod graph;
 pub mod intern;
+pub mod limits;
 pub mod llvm;
 mod pipeline;
 pub mod report;

@@ -2,6 +2,7 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -71,4 +72,61 @@ pub struct GraphRequest {
     pub dot: bool,
     /// The blocks and cycles of every function, as data.
     pub structure: bool,
+}
+
+impl Options {
+    /// These options, with `base` filling in what they leave open.
+    #[must_use]
+    pub fn over(self, base: Self) -> Self {
+        let is_overridden = |old: &Specialization| {
+            self.specialize.iter().any(|new| (&new.function, &new.parameter) == (&old.function, &old.parameter))
+        };
+        let inherited: Vec<_> = base.specialize.into_iter().filter(|old| !is_overridden(old)).collect();
+        Self {
+            language: self.language.or(base.language),
+            chip: self.chip.or(base.chip),
+            ptx: self.ptx.or(base.ptx),
+            deny: [self.deny, base.deny].concat(),
+            specialize: [self.specialize, inherited].concat(),
+        }
+    }
+}
+
+impl Language {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Llvm => "LLVM IR",
+            Self::Mlir => "MLIR",
+            Self::Mim => "Mim",
+        }
+    }
+
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        if extension == "ll" { Some(Self::Llvm) } else { extension.parse().ok() }
+    }
+}
+
+impl FromStr for Language {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name {
+            "llvm" => Ok(Self::Llvm),
+            "mlir" => Ok(Self::Mlir),
+            "mim" => Ok(Self::Mim),
+            _ => Err("the language is `llvm`, `mlir` or `mim`".into()),
+        }
+    }
+}
+
+impl FromStr for Specialization {
+    type Err = String;
+
+    /// A function's name may hold `:` and `=`, so this splits from the right.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parts = text.rsplit_once('=').and_then(|(target, value)| Some((target.rsplit_once(':')?, value)));
+        let ((function, parameter), value) =
+            parts.ok_or("write it as `FUNCTION:POSITION=VALUE`, such as `saxpy:0=1024`")?;
+        Ok(Self { function: function.into(), parameter: parameter.into(), value: value.into() })
+    }
 }

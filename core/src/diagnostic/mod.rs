@@ -2,6 +2,7 @@
 
 mod rule;
 mod span;
+mod wording;
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -9,6 +10,10 @@ use alloc::vec::Vec;
 pub(crate) use rule::rules;
 pub use rule::{Rule, Severity};
 pub use span::{LineIndex, Location, Span};
+pub use wording::{closest, counted, shortened};
+
+/// More labels than this would bury the message.
+const MAX_RELATED: usize = 12;
 
 /// One finding, in byte offsets. The report turns these into lines and columns.
 #[derive(Clone, Debug)]
@@ -53,8 +58,15 @@ impl Diagnostic {
 
     #[must_use]
     pub fn related(mut self, span: Span, text: impl Into<String>) -> Self {
-        self.related.push(Label { span, text: text.into() });
+        self.add_related(span, text);
         self
+    }
+
+    /// Places past the limit are left out.
+    pub fn add_related(&mut self, span: Span, text: impl Into<String>) {
+        if self.related.len() < MAX_RELATED {
+            self.related.push(Label { span, text: text.into() });
+        }
     }
 
     #[must_use]
@@ -64,8 +76,13 @@ impl Diagnostic {
     }
 
     #[must_use]
-    pub fn fix(mut self, title: impl Into<String>, span: Span, replacement: impl Into<String>) -> Self {
-        let edits = alloc::vec![Label { span, text: replacement.into() }];
+    pub fn fix(self, title: impl Into<String>, span: Span, replacement: impl Into<String>) -> Self {
+        self.fix_all(title, &[span], &replacement.into())
+    }
+
+    #[must_use]
+    pub fn fix_all(mut self, title: impl Into<String>, spans: &[Span], replacement: &str) -> Self {
+        let edits = spans.iter().map(|&span| Label { span, text: replacement.into() }).collect();
         self.fix = Some(Fix { title: title.into(), edits });
         self
     }

@@ -41,6 +41,11 @@ impl Rule {
         self.page.lines().next().unwrap_or_default().trim_start_matches("# ")
     }
 
+    /// By its code, or by its family with or without the slash.
+    pub fn is_selected_by(&self, selector: &str) -> bool {
+        self.code == selector || self.code.split('/').next() == Some(selector.trim_end_matches('/'))
+    }
+
     /// Text that breaks the rule.
     pub fn failing_example(&self) -> Option<&'static str> {
         self.code_block_under("\n## Fails\n")

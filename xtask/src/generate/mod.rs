@@ -1,6 +1,7 @@
 //! The generators of the committed tables.
 
 mod chips;
+mod intrinsics;
 mod tblgen;
 
 use anyhow::Result;
@@ -9,12 +10,15 @@ use anyhow::Result;
 pub enum Table {
     /// Which chips and PTX versions take each NVVM intrinsic, measured with llc and ptxas
     Chips,
+    /// The signature and effects of every intrinsic
+    Intrinsics,
 }
 
 impl Table {
     pub fn generate(self) -> Result<()> {
         match self {
             Self::Chips => chips::generate(),
+            Self::Intrinsics => intrinsics::generate(),
         }
     }
 }

@@ -73,6 +73,14 @@ impl FloatKind {
         (bits, !inexact)
     }
 
+    /// The bits of the double nearest to a value.
+    pub fn to_double(self, bits: u128) -> u64 {
+        with_float_type!(self, F => {
+            let double: ieee::Double = F::from_bits(bits).convert(&mut false).value;
+            double.to_bits() as u64
+        }, pair => bits as u64)
+    }
+
     /// The nearest value to a decimal or hexadecimal numeral.
     pub fn parse(self, numeral: &str) -> Option<u128> {
         let nearest_double = || Some(ieee::Double::from_str_r(numeral, ROUND).ok()?.value.to_bits());

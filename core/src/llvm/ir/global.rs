@@ -2,6 +2,7 @@
 
 use super::{Align, Attachment, AttrsId, FunctionId, Name, Operand, Symbol, TypeId};
 use crate::diagnostic::Span;
+use crate::llvm::intrinsics::Intrinsic;
 use alloc::vec::Vec;
 use cranelift_entity::entity_impl;
 
@@ -21,6 +22,8 @@ pub struct Global {
     pub address_space: u32,
     pub properties: Properties,
     pub attachments: Vec<Attachment>,
+    /// What a name that starts with `llvm.` stands for, if LLVM 22 knows it.
+    pub intrinsic: Option<Intrinsic>,
 }
 
 #[derive(Clone, Debug)]
@@ -111,6 +114,7 @@ impl Global {
             address_space: 0,
             properties: Properties::default(),
             attachments: Vec::new(),
+            intrinsic: None,
         }
     }
 

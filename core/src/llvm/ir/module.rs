@@ -3,6 +3,7 @@
 use super::*;
 use crate::diagnostic::Span;
 use crate::intern::{Interner, Symbols};
+use crate::llvm::intrinsics::Intrinsic;
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::string::ToString;
@@ -121,6 +122,22 @@ impl Module {
     /// The global that a call names directly.
     pub fn callee(&self, inst: &Instruction) -> Option<GlobalId> {
         inst.call().and_then(|_| self.as_global(inst.operands[0].value))
+    }
+
+    pub fn called_intrinsic(&self, inst: &Instruction) -> Option<Intrinsic> {
+        self.globals[self.callee(inst)?].intrinsic
+    }
+
+    /// By the attribute on the call or its callee, or because the intrinsic is so by nature.
+    pub fn is_convergent(&self, inst: &Instruction) -> bool {
+        let by_callee = || self.function(self.callee(inst)?).map(|callee| callee.attrs);
+        self.called_intrinsic(inst).is_some_and(Intrinsic::is_convergent)
+            || inst
+                .call()
+                .map(|call| call.attrs)
+                .into_iter()
+                .chain(by_callee())
+                .any(|attrs| self.has_attribute(attrs, Attr::Convergent))
     }
 
     pub fn inline_asm(&self, inst: &Instruction) -> Option<&InlineAsm> {

@@ -1,0 +1,102 @@
+//! The command line's grammar.
+
+use clap::{Args, Parser, ValueEnum};
+use std::path::PathBuf;
+use warplens_core::catalog;
+use warplens_core::request::{Language, Specialization};
+use warplens_core::target::{Chip, PtxVersion};
+
+/// Checks, lowers and draws GPU compiler IR.
+///
+/// Exits with 0 if there are no errors, 1 if there are, and 2 for wrong usage or an unreadable file.
+#[derive(Parser)]
+#[command(name = "warplens", version)]
+pub enum Command {
+    /// Report everything that is wrong with the files
+    Check(Check),
+    /// Print a file at one stage of lowering
+    Lower(Lower),
+    /// Print the convergence graph
+    Graph(Graph),
+    /// Explain a diagnostic's code, or list all codes
+    Explain { code: Option<String> },
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// llvm, mlir or mim [default: by the extension, else by the content]
+    #[arg(long)]
+    pub language: Option<Language>,
+    /// The chip to check against, such as sm_90a [default: the file's own, else none]
+    #[arg(long, value_parser = chip)]
+    pub chip: Option<String>,
+    /// The PTX version, such as 8.0 [default: the lowest that works]
+    #[arg(long, value_parser = ptx_version, value_name = "VERSION")]
+    pub ptx: Option<String>,
+    /// Report this code, or a family such as convergence/, as an error
+    #[arg(long, value_name = "CODE", value_parser = catalog::code_or_family)]
+    pub deny: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Print the diagnostics as JSON, on standard output
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Lower {
+    /// `-` is standard input
+    pub file: PathBuf,
+    #[arg(long, value_name = "STAGE")]
+    pub to: Stage,
+    /// Replace a parameter with a value. POSITION counts from 0, or is the parameter's name
+    #[arg(long, value_name = "FUNCTION:POSITION=VALUE")]
+    pub specialize: Vec<Specialization>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Stage {
+    /// The parsed IR, printed again without comments
+    Input,
+    /// LLVM IR, after specialization
+    Llvm,
+}
+
+#[derive(Args)]
+pub struct Graph {
+    /// `-` is standard input
+    pub file: PathBuf,
+    #[arg(long)]
+    pub format: Format,
+    /// The function to show [default: all for json, else the most interesting one]
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Json,
+    Dot,
+    Svg,
+}
+
+fn chip(name: &str) -> Result<String, String> {
+    let known = || Chip::all().map(Chip::name).collect::<Vec<_>>().join(", ");
+    Chip::parse(name).map(|_| name.into()).ok_or_else(|| format!("the chips are {}", known()))
+}
+
+fn ptx_version(text: &str) -> Result<String, String> {
+    let known = || PtxVersion::all().map(|version| version.to_string()).collect::<Vec<_>>().join(", ");
+    PtxVersion::parse(text).map(|_| text.into()).ok_or_else(|| format!("the versions are {}", known()))
+}

@@ -1,0 +1,107 @@
+//! What each command does. An `Err` means that it could not run at all.
+
+use crate::arguments::{Check, Format, Graph, Lower, Stage};
+use crate::source::Source;
+use crate::{COULD_NOT_RUN, render};
+use serde::Serialize;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use warplens_core::report::Finding;
+use warplens_core::request::{self, GraphRequest, Views};
+use warplens_core::{Options, Report, Request, analyze, catalog};
+
+fn status(has_errors: bool) -> ExitCode {
+    if has_errors { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+fn print_json(key: &str, value: impl Serialize) -> io::Result<()> {
+    let object = std::collections::BTreeMap::from([(key, value)]);
+    writeln!(io::stdout(), "{}", serde_json::to_string(&object)?)
+}
+
+#[derive(Serialize)]
+struct FindingInFile {
+    #[serde(flatten)]
+    finding: Finding,
+    file: String,
+}
+
+/// An unreadable file does not stop the others from being checked.
+pub fn check(arguments: &Check) -> io::Result<ExitCode> {
+    let (mut all, mut has_errors, mut files_read) = (Vec::new(), false, 0);
+    for path in &arguments.files {
+        let Ok(source) = Source::read(path).inspect_err(render::failure) else { continue };
+        let report =
+            analyze(&source.text, &Request { options: source.options(&arguments.common), ..Request::default() });
+        if !arguments.json {
+            render::findings(&source, &report.diagnostics)?;
+        }
+        has_errors |= report.has_errors();
+        files_read += 1;
+        all.extend(report.diagnostics.into_iter().map(|finding| FindingInFile { finding, file: source.name.clone() }));
+    }
+    if arguments.json {
+        print_json("diagnostics", &all)?;
+    } else if files_read > 0 {
+        render::summary(all.iter().map(|each| &each.finding), files_read)?;
+    }
+    Ok(if files_read < arguments.files.len() { ExitCode::from(COULD_NOT_RUN) } else { status(has_errors) })
+}
+
+/// For the commands whose result is for no one chip.
+fn analyze_for_any_chip(source: &Source, options: Options, views: Views) -> io::Result<Report> {
+    let mut report = analyze(&source.text, &Request { options, views });
+    report.diagnostics.retain(|finding| !finding.code.starts_with("chip/"));
+    render::findings(source, &report.diagnostics).map(|()| report)
+}
+
+pub fn lower(arguments: &Lower) -> io::Result<ExitCode> {
+    let source = Source::read(&arguments.file)?;
+    let stage = match arguments.to {
+        Stage::Input => request::Stage::Input,
+        Stage::Llvm => request::Stage::Llvm,
+    };
+    let options = Options { specialize: arguments.specialize.clone(), ..source.options(&arguments.common) };
+    let report = analyze_for_any_chip(&source, options, Views { lowered: Some(stage), ..Views::default() })?;
+    let Some(listing) = report.lowered.as_ref().filter(|_| !report.has_errors()) else { return Ok(ExitCode::FAILURE) };
+    io::stdout().write_all(listing.text.as_bytes()).map(|()| ExitCode::SUCCESS)
+}
+
+/// The graph of broken IR is printed too, with its faults drawn in.
+pub fn graph(arguments: &Graph) -> io::Result<ExitCode> {
+    let (source, format) = (Source::read(&arguments.file)?, arguments.format);
+    let wanted = arguments.function.as_deref().map(|name| name.strip_prefix('@').unwrap_or(name));
+    let (svg, dot, structure) = (format == Format::Svg, format == Format::Dot, format == Format::Json);
+    let graph = Some(GraphRequest { function: wanted.map(String::from), svg, dot, structure });
+    let report = analyze_for_any_chip(&source, source.options(&arguments.common), Views { graph, ..Views::default() })?;
+    let has_errors = report.has_errors();
+    let mut view = report.graph.unwrap_or_default();
+    if let Some(name) = wanted.filter(|&name| name != view.function) {
+        return Err(io::Error::other(format!("{} defines no function `@{name}`", source.name)));
+    }
+    view.structure.retain(|function| wanted.is_none_or(|name| name == function.name));
+    match view.svg.or(view.dot) {
+        Some(drawing) => writeln!(io::stdout(), "{}", drawing.trim_end())?,
+        None if structure => print_json("functions", &view.structure)?,
+        None if has_errors => {}
+        None => return Err(io::Error::other(format!("{} has no function to draw", source.name))),
+    }
+    Ok(status(has_errors))
+}
+
+pub fn explain(selector: Option<&str>) -> io::Result<ExitCode> {
+    let mut out = io::stdout().lock();
+    if let Some(rule) = selector.and_then(catalog::find) {
+        write!(out, "{}[{}]\n\n{}", rule.severity.name(), rule.code, rule.page)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let family = selector.map(catalog::code_or_family).transpose().map_err(io::Error::other)?;
+    let mut rules: Vec<_> =
+        catalog::rules().filter(|rule| family.as_ref().is_none_or(|family| rule.is_selected_by(family))).collect();
+    rules.sort_by_key(|rule| rule.code);
+    let width = rules.iter().map(|rule| rule.code.len()).max().unwrap_or(0);
+    for rule in rules {
+        writeln!(out, "{:width$}  {:7}  {}", rule.code, rule.severity.name(), rule.title())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,84 @@
+//! Diagnostics for people, on standard error.
+
+use crate::source::Source;
+use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::ops::Range;
+use warplens_core::diagnostic::{Location, Severity, counted};
+use warplens_core::report::{Finding, Place};
+
+/// Colour is dropped unless standard error is a terminal.
+fn print(groups: &[Group], after: &str) -> io::Result<()> {
+    writeln!(anstream::stderr(), "{}{after}", Renderer::styled().render(groups))
+}
+
+pub fn failure(error: &impl Display) {
+    // There is nowhere left to report a failure to write.
+    let _ = print(&[Group::with_title(Level::ERROR.primary_title(error.to_string()))], "");
+}
+
+pub fn findings(source: &Source, findings: &[Finding]) -> io::Result<()> {
+    findings.iter().try_for_each(|finding| print(&groups(source, finding), "\n"))
+}
+
+/// Printed even when all is well, since silence would not say that anything was checked.
+pub fn summary<'a>(findings: impl Iterator<Item = &'a Finding> + Clone, files: usize) -> io::Result<()> {
+    let count = |severity| findings.clone().filter(|finding| finding.severity == severity).count();
+    let (errors, warnings) = (counted(count(Severity::Error), "error"), counted(count(Severity::Warning), "warning"));
+    let hint = findings.clone().next().map(|first| format!(". Try `warplens explain {}`", first.code));
+    writeln!(anstream::stderr(), "{errors} and {warnings} in {}{}", counted(files, "file"), hint.unwrap_or_default())
+}
+
+fn groups<'a>(source: &'a Source, finding: &'a Finding) -> Vec<Group<'a>> {
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    let locations = |places: &'a [Place]| places.iter().map(|place| place.location);
+    let excerpt = Excerpt::around(source, locations(&finding.related).chain([finding.location]));
+    let label = Some(&finding.label).filter(|label| !label.is_empty());
+    let primary = AnnotationKind::Primary.span(excerpt.range(finding.location)).label(label);
+    let related = finding
+        .related
+        .iter()
+        .map(|place| AnnotationKind::Context.span(excerpt.range(place.location)).label(&place.text));
+    let snippet = excerpt.snippet().annotation(primary).annotations(related);
+    let main = level.primary_title(&finding.message).id(&finding.code).element(snippet);
+    let mut groups = vec![main.elements(finding.help.iter().map(|help| Level::HELP.message(help)))];
+    if let Some(fix) = &finding.fix {
+        let excerpt = Excerpt::around(source, locations(&fix.edits));
+        let patches = fix.edits.iter().map(|edit| Patch::new(excerpt.range(edit.location), &edit.text));
+        groups
+            .push(Level::HELP.with_name("fix").secondary_title(&fix.title).element(excerpt.snippet().patches(patches)));
+    }
+    groups
+}
+
+/// The whole lines that some places lie on. The renderer's time grows with the text that it is given.
+struct Excerpt<'a> {
+    source: &'a Source,
+    bytes: Range<usize>,
+    first_line: usize,
+}
+
+impl<'a> Excerpt<'a> {
+    fn around(source: &'a Source, locations: impl Iterator<Item = Location> + Clone) -> Self {
+        let text = &source.text;
+        let first = locations.clone().min_by_key(|location| location.bytes.start).unwrap_or_default();
+        let last_end = locations.map(|location| location.bytes.range().end).max().unwrap_or(0);
+        let start = text[..first.bytes.range().start].rfind('\n').map_or(0, |newline| newline + 1);
+        let end = text[last_end..].find('\n').map_or(text.len(), |length| last_end + length + 1);
+        Self { source, bytes: start..end, first_line: first.line as usize }
+    }
+
+    fn range(&self, location: Location) -> Range<usize> {
+        let Range { start, end } = location.bytes.range();
+        start - self.bytes.start..end - self.bytes.start
+    }
+
+    fn snippet<T: Clone>(&self) -> Snippet<'a, T> {
+        Snippet::source(&self.source.text[self.bytes.clone()]).path(&self.source.name).line_start(self.first_line)
+    }
+}

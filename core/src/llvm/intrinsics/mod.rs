@@ -1,0 +1,89 @@
+//! The intrinsics of LLVM 22, and the older names that it still reads.
+
+mod renamed;
+mod signature;
+
+pub use signature::{Immediate, SignatureFault};
+
+/// Sorted lines of `name effects results;parameters`, searched in place so that starting costs nothing.
+const TABLE: &str = include_str!("table.generated.txt");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Intrinsic {
+    /// Without `llvm.` and without type suffixes, as in `nvvm.shfl.sync.bfly.i32` and `ctpop`.
+    /// For an old name this is the one that LLVM turns it into, unless it becomes plain instructions.
+    pub name: &'static str,
+    /// The text spells it with a name that LLVM 22 upgrades, and may give it the older signature.
+    pub has_old_name: bool,
+    effects: &'static str,
+    signature: &'static str,
+}
+
+impl Intrinsic {
+    /// `name` is what follows `llvm.`.
+    pub fn named(name: &str) -> Option<Self> {
+        renamed::upgrade(name).or_else(|| Self::current(name))
+    }
+
+    /// The longest name in the table that `name` starts with. Only an overloaded one may be followed by more.
+    fn current(name: &str) -> Option<Self> {
+        let prefixes = name.rmatch_indices('.').map(|(end, _)| &name[..end]);
+        let found = core::iter::once(name).chain(prefixes).find_map(row)?;
+        (found.name.len() == name.len() || found.is_overloaded()).then_some(found)
+    }
+
+    pub fn is_convergent(self) -> bool {
+        self.effects.contains('c')
+    }
+
+    /// Whether a call does anything but give its result.
+    pub fn has_side_effects(self) -> bool {
+        self.effects.contains('w')
+    }
+
+    /// Every name in the table.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        TABLE.lines().skip(1).filter_map(|line| line.split(' ').next())
+    }
+}
+
+fn row(name: &str) -> Option<Intrinsic> {
+    let (mut low, mut high) = (TABLE.find('\n')? + 1, TABLE.len());
+    while low < high {
+        let start = TABLE[..low.midpoint(high)].rfind('\n')? + 1;
+        let line = TABLE[start..].lines().next()?;
+        let (key, rest) = line.split_once(' ')?;
+        match key.cmp(name) {
+            core::cmp::Ordering::Less => low = start + TABLE[start..].find('\n')? + 1,
+            core::cmp::Ordering::Greater => high = start,
+            core::cmp::Ordering::Equal => {
+                let (effects, signature) = rest.split_once(' ')?;
+                return Some(Intrinsic { name: key, has_old_name: false, effects, signature });
+            }
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_is_found() {
+        assert!(Intrinsic::names().all(|name| row(name).is_some_and(|found| found.name == name)));
+        assert!(Intrinsic::names().count() > 16_000);
+    }
+
+    #[test]
+    fn only_overloaded_names_take_suffixes() {
+        let name = |written| Intrinsic::named(written).map(|found| found.name);
+        assert_eq!(name("memcpy.inline.p0.p0.i64"), Some("memcpy.inline"));
+        assert_eq!(name("trap.i32"), None);
+    }
+
+    #[test]
+    fn an_old_barrier_is_convergent() {
+        assert!(Intrinsic::named("nvvm.barrier0").is_some_and(Intrinsic::is_convergent));
+    }
+}

@@ -1,0 +1,82 @@
+//! The `warplens: OPTIONS` comment at the top of a text.
+
+use super::rules;
+use crate::Options;
+use crate::diagnostic::{Diagnostic, Span, shortened};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+#[derive(Default)]
+pub(super) struct Directive {
+    pub options: Options,
+    pub span: Span,
+    pub faults: Vec<Diagnostic>,
+}
+
+/// Reads every such comment that comes before the first line of code.
+pub(super) fn read(text: &str) -> Directive {
+    let span_of = |part: &str| {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        Span::new(start as u32, (start + part.len()) as u32)
+    };
+    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
+    let comments = lines.take_while(|line| line.starts_with(';') || line.starts_with("//"));
+    let mut directive = Directive::default();
+    for comment in comments {
+        let Some(options) = comment.trim_start_matches([';', '/']).trim_start().strip_prefix("warplens:") else {
+            continue;
+        };
+        // A further comment may follow the options.
+        let mut words = options.split_whitespace().take_while(|&word| word != ";" && word != "//").peekable();
+        if directive.span == Span::default() || options.contains("--chip") {
+            directive.span = span_of(comment);
+        }
+        while let Some(word) = words.next() {
+            let (flag, attached) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
+            let value = attached.or_else(|| words.next_if(|next| !next.starts_with("--")));
+            if let Err(message) = apply(&mut directive.options, flag, value) {
+                directive.faults.push(Diagnostic::new(
+                    &rules::OPTIONS,
+                    span_of(word).to(span_of(value.unwrap_or(word))),
+                    message,
+                ));
+            }
+        }
+    }
+    directive
+}
+
+fn apply(options: &mut Options, flag: &str, value: Option<&str>) -> Result<(), String> {
+    let value = || value.ok_or_else(|| format!("`{flag}` needs a value"));
+    match flag {
+        "--language" => options.language = Some(value()?.parse()?),
+        "--chip" => options.chip = Some(value()?.into()),
+        "--ptx" => options.ptx = Some(value()?.into()),
+        "--deny" => options.deny.push(crate::catalog::code_or_family(value()?)?),
+        "--specialize" => options.specialize.push(value()?.parse()?),
+        _ => return Err(format!("`{}` is not an option, and is ignored", shortened(flag))),
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_come_from_the_leading_comments_only() {
+        let found = read(
+            "; A kernel.\n\n;; warplens: --chip=sm_90a --specialize f:n=-3\ndeclare void @f()\n; warplens: --ptx 8.0",
+        );
+        assert_eq!((found.options.chip.as_deref(), found.options.ptx), (Some("sm_90a"), None));
+        assert_eq!(found.options.specialize[0].value, "-3");
+        assert!(found.faults.is_empty());
+    }
+
+    #[test]
+    fn a_bad_option_does_not_hide_the_next() {
+        let found = read("; warplens: --chip --colour red --ptx 8.0");
+        assert_eq!((found.faults.len(), found.options.ptx.as_deref()), (2, Some("8.0")));
+    }
+}

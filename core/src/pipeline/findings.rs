@@ -1,0 +1,46 @@
+//! Turns diagnostics into the findings of a report.
+
+use super::Run;
+use crate::diagnostic::{Diagnostic, Label, Severity};
+use crate::report::{Finding, Place, Repair};
+use crate::{Report, limits};
+use alloc::vec::Vec;
+use core::mem::take;
+
+impl Run<'_> {
+    pub(super) fn finish(mut self) -> Report {
+        let plain = take(&mut self.diagnostics).into_iter().map(|diagnostic| (None, diagnostic));
+        let of_fields = take(&mut self.specialization_faults).into_iter().map(|(index, fault)| (Some(index), fault));
+        let mut all: Vec<(Option<usize>, Diagnostic)> = plain.chain(of_fields).collect();
+        if all.len() > limits::MAX_DIAGNOSTICS {
+            // Warnings go first, so that no error is hidden behind them.
+            all.sort_by_key(|(_, diagnostic)| (self.severity(diagnostic), diagnostic.primary.span.start));
+            let left_out = all.split_off(limits::MAX_DIAGNOSTICS);
+            all.push((None, limits::too_many_diagnostics(left_out[0].1.primary.span, left_out.len())));
+        }
+        all.sort_by_key(|(_, diagnostic)| diagnostic.primary.span.start);
+        self.report.diagnostics = all.into_iter().map(|(index, diagnostic)| self.finding(diagnostic, index)).collect();
+        self.report
+    }
+
+    fn severity(&self, diagnostic: &Diagnostic) -> Severity {
+        let is_denied = self.report.options.deny.iter().any(|denied| diagnostic.rule.is_selected_by(denied));
+        if is_denied { Severity::Error } else { diagnostic.rule.severity }
+    }
+
+    fn finding(&self, diagnostic: Diagnostic, specialization: Option<usize>) -> Finding {
+        let place = |label: Label| Place { location: self.lines().locate(label.span), text: label.text };
+        let places = |labels: Vec<Label>| labels.into_iter().map(place).collect();
+        Finding {
+            severity: self.severity(&diagnostic),
+            code: diagnostic.rule.code.into(),
+            message: diagnostic.message,
+            location: self.lines().locate(diagnostic.primary.span),
+            label: diagnostic.primary.text,
+            related: places(diagnostic.related),
+            help: diagnostic.help,
+            fix: diagnostic.fix.map(|fix| Repair { title: fix.title, edits: places(fix.edits) }),
+            specialization,
+        }
+    }
+}

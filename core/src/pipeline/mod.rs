@@ -1,0 +1,69 @@
+//! Runs the stages that a request needs.
+
+mod directive;
+mod findings;
+mod language;
+mod llvm;
+pub mod rules;
+
+use crate::diagnostic::{Diagnostic, LineIndex, Span};
+use crate::request::{Language, Views};
+use crate::{Options, Report, Request, limits};
+use alloc::vec::Vec;
+use core::cell::OnceCell;
+use directive::Directive;
+
+pub fn analyze(text: &str, request: &Request) -> Report {
+    if text.len() > limits::MAX_TEXT_BYTES {
+        let mut run = Run::new("", request);
+        run.diagnostics.push(limits::text_too_long());
+        return run.finish();
+    }
+    let mut run = Run::new(text, request);
+    match run.report.options.language.unwrap_or_default() {
+        Language::Llvm => run.llvm(),
+        other => run.diagnostics.push(language::unsupported(other)),
+    }
+    run.finish()
+}
+
+/// One analysis on its way to a report.
+struct Run<'a> {
+    text: &'a str,
+    views: &'a Views,
+    /// The text's `warplens:` comment, or else its start: where a fault in the options is shown.
+    options_span: Span,
+    diagnostics: Vec<Diagnostic>,
+    /// Faults in the entries of `Options::specialize`, with the index of each.
+    specialization_faults: Vec<(usize, Diagnostic)>,
+    report: Report,
+    /// A clean check never needs it.
+    lines: OnceCell<LineIndex<'a>>,
+}
+
+impl<'a> Run<'a> {
+    fn new(text: &'a str, request: &'a Request) -> Self {
+        let Directive { options, span, faults } = directive::read(text);
+        let mut options: Options = request.options.clone().over(options);
+        options.language.get_or_insert_with(|| language::guess(text));
+        Self {
+            text,
+            views: &request.views,
+            options_span: span,
+            diagnostics: faults,
+            specialization_faults: Vec::new(),
+            report: Report { options, ..Report::default() },
+            lines: OnceCell::new(),
+        }
+    }
+
+    fn lines(&self) -> &LineIndex<'a> {
+        self.lines.get_or_init(|| LineIndex::new(self.text))
+    }
+
+    /// Chip errors stop only the stages that are for a chip.
+    fn may_lower(&self) -> bool {
+        let stops = |diagnostic: &Diagnostic| diagnostic.is_error() && !diagnostic.rule.code.starts_with("chip/");
+        !self.diagnostics.iter().any(stops)
+    }
+}

@@ -1,0 +1,6 @@
+//! The rules about the request itself.
+
+crate::diagnostic::rules! {
+    OPTIONS: Warning = "syntax/options";
+    LANGUAGE: Warning = "unchecked/language";
+}
