@@ -192,7 +192,8 @@ impl Sizes {
     fn compute(&self, module: &Module, ty: TypeId) -> Option<Size> {
         let Module { types, layout, .. } = module;
         let fixed = |bits: u64, align| Some(Size { stored: bits.div_ceil(8), align, scalable: false });
-        let width = |ty| types.primitive_bits(ty).or(Some(layout.pointer(types.address_space(ty)?).width.into()));
+        let width =
+            |ty| types.primitive_bits(ty).or_else(|| Some(layout.pointer(types.address_space(ty)?).width.into()));
         match &types[ty] {
             Type::Unknown => fixed(8, 1),
             Type::Int(_) | Type::Byte(_) => fixed(width(ty)?, layout.int_align(width(ty)?)),
