@@ -1,5 +1,6 @@
 //! LLVM IR: its data model, reader, verifier and printer.
 
+pub mod chips;
 pub mod intrinsics;
 pub mod ir;
 mod parse;

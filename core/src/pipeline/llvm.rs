@@ -5,6 +5,7 @@ use crate::llvm::ir::Module;
 use crate::llvm::{self, Printed, specialize};
 use crate::report::{FunctionOutline, Listing, ListingLine, ParameterOutline};
 use crate::request::Stage;
+use alloc::string::ToString;
 use alloc::vec::Vec;
 use hashbrown::HashSet;
 
@@ -14,6 +15,10 @@ impl Run<'_> {
         self.report.incomplete = incomplete;
         self.diagnostics.extend(diagnostics);
         self.diagnostics.extend(llvm::verify(&module));
+        if let Some(target) = self.target() {
+            let version = llvm::chips::check(&module, self.text, target, &mut self.diagnostics);
+            self.report.ptx = version.map(|version| version.to_string());
+        }
         if self.views.outline {
             self.report.functions = self.outline(&module);
         }

@@ -5,6 +5,7 @@ mod findings;
 mod language;
 mod llvm;
 pub mod rules;
+mod target;
 
 use crate::diagnostic::{Diagnostic, LineIndex, Span};
 use crate::request::{Language, Views};

@@ -35,7 +35,7 @@ fn calls(records: &Value, record: &Value, name: &str) -> Option<Vec<Probe>> {
     let (results, parameters) = (referred(records, &record["RetTypes"]), referred(records, &record["ParamTypes"]));
     let immediates = immediates(&referred(records, &record["IntrProperties"]))?;
     let mut overloads = vec![Vec::new()];
-    for choices in results.iter().chain(&parameters).filter_map(|ty| overload_choices(ty)) {
+    for choices in results.iter().chain(&parameters).filter_map(|ty| overload_choices(name, ty)) {
         let extended = |chosen: &Vec<Type>| {
             choices.iter().map(|choice| [chosen.clone(), vec![choice.clone()]].concat()).collect::<Vec<_>>()
         };
@@ -126,8 +126,9 @@ fn immediates(properties: &[&Value]) -> Option<Vec<Immediate>> {
     Some(immediates)
 }
 
-fn overload_choices(ty: &Value) -> Option<Vec<Type>> {
+fn overload_choices(name: &str, ty: &Value) -> Option<Vec<Type>> {
     match ty["VT"]["def"].as_str()? {
+        "pAny" if name == "prefetch.tensormap" => Some([0, 4, 101].map(pointer).into()),
         "pAny" => Some([0, 1, 3].map(pointer).into()),
         "iAny" => ["i16", "i32", "i64"].map(value_type).into_iter().collect(),
         "fAny" => ["f16", "v2f16", "bf16", "v2bf16", "f32", "f64"].map(value_type).into_iter().collect(),

@@ -59,6 +59,13 @@ struct Search<'a> {
 impl Search<'_> {
     fn find_versions(&mut self, chip: Chip) -> Result<()> {
         let versions: Vec<_> = PtxVersion::all().filter(|&version| version >= chip.lowest_ptx()).collect();
+        // PTX 6.4 and 6.5 removed instructions from the chips of their day, so the newest version does not show them.
+        if let Some(before_removals) = PtxVersion::from_tenths(63).filter(|_| (70..=75).contains(&chip.number())) {
+            self.try_version(chip, before_removals, |found| {
+                found.support == Support::NOWHERE
+                    || (found.support.on(chip).is_none() && found.lowest_on_older(chip).is_some())
+            })?;
+        }
         // Most calls build with the chip's first version. So may one that a later version removed.
         self.try_version(chip, chip.lowest_ptx(), |found| {
             match (found.support.on(chip), found.lowest_on_older(chip)) {

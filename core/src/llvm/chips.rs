@@ -1,0 +1,146 @@
+//! Holds a module's NVVM intrinsics and inline assembly to a chip. Plain instructions are not checked.
+
+use super::intrinsics::Intrinsic;
+use super::ir::{Instruction, ItemKind, Module, Operand, Type, TypeId, Types};
+use crate::diagnostic::{Diagnostic, Span, shortened};
+use crate::target::{Checker, PtxVersion, Support, Target, assembly, rules, table};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+/// How the names of other back ends' intrinsics start.
+const OTHER_TARGETS: &[&str] = &[
+    "aarch64",
+    "amdgcn",
+    "arm",
+    "bpf",
+    "dx",
+    "hexagon",
+    "loongarch",
+    "mips",
+    "ppc",
+    "r600",
+    "riscv",
+    "s390",
+    "spv",
+    "ve",
+    "wasm",
+    "x86",
+    "xcore",
+];
+
+/// Gives the PTX version that the module was held to, unless the module is for another target.
+pub fn check(module: &Module, text: &str, target: Target, diagnostics: &mut Vec<Diagnostic>) -> Option<PtxVersion> {
+    if let Some((span, name)) = other_target(module) {
+        let message =
+            format!("this module is for `{}`, so it is not checked against `{}`", shortened(&name), target.chip);
+        diagnostics.push(Diagnostic::new(&rules::OTHER_TARGET, span, message));
+        return None;
+    }
+    let mut foreign = Vec::new();
+    let mut checker = Checker::new(target, diagnostics);
+    for inst in instructions(module) {
+        if let Some(asm) = module.inline_asm(inst) {
+            require_assembly(&mut checker, &module.symbols.text(asm.text), inst.operands[0].span, text);
+        } else if let Some(owner) = foreign_owner(module, inst) {
+            let message =
+                format!("no NVIDIA chip has `{}`, which belongs to `{owner}`", shortened(callee_name(module, inst)));
+            foreign.push(Diagnostic::new(&rules::UNSUPPORTED, inst.operands[0].span, message));
+        } else if let Some(intrinsic) = module.called_intrinsic(inst) {
+            require_intrinsic(&mut checker, module, inst, intrinsic);
+        }
+    }
+    let version = checker.finish();
+    diagnostics.append(&mut foreign);
+    Some(version)
+}
+
+fn instructions(module: &Module) -> impl Iterator<Item = &Instruction> {
+    module.definitions().flat_map(|(_, function)| function.body.walk()).map(|(_, _, inst)| inst)
+}
+
+fn callee_name<'a>(module: &'a Module, inst: &Instruction) -> &'a str {
+    module.callee(inst).and_then(|callee| module.reserved_name(callee)).unwrap_or_default()
+}
+
+fn foreign_owner(module: &Module, inst: &Instruction) -> Option<&'static str> {
+    module.called_intrinsic(inst)?.name.split('.').next().filter(|owner| OTHER_TARGETS.contains(owner))
+}
+
+/// The triple; or, since tests often leave that to the command line, the first intrinsic that gives the target away.
+fn other_target(module: &Module) -> Option<(Span, String)> {
+    let triple = module.triple();
+    if triple.is_empty() {
+        return instructions(module)
+            .find_map(|inst| Some((foreign_owner(module, inst)?, inst)))
+            .map(|(owner, inst)| (inst.operands[0].span, owner.into()));
+    }
+    let item = module.items.iter().rfind(|item| matches!(item.kind, ItemKind::Triple(_)))?;
+    (!triple.starts_with("nvptx")).then(|| (item.span, triple.into()))
+}
+
+fn require_intrinsic(checker: &mut Checker, module: &Module, inst: &Instruction, intrinsic: Intrinsic) {
+    let Some(name) = intrinsic.name.strip_prefix("nvvm.") else { return };
+    let support = support_of(module, inst, intrinsic, name);
+    // What is left of the old names becomes plain instructions. A malformed call has had its diagnostic.
+    if support.is_some() || (!intrinsic.has_old_name && is_well_formed(module, inst, intrinsic)) {
+        checker.require(inst.operands[0].span, callee_name(module, inst), support.as_ref());
+    }
+}
+
+fn support_of(module: &Module, inst: &Instruction, intrinsic: Intrinsic, name: &str) -> Option<Support> {
+    // An immediate that an older signature lacks is upgraded to 0.
+    let immediate = |position| {
+        inst.arguments().get(position).map_or(Some(0), |argument: &Operand| module.as_unsigned(argument.value))
+    };
+    let measured = |name: &str| table::intrinsic(name, immediate);
+    match callee_name(module, inst) {
+        // These may still have the integer types that they had before `bfloat`.
+        "llvm.nvvm.abs.bf16" => measured("fabs.bf16"),
+        "llvm.nvvm.abs.bf16x2" => measured("fabs.v2bf16"),
+        // The types decide, since LLVM ignores a written suffix. NVVM overloads its first argument, and maybe its result.
+        _ if intrinsic.is_overloaded() => {
+            let first = suffix(&module.types, inst.arguments().first()?.ty)?;
+            let with_result = || measured(&format!("{name}.{}.{first}", suffix(&module.types, inst.ty)?));
+            measured(&format!("{name}.{first}")).or_else(with_result)
+        }
+        _ => measured(name),
+    }
+}
+
+/// How a type is spelled in the name of an overload.
+fn suffix(types: &Types, ty: TypeId) -> Option<String> {
+    let element = match &types[types.scalar(ty)] {
+        Type::Pointer(space) => format!("p{space}"),
+        Type::Int(width) => format!("i{width}"),
+        Type::Float(kind) if kind.keyword() == "bfloat" => "bf16".into(),
+        Type::Float(_) => format!("f{}", types.primitive_bits(types.scalar(ty))?),
+        _ => return None,
+    };
+    match types.lanes(ty) {
+        Some(lanes) => (!lanes.scalable).then(|| format!("v{}{element}", lanes.count)),
+        None => Some(element),
+    }
+}
+
+fn is_well_formed(module: &Module, inst: &Instruction, intrinsic: Intrinsic) -> bool {
+    let signature = inst.call().and_then(|call| module.types.signature(call.signature));
+    signature.is_some_and(|signature| intrinsic.check_signature(&module.types, signature, &|_| String::new()).is_ok())
+        && inst.arguments().iter().all(|argument| argument.ty != TypeId::UNKNOWN)
+        && intrinsic.immediates().all(|immediate| {
+            let value = inst.arguments().get(immediate.position).and_then(|argument| module.as_signed(argument.value));
+            value.is_some_and(|value| immediate.range.is_none_or(|range| range.contains(&value)))
+        })
+}
+
+/// Points at each instruction inside the string. From one that is spelled with escapes on, it points at the whole.
+fn require_assembly(checker: &mut Checker, assembly: &str, whole: Span, text: &str) {
+    let mut rest = text.get(whole.range()).unwrap_or_default();
+    for mention in assembly::mentions(assembly) {
+        let found = rest.split_once(&mention.text);
+        rest = found.map_or("", |(_, after)| after);
+        let end = whole.end - rest.len() as u32;
+        let span = found.map_or(whole, |_| Span::new(end - mention.text.len() as u32, end));
+        checker.require(span, &mention.text, mention.support.as_ref());
+    }
+}

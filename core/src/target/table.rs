@@ -1,0 +1,91 @@
+//! The measured tables. They are sorted lines of text, searched where they lie, so nothing is done at start-up.
+
+use super::Support;
+
+const INTRINSICS: &str = include_str!("generated/intrinsics.txt");
+const INSTRUCTIONS: &str = include_str!("generated/instructions.txt");
+const PROFILES: &str = include_str!("generated/profiles.txt");
+
+/// Where a call of an NVVM intrinsic builds, if it was tried.
+///
+/// `name` is what follows `llvm.nvvm.`, with the types of an overload. `immediate` gives an argument's value.
+pub fn intrinsic(name: &str, immediate: impl FnOnce(usize) -> Option<u128>) -> Option<Support> {
+    let entry = find(INTRINSICS, name)?;
+    let Some(by_value) = entry.strip_prefix('@') else { return profile(entry) };
+    let mut words = by_value.split(' ');
+    let value = immediate(words.next()?.parse().ok()?)?;
+    profile(words.filter_map(|word| word.split_once(':')).find(|(listed, _)| listed.parse() == Ok(value))?.1)
+}
+
+/// The names of all measured calls, as [`intrinsic`] takes them.
+pub fn intrinsic_names() -> impl Iterator<Item = &'static str> {
+    rows_from(INTRINSICS, "").map(|(name, _)| name)
+}
+
+/// Where all patterns that fit an instruction build. Absent if none fits.
+pub(super) fn instruction(opcode: &str, modifiers: &[&str]) -> Option<Support> {
+    let fits = |pattern: &str| {
+        let mut parts = pattern.split('.');
+        let holds =
+            |part: &str| part.strip_prefix('!').map_or(modifiers.contains(&part), |no| !modifiers.contains(&no));
+        parts.next() == Some(opcode) && parts.all(holds)
+    };
+    let nearby = rows_from(INSTRUCTIONS, opcode).take_while(|(pattern, _)| pattern.starts_with(opcode));
+    nearby.filter(|(pattern, _)| fits(pattern)).filter_map(|(_, id)| profile(id)).reduce(|all, one| all.intersect(&one))
+}
+
+fn profile(id: &str) -> Option<Support> {
+    if id == "-" { Some(Support::NOWHERE) } else { Support::parse(find(PROFILES, id)?) }
+}
+
+fn find(table: &'static str, key: &str) -> Option<&'static str> {
+    rows_from(table, key).next().filter(|&(found, _)| found == key).map(|(_, entry)| entry)
+}
+
+/// The rows from the first whose key is not less than `key`, by a binary search over bytes.
+fn rows_from(table: &'static str, key: &str) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+    let rows = table.split_once('\n').map_or("", |(_header, rows)| rows);
+    let (mut low, mut high) = (0, rows.len());
+    while low < high {
+        let start = rows[..low.midpoint(high)].rfind('\n').map_or(0, |newline| newline + 1);
+        let line = rows[start..].split_inclusive('\n').next().unwrap_or_default();
+        if line.split(' ').next() < Some(key) {
+            low = start + line.len();
+        } else {
+            high = start;
+        }
+    }
+    rows[low..].lines().filter_map(|line| line.split_once(' '))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_is_found_and_has_its_profiles() {
+        for table in [INTRINSICS, INSTRUCTIONS] {
+            for (key, entry) in table.lines().skip(1).map(|line| line.split_once(' ').unwrap()) {
+                assert_eq!(find(table, key), Some(entry), "{key}");
+                let ids =
+                    entry.split(' ').filter(|word| !word.starts_with('@')).filter_map(|word| word.rsplit(':').next());
+                ids.for_each(|id| assert!(profile(id).is_some(), "{key} lacks profile {id}"));
+            }
+        }
+    }
+
+    #[test]
+    fn other_names_are_not_found() {
+        for name in ["", "!", "redux.sync", "redux.sync.add.x", "zzz", "é"] {
+            assert_eq!(intrinsic(name, |_| None), None, "{name}");
+        }
+    }
+
+    #[test]
+    fn an_immediate_can_decide() {
+        let chips = |group| intrinsic("cp.async.bulk.tensor.g2s.tile.1d", |_| group).map(|on| on.describe_chips());
+        assert_eq!(chips(Some(0)).unwrap(), "sm_90 and newer");
+        assert!(chips(Some(2)).unwrap().starts_with("sm_100a/f"));
+        assert_eq!((chips(Some(3)), chips(None)), (None, None));
+    }
+}

@@ -1,0 +1,7 @@
+target triple = "nvptx64-nvidia-cuda"
+
+define ptx_kernel void @kernel(ptr %out, i32 %value) {
+  call void @llvm.nvvm.wgmma.fence.sync.aligned()
+  call void @llvm.nvvm.tcgen05.fence.before.thread.sync()
+  ret void
+}

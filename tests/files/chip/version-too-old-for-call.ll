@@ -1,0 +1,8 @@
+; warplens: --chip sm_60 --ptx 5.0
+target triple = "nvptx64-nvidia-cuda"
+
+define ptx_kernel void @kernel(ptr %out, i32 %value) {
+  %result = call i32 @llvm.nvvm.shfl.sync.down.i32(i32 -1, i32 %value, i32 1, i32 31) ; error: chip/ptx-too-old
+  store i32 %result, ptr %out
+  ret void
+}
