@@ -75,6 +75,9 @@ pub struct GraphRequest {
 }
 
 impl Options {
+    /// As a chip, this checks none, whatever the text's own comment says.
+    pub const NO_CHIP: &str = "none";
+
     /// These options, with `base` filling in what they leave open.
     #[must_use]
     pub fn over(self, base: Self) -> Self {
@@ -84,7 +87,7 @@ impl Options {
         let inherited: Vec<_> = base.specialize.into_iter().filter(|old| !is_overridden(old)).collect();
         Self {
             language: self.language.or(base.language),
-            chip: self.chip.or(base.chip),
+            chip: self.chip.or(base.chip).filter(|chip| chip != Self::NO_CHIP),
             ptx: self.ptx.or(base.ptx),
             deny: [self.deny, base.deny].concat(),
             specialize: [self.specialize, inherited].concat(),

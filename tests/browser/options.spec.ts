@@ -79,6 +79,15 @@ test("a value for a function that is gone does no harm, and applies again when i
   await expect(app.listing.locator(".wl-changed")).toContainText("[ 32, %entry ]");
 });
 
+test("a field overrides the value in the text's own comment", async ({ app }) => {
+  await app.setText(`; warplens: --specialize total:value=3\n${REDUX}`);
+  await expect(app.listing).toContainText("(i32 3, i32 -1)");
+  await expect(app.output.getByLabel("%value")).toHaveAttribute("placeholder", "3");
+  await app.output.getByLabel("%value").fill("4");
+  await expect(app.listing).toContainText("(i32 4, i32 -1)");
+  await app.expectClean();
+});
+
 test("the theme follows the system, until one is picked", async ({ app, page }) => {
   const root = page.locator(".wl");
   await expect(root).toHaveAttribute("data-theme", "light");

@@ -112,15 +112,17 @@ impl Document {
     }
 
     /// A value for a parameter that the text no longer has lies dormant, in case an undo brings that back.
-    pub fn options(&self, functions: &[FunctionOutline]) -> Options {
-        let applies = |typed: &&Value| {
-            let has_it = |each: &FunctionOutline| each.name == typed.function && typed.position < each.parameters.len();
-            !typed.value.trim().is_empty() && functions.iter().any(has_it)
-        };
-        let specialize = self.values.iter().filter(applies).map(|typed| Specialization {
-            function: typed.function.clone(),
-            parameter: typed.position.to_string(),
-            value: typed.value.trim().into(),
+    /// One that overrides an entry of `in_force` names its parameter as that does, by name or by position.
+    pub fn options(&self, functions: &[FunctionOutline], in_force: &[Specialization]) -> Options {
+        let specialize = self.values.iter().filter(|typed| !typed.value.trim().is_empty()).filter_map(|typed| {
+            let function = functions.iter().find(|function| function.name == typed.function)?;
+            function.parameters.get(typed.position)?;
+            let given = in_force.iter().find(|given| is_about(given, function, typed.position));
+            Some(Specialization {
+                function: typed.function.clone(),
+                parameter: given.map_or_else(|| typed.position.to_string(), |given| given.parameter.clone()),
+                value: typed.value.trim().into(),
+            })
         });
         Options {
             chip: self.chip.clone(),
@@ -129,4 +131,11 @@ impl Document {
             ..Options::default()
         }
     }
+}
+
+pub fn is_about(given: &Specialization, function: &FunctionOutline, position: usize) -> bool {
+    let name = given.parameter.trim_start_matches('%');
+    let has_name = || function.parameters.get(position).is_some_and(|parameter| parameter.name == name);
+    given.function.trim_start_matches('@') == function.name
+        && given.parameter.parse().map_or_else(|_| has_name(), |at: usize| at == position)
 }

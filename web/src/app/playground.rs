@@ -15,18 +15,16 @@ use crate::{browser, examples};
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use std::rc::Rc;
-use warplens_core::Request;
 use warplens_core::diagnostic::Location;
 use warplens_core::report::Repair;
 use warplens_core::request::{GraphRequest, Stage, Views};
+use warplens_core::{Options, Request};
 use warplens_web::Analysis;
 use web_sys::{File, MediaQueryList};
 use yew::prelude::*;
 
 const SAVE_DELAY_MS: u32 = 300;
 const FILE_LIMIT_MB: u32 = 32;
-/// More squiggles than this help nobody. The list has them all.
-const SQUIGGLE_LIMIT: usize = 1000;
 
 #[derive(PartialEq, Properties)]
 pub struct PlaygroundProps {
@@ -275,14 +273,15 @@ impl Playground {
         replaced
     }
 
+    fn options(&self) -> Options {
+        self.draft.document.options(&self.results.functions, &self.results.in_force)
+    }
+
     fn analyze(&mut self, context: &Context<Self>) {
         let document = &self.draft.document;
         let graph = GraphRequest { function: document.function.clone(), svg: true, ..GraphRequest::default() };
         let views = Views { outline: true, lowered: Some(Stage::Llvm), graph: Some(graph) };
-        let analysis = Analysis {
-            text: document.text.clone(),
-            request: Request { options: document.options(&self.results.functions), views },
-        };
+        let analysis = Analysis { text: document.text.clone(), request: Request { options: self.options(), views } };
         self.awaited = Some(analysis.clone());
         let asked = analysis.clone();
         let reply = context.link().callback(move |outcome| Message::Analyzed(asked.clone(), outcome));
@@ -300,11 +299,11 @@ impl Playground {
             Ok(mut report) => {
                 self.results.take_outline(&mut report);
                 // The edit made a value dormant, or woke one.
-                if self.draft.document.options(&self.results.functions) != analysis.request.options {
+                if self.options() != analysis.request.options {
                     return self.analyze(context);
                 }
                 let findings = report.diagnostics.iter().filter(|finding| finding.specialization.is_none());
-                self.editor.set_findings(&json(&findings.take(SQUIGGLE_LIMIT).collect::<Vec<_>>()));
+                self.editor.set_findings(&json(&findings.collect::<Vec<_>>()));
                 self.results.accept(*report, analysis);
                 self.draw_function_at_cursor(context);
             }

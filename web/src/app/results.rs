@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 use warplens_core::Report;
 use warplens_core::report::{FunctionOutline, GraphView, Listing};
+use warplens_core::request::Specialization;
 use warplens_web::Analysis;
 
 /// A large value that is compared by address, so that a component can tell at once that it has not changed.
@@ -57,7 +58,7 @@ impl Gap {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Starting => "Checking…",
-            Self::Unreadable => "Some of the text cannot be read",
+            Self::Unreadable => "The text cannot be read in full",
             Self::Errors => "The text has errors",
             Self::BadValue => "A parameter's value does not fit",
             Self::Stopped => "The check did not finish",
@@ -70,6 +71,8 @@ pub struct Results {
     pub report: Option<Shared<Report>>,
     pub failure: Option<Failure>,
     pub functions: Shared<Vec<FunctionOutline>>,
+    /// The values in force at the last report, the text's own included.
+    pub in_force: Vec<Specialization>,
     pub drawing: Option<Shared<Drawing>>,
     pub drawing_gap: Option<Gap>,
     pub listing: Option<Shared<Listing>>,
@@ -82,6 +85,7 @@ impl Default for Results {
             report: None,
             failure: None,
             functions: Shared::default(),
+            in_force: Vec::new(),
             drawing: None,
             drawing_gap: Some(Gap::Starting),
             listing: None,
@@ -92,6 +96,7 @@ impl Default for Results {
 
 impl Results {
     pub fn take_outline(&mut self, report: &mut Report) {
+        self.in_force.clone_from(&report.options.specialize);
         let functions = std::mem::take(&mut report.functions);
         if !report.incomplete || self.functions.is_empty() {
             self.functions = Shared::new(functions);
@@ -99,7 +104,8 @@ impl Results {
     }
 
     pub fn accept(&mut self, mut report: Report, source: Analysis) {
-        let whole = !report.incomplete;
+        let skipped = report.diagnostics.iter().any(|finding| finding.code == "unchecked/language");
+        let whole = !(report.incomplete || skipped);
         self.failure = None;
 
         // A part of the graph beats an empty pane, but not the last whole graph.

@@ -1,10 +1,11 @@
 //! A field for each parameter of each function.
 
-use crate::draft::Value;
+use crate::draft::{Value, is_about};
 use crate::results::Shared;
 use crate::widgets::{Icon, prose};
 use warplens_core::Report;
-use warplens_core::report::{FunctionOutline, ParameterOutline};
+use warplens_core::diagnostic::Severity;
+use warplens_core::report::{Finding, FunctionOutline, ParameterOutline};
 use warplens_core::request::Specialization;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -54,14 +55,11 @@ pub fn Parameters(props: &ParametersProps) -> Html {
 }
 
 fn field(props: &ParametersProps, function: &FunctionOutline, position: usize, parameter: &ParameterOutline) -> Html {
-    let is_mine = |given: &Specialization| {
-        let name = given.parameter.trim_start_matches('%');
-        given.function == function.name && name.parse().map_or(name == parameter.name, |at: usize| at == position)
-    };
+    let is_mine = |given: &Specialization| is_about(given, function, position);
     let in_force = props.report.as_ref().map_or(&[][..], |report| &report.options.specialize);
-    let findings = props.report.iter().filter(|_| !in_force.is_empty()).flat_map(|report| &report.diagnostics);
-    let error =
-        { findings }.find(|finding| finding.specialization.and_then(|at| in_force.get(at)).is_some_and(is_mine));
+    let is_my_fault = |finding: &&Finding| finding.specialization.and_then(|at| in_force.get(at)).is_some_and(is_mine);
+    let fault = props.report.as_ref().and_then(|report| report.diagnostics.iter().find(is_my_fault));
+    let invalid = fault.is_some_and(|fault| fault.severity == Severity::Error);
 
     let typed = props.values.iter().find(|typed| typed.function == function.name && typed.position == position);
     let given = in_force.iter().find(|given| is_mine(given));
@@ -83,12 +81,14 @@ fn field(props: &ParametersProps, function: &FunctionOutline, position: usize, p
                 <span><span class="wl-type">{&parameter.type_name}</span>{format!(" %{}", parameter.name)}</span>
                 if parameter.example.is_some() || typed.is_some() {
                     <input value={typed.map(|typed| typed.value.clone()).unwrap_or_default()} placeholder={hint}
-                        aria-invalid={error.is_some().to_string()} spellcheck="false" autocomplete="off"
+                        aria-invalid={invalid.to_string()} spellcheck="false" autocomplete="off"
                         autocapitalize="off" {oninput} />
                 }
             </label>
-            if let Some(error) = error {
-                <p class="wl-error" role="alert">{Icon::Error.html()}<span>{prose(&error.message)}</span></p>
+            if let Some(Finding { severity, message, .. }) = fault {
+                <p class={format!("wl-{}", severity.name())} role="alert">
+                    {Icon::from(*severity).html()}<span>{prose(message)}</span>
+                </p>
             }
         </div>
     }

@@ -1,11 +1,9 @@
 //! The pickers of the chip and of the PTX version.
 
 use crate::widgets::{Icon, Menu, choice, prose};
+use warplens_core::Options;
 use warplens_core::target::{Chip, PtxVersion, Suffix};
 use yew::prelude::*;
-
-/// Overrides the chip in the text's own comment with none at all.
-const NO_CHIP: &str = "none";
 
 #[derive(PartialEq, Properties)]
 pub struct ChipPickerProps {
@@ -18,7 +16,7 @@ pub struct ChipPickerProps {
 
 #[component]
 pub fn ChipPicker(ChipPickerProps { known, in_force, overridden, on_pick }: &ChipPickerProps) -> Html {
-    let name = in_force.as_deref().unwrap_or(NO_CHIP);
+    let name = in_force.as_deref().unwrap_or(Options::NO_CHIP);
     let gpu = Chip::parse(name).and_then(|chip| chip.gpus().first().copied());
     let from_text = match in_force {
         Some(name) if !overridden => format!("Its comment says `{name}`"),
@@ -50,8 +48,8 @@ pub fn ChipPicker(ChipPickerProps { known, in_force, overridden, on_pick }: &Chi
     html! {
         <Menu label="Chip" class="wl-chips" face={face("Chip", if *known { name } else { "…" }, gpu)}>
             {choice("From the text", &from_text, !overridden, on_pick.reform(|_| None))}
-            {choice("None", "Do not check against a chip", *overridden && name == NO_CHIP,
-                on_pick.reform(|_| Some(NO_CHIP.into())))}
+            {choice("None", "Do not check against a chip", *overridden && name == Options::NO_CHIP,
+                on_pick.reform(|_| Some(Options::NO_CHIP.into())))}
             <div class="wl-groups">
                 {for chips.chunk_by(|a, b| a.architecture() == b.architecture()).rev().map(architecture)}
             </div>
