@@ -1,15 +1,19 @@
 //! LLVM IR: its data model, reader, verifier and printer.
 
 pub mod chips;
+mod diagram;
 pub mod intrinsics;
 pub mod ir;
 mod parse;
 mod print;
 pub mod rules;
 pub mod specialize;
+mod tokens;
 mod typing;
 mod verify;
 
+pub use diagram::graph_view;
 pub use parse::{Parsed, parse};
 pub use print::{Printed, print};
+pub use tokens::check_tokens;
 pub use verify::verify;

@@ -11,7 +11,12 @@ impl Run<'_> {
     pub(super) fn finish(mut self) -> Report {
         let plain = take(&mut self.diagnostics).into_iter().map(|diagnostic| (None, diagnostic));
         let of_fields = take(&mut self.specialization_faults).into_iter().map(|(index, fault)| (Some(index), fault));
-        let mut all: Vec<(Option<usize>, Diagnostic)> = plain.chain(of_fields).collect();
+        self.report.diagnostics = self.findings(plain.chain(of_fields).collect());
+        self.report
+    }
+
+    /// In the order of the text, and no more than the limit.
+    pub(super) fn findings(&self, mut all: Vec<(Option<usize>, Diagnostic)>) -> Vec<Finding> {
         if all.len() > limits::MAX_DIAGNOSTICS {
             // Warnings go first, so that no error is hidden behind them.
             all.sort_by_key(|(_, diagnostic)| (self.severity(diagnostic), diagnostic.primary.span.start));
@@ -19,8 +24,7 @@ impl Run<'_> {
             all.push((None, limits::too_many_diagnostics(left_out[0].1.primary.span, left_out.len())));
         }
         all.sort_by_key(|(_, diagnostic)| diagnostic.primary.span.start);
-        self.report.diagnostics = all.into_iter().map(|(index, diagnostic)| self.finding(diagnostic, index)).collect();
-        self.report
+        all.into_iter().map(|(index, diagnostic)| self.finding(diagnostic, index)).collect()
     }
 
     fn severity(&self, diagnostic: &Diagnostic) -> Severity {

@@ -19,6 +19,12 @@ impl Run<'_> {
             let version = llvm::chips::check(&module, self.text, target, &mut self.diagnostics);
             self.report.ptx = version.map(|version| version.to_string());
         }
+        self.diagnostics.extend(llvm::check_tokens(&module, self.text));
+        if let Some(request) = &self.views.graph {
+            let findings =
+                self.findings(self.diagnostics.iter().map(|diagnostic| (None, diagnostic.clone())).collect());
+            self.report.graph = llvm::graph_view(&module, self.text, self.lines(), &findings, request);
+        }
         if self.views.outline {
             self.report.functions = self.outline(&module);
         }

@@ -1,0 +1,244 @@
+//! The graph view of a module: which function to draw, and which of its instructions matter.
+
+#[cfg(test)]
+mod tests;
+
+use super::ir::*;
+use super::tokens::{Callees, FunctionCalls};
+use crate::cfg::{Cfg, Cycles, FlowGraph};
+use crate::convergence::{self, CallId, TokenBody, Tokens};
+use crate::diagnostic::{LineIndex, Severity, Span};
+use crate::graph::{self, Diagram, Edge, Fault, Lines, Role, Row, TokenId, TokenUse};
+use crate::report::{BlockStructure, CycleStructure, Finding, FunctionStructure, GraphView};
+use crate::request::GraphRequest;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use alloc::{format, vec};
+use core::cmp::Reverse;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+
+/// What a row keeps of a long instruction, in characters.
+const LONGEST_QUOTE: usize = 200;
+/// The list of diagnostics has the rest.
+const MOST_FAULTS_IN_A_ROW: usize = 3;
+/// Dropped from the names of callees, to save room. The first that fits is taken.
+const FAMILIAR_PREFIXES: [&str; 5] =
+    ["llvm.experimental.convergence.", "llvm.nvvm.", "llvm.amdgcn.", "llvm.spv.", "llvm."];
+
+/// `findings` are in the order of the text. There is no view if no function has a body.
+pub fn graph_view(
+    module: &Module,
+    text: &str,
+    index: &LineIndex,
+    findings: &[Finding],
+    request: &GraphRequest,
+) -> Option<GraphView> {
+    let callees = Callees::new(module);
+    let functions = || module.definitions().map(|(_, function)| function);
+    let named =
+        request.function.as_ref().and_then(|name| functions().find(|function| module.function_name(function) == *name));
+    let function = named.or_else(|| most_interesting(&callees, text, findings))?;
+    let mut view = GraphView { function: module.function_name(function).into(), ..GraphView::default() };
+    if request.svg || request.dot {
+        let diagram = Drawer::new(&FunctionCalls::new(&callees, function, text), module, text, index).diagram(findings);
+        view.svg = request.svg.then(|| graph::to_svg(&diagram));
+        view.dot = request.dot.then(|| graph::to_dot(&diagram));
+    }
+    if request.structure {
+        view.structure = functions().map(|function| structure(module, function, index)).collect();
+    }
+    Some(view)
+}
+
+/// The first function with an error; else a kernel before any other, and then the one with most tokens and blocks.
+fn most_interesting<'a>(callees: &Callees<'a>, text: &str, findings: &[Finding]) -> Option<&'a Function> {
+    let module = callees.module;
+    let functions = || module.definitions().map(|(_, function)| function);
+    let has_error = |function: &&Function| {
+        starting_in(findings, module.globals[function.global].span)
+            .iter()
+            .any(|finding| finding.severity == Severity::Error)
+    };
+    functions().find(has_error).or_else(|| {
+        let kernels = module.kernels();
+        functions().min_by_key(|function| {
+            let calls = FunctionCalls::new(callees, function, text);
+            let tokens = calls.calls().values().filter(|call| call.kind.defines_token()).count();
+            Reverse((kernels.contains(&function.global), tokens, function.body.blocks.len()))
+        })
+    })
+}
+
+fn starting_in(findings: &[Finding], span: Span) -> &[Finding] {
+    let before = |offset| findings.partition_point(|finding| finding.location.bytes.start < offset);
+    findings.get(before(span.start)..before(span.end)).unwrap_or_default()
+}
+
+fn structure(module: &Module, function: &Function, index: &LineIndex) -> FunctionStructure {
+    let (body, graph) = (&function.body, FlowGraph::new(&function.body));
+    let cycles = Cycles::new(&graph);
+    let name = |block: BlockId| String::from(module.name(body.blocks[block].name));
+    let block = |id| BlockStructure {
+        name: name(id),
+        line: index.line(body.blocks[id].span.start),
+        successors: body.successors(id).map(name).collect(),
+    };
+    let cycle = |id| {
+        let mut blocks = cycles.blocks(id).to_vec();
+        blocks.sort_unstable();
+        CycleStructure {
+            header: name(cycles.header(id)),
+            blocks: blocks.into_iter().map(name).collect(),
+            entries: cycles.entries(id, &graph).map(name).collect(),
+            reducible: cycles.is_reducible(id),
+        }
+    };
+    FunctionStructure {
+        name: module.function_name(function).into(),
+        blocks: graph.blocks().map(block).collect(),
+        cycles: cycles.iter().map(cycle).collect(),
+    }
+}
+
+struct Drawer<'a> {
+    module: &'a Module,
+    text: &'a str,
+    index: &'a LineIndex<'a>,
+    calls: &'a FunctionCalls<'a>,
+    tokens: Tokens,
+    names: PrimaryMap<TokenId, String>,
+    token_of: SecondaryMap<CallId, Option<TokenId>>,
+}
+
+impl<'a> Drawer<'a> {
+    fn new(calls: &'a FunctionCalls<'a>, module: &'a Module, text: &'a str, index: &'a LineIndex<'a>) -> Self {
+        let (mut names, mut token_of) = (PrimaryMap::new(), SecondaryMap::new());
+        for (id, _) in calls.calls().iter().filter(|(_, call)| call.kind.defines_token()) {
+            token_of[id] = Some(names.push(calls.token_name(id)));
+        }
+        Self { module, text, index, calls, tokens: Tokens::new(calls), names, token_of }
+    }
+
+    fn diagram(self, findings: &[Finding]) -> Diagram {
+        let function = self.calls.function;
+        let starts = function.body.blocks.values().skip(1).map(|block| block.span.start);
+        let ends = starts.chain([self.module.globals[function.global].span.end]);
+        let blocks =
+            function.body.blocks.keys().zip(ends).map(|(block, end)| self.block(block, end, findings)).collect();
+        Diagram { name: self.module.function_name(function).into(), blocks, tokens: self.names }
+    }
+
+    /// A finding belongs to the last label or instruction that starts at or before it.
+    fn block(&self, id: BlockId, end: u32, findings: &[Finding]) -> graph::Block {
+        let body = &self.calls.function.body;
+        let (label, name) = (body.blocks[id].span, String::from(self.module.name(body.blocks[id].name)));
+        let mut starts = body.instructions_in(id).map(|(_, inst)| inst.span.start).chain([end]);
+        let mut findings_from = |start| starting_in(findings, Span::new(start, starts.next().unwrap_or(end)));
+        let last = body.instructions_in(id).next_back().map_or(label, |(_, inst)| inst.span);
+        let (mut rows, mut hidden) = (vec![], 0);
+        let faults = self.faults(findings_from(label.start), None);
+        if !faults.is_empty() {
+            rows.push(Row { text: format!("{name}:"), lines: self.lines(label), faults, ..Row::default() });
+        }
+        for (inst_id, inst) in body.instructions_in(id) {
+            let call = self.calls.call_of[inst_id];
+            let faults = self.faults(findings_from(inst.span.start), call);
+            let is_jump = inst.op == Op::Br && inst.operands.is_empty();
+            if call.is_some() || !faults.is_empty() || (inst.op.is_terminator() && !is_jump) {
+                rows.push(self.row(inst, call, faults));
+            } else if !is_jump && !matches!(inst.op, Op::DebugRecord(_)) {
+                hidden += 1;
+            }
+        }
+        let edges = body.terminator(id).map_or_else(Vec::new, |inst| self.edges(inst));
+        let mut block = graph::Block { name, lines: self.lines(label.to(last)), rows, hidden, edges };
+        block.fold_runs();
+        block
+    }
+
+    fn row(&self, inst: &Instruction, id: Option<CallId>, faults: Vec<Fault>) -> Row {
+        let text = match inst.op {
+            Op::Call(_) => self.callee(inst),
+            _ if !faults.is_empty() || matches!(inst.op, Op::Invalid { .. }) => self.quote(inst.span),
+            Op::Br | Op::Switch | Op::IndirectBr => {
+                format!(
+                    "{} {}",
+                    inst.op.keyword(),
+                    inst.operands.first().map_or_else(String::new, |on| self.quote(on.span))
+                )
+            }
+            _ => inst.op.keyword().into(),
+        };
+        let row = Row { text, lines: self.lines(inst.span), faults, ..Row::default() };
+        let Some(id) = id else { return row };
+        let call = &self.calls.calls()[id];
+        let is_heart =
+            self.tokens.cycles.innermost(call.block).is_some_and(|cycle| self.tokens.heart(cycle) == Some(id));
+        // A misplaced heart is drawn as one too: that is what its fault is about.
+        let role = match self.token_of[id] {
+            Some(token) if is_heart || self.token_faults(id).any(|kind| kind.cycle().is_some()) => Role::Heart(token),
+            Some(token) => Role::Definition(token),
+            None => Role::Convergent,
+        };
+        let is_legal = !self.token_faults(id).any(convergence::FaultKind::forbids_use);
+        let uses = call.token().and_then(|token| self.token_of[token]).map(|token| TokenUse { token, is_legal });
+        Row { role, uses, ..row }
+    }
+
+    fn callee(&self, inst: &Instruction) -> String {
+        if let Some(asm) = self.module.inline_asm(inst) {
+            return format!("asm {}", condensed(&self.module.symbols.text(asm.text)));
+        }
+        let name = self.module.callee(inst).and_then(|global| self.module.reserved_name(global));
+        let short = name.and_then(|name| FAMILIAR_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)));
+        short.map_or_else(|| self.quote(inst.operands[0].span), condensed)
+    }
+
+    fn edges(&self, inst: &Instruction) -> Vec<Edge> {
+        let label = |position: usize| match (&inst.op, position) {
+            (Op::Br, _) if inst.blocks.len() == 2 => (position == 0).to_string(),
+            (Op::Switch, 0) => "default".into(),
+            (Op::Switch, _) => inst.operands.get(position).map_or_else(String::new, |case| self.quote(case.span)),
+            (Op::Call(call), 1) if call.kind == CallKind::Invoke => "unwind".into(),
+            _ => String::new(),
+        };
+        inst.blocks
+            .iter()
+            .enumerate()
+            .map(|(position, target)| Edge { to: target.block, label: label(position) })
+            .collect()
+    }
+
+    fn token_faults(&self, call: CallId) -> impl Iterator<Item = convergence::FaultKind> {
+        let faults = &self.tokens.faults;
+        faults[faults.partition_point(|fault| fault.call < call)..]
+            .iter()
+            .take_while(move |fault| fault.call == call)
+            .map(|fault| fault.kind)
+    }
+
+    fn faults(&self, findings: &[Finding], call: Option<CallId>) -> Vec<Fault> {
+        let fault = |finding: &Finding| {
+            let mut kinds = call.into_iter().flat_map(|call| self.token_faults(call));
+            let cycle = kinds.find(|kind| kind.rule().code == finding.code).and_then(convergence::FaultKind::cycle);
+            let (code, message) = (finding.code.clone(), finding.message.clone());
+            Fault { code, severity: finding.severity, message, line: finding.location.line, cycle }
+        };
+        let distinct = findings.chunk_by(|a, b| a.code == b.code).map(|same| &same[0]);
+        distinct.filter(|finding| finding.severity != Severity::Note).take(MOST_FAULTS_IN_A_ROW).map(fault).collect()
+    }
+
+    fn quote(&self, span: Span) -> String {
+        condensed(self.text.get(span.range()).unwrap_or_default())
+    }
+
+    fn lines(&self, span: Span) -> Lines {
+        Lines { first: self.index.line(span.start), last: self.index.line(span.end) }
+    }
+}
+
+/// The start of a text, on one line.
+fn condensed(text: &str) -> String {
+    let words = text.split_whitespace().flat_map(|word| [' '].into_iter().chain(word.chars()));
+    words.skip(1).take(LONGEST_QUOTE).collect()
+}
