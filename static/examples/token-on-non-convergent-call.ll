@@ -1,7 +1,7 @@
 ; warplens: --chip sm_80
 ; `@block_sum` synchronizes the block, but its declaration does not say `convergent`.
 ; So its token has no effect, and the optimizer may move the call into a branch.
-; Try this: add `convergent` to the declaration.
+; Try this: add `convergent` to the declaration. Removing the bundle only hides it.
 target triple = "nvptx64-nvidia-cuda"
 
 declare float @block_sum(float)

@@ -41,26 +41,26 @@ impl<Body: TokenBody> Explainer<'_, Body> {
                     Bundle::Repeated { spans: [first, _], .. } => found.related(first, "the first bundle"),
                     _ => found,
                 };
-                found.help("a call runs with the threads of one token, so keep one bundle")
+                found.help("A call runs with the threads of one token, so keep one bundle.")
             }
             FaultKind::BundleOperand => at_bundle("a `convergencectrl` bundle must hold exactly one token")
-                .help("give it one operand: the result of an entry, anchor or loop intrinsic"),
+                .help("Give it one operand: the result of an entry, anchor or loop intrinsic."),
             FaultKind::ForeignToken => at_bundle("this is not a convergence token")
                 .label("no entry, anchor or loop intrinsic defines it")
-                .help("use the result of `llvm.experimental.convergence.entry`, `.anchor` or `.loop`"),
+                .help("Use the result of `llvm.experimental.convergence.entry`, `.anchor` or `.loop`."),
             FaultKind::EntryInNonConvergentFunction => {
                 let function = self.body.function_label();
                 at_call(&format!("`{}` uses the entry intrinsic but is not `convergent`", function.text))
                     .label("this asks which threads called the function together")
                     .related(function.span, "without `convergent`, callers need not keep threads together")
-                    .help("add the `convergent` attribute to the function, or use the anchor intrinsic")
+                    .help("Add the `convergent` attribute to the function, or use the anchor intrinsic.")
             }
             FaultKind::EntryOutsideEntryBlock => {
                 at_call(&format!("the entry intrinsic is in `{}`, not in the entry block", self.block_name(call.block)))
                     .label("some threads may have branched away before this")
                     .related(self.body.block_label(BlockId::ENTRY).span, "the entry block starts here")
                     .help(
-                        "define the entry token once, at the top of the entry block, or use the anchor intrinsic here",
+                        "Define the entry token once, at the top of the entry block, or use the anchor intrinsic here.",
                     )
             }
             FaultKind::EntryNotFirst { earlier } => {
@@ -68,9 +68,9 @@ impl<Body: TokenBody> Explainer<'_, Body> {
                     .related(self.span(earlier), "this convergent call comes first")
                     .help(match self.body.calls()[earlier].kind {
                         CallKind::Entry => {
-                            format!("a function has one entry token: remove this one and use `{}`", self.name(earlier))
+                            format!("A function has one entry token: remove this one and use `{}`.", self.name(earlier))
                         }
-                        _ => "move the entry intrinsic to the top of the block".into(),
+                        _ => "Move the entry intrinsic to the top of the block.".into(),
                     })
             }
             FaultKind::LoopNotFirst { earlier } => at_call(
@@ -78,27 +78,27 @@ impl<Body: TokenBody> Explainer<'_, Body> {
             )
             .related(self.span(earlier), "this convergent call comes first")
             .help(match edit {
-                Some(_) => "move the loop intrinsic to the top of the block",
-                None => "start a new block at the loop intrinsic, or remove it if this block heads no loop of its own",
+                Some(_) => "Move the loop intrinsic to the top of the block.",
+                None => "Start a new block at the loop intrinsic, or remove it if this block heads no loop of its own.",
             }),
             FaultKind::UnexpectedToken => {
                 let which = if call.kind == CallKind::Entry { "entry" } else { "anchor" };
                 let found = at_bundle(&format!("the {which} intrinsic takes no token"))
                     .label("it starts a set of threads of its own");
                 let found = call.token().into_iter().fold(found, |found, token| self.with_definition(found, token));
-                found.help("remove the bundle; only the loop intrinsic derives one token from another")
+                found.help("Remove the bundle. Only the loop intrinsic derives one token from another.")
             }
             FaultKind::LoopWithoutToken => at_call("the loop intrinsic has no token")
                 .label("nothing says whose iterations this counts")
-                .help("add a `convergencectrl` bundle with the token of the code round the loop"),
+                .help("Add a `convergencectrl` bundle with the token of the code outside the loop."),
             FaultKind::TokenOnNonConvergentCall => at_bundle("this call has a token but is not convergent")
                 .label("the token has no effect")
-                .help("mark the call or its callee `convergent`, or remove the bundle; older LLVM rejects this"),
+                .help("Mark the call or its callee `convergent`, or remove the bundle. Older LLVM rejects this."),
             FaultKind::MixedControl { controlled } => {
                 at_call("this convergent call has no token, but its function uses tokens")
                     .label("no `convergencectrl` bundle")
                     .related(self.span(controlled), "the function uses tokens here")
-                    .help("give every convergent call in the function a token, or none of them")
+                    .help("Give every convergent call in the function a token, or none of them.")
             }
             FaultKind::TokenDoesNotDominate { token } => self.does_not_dominate(fault, token),
             FaultKind::NotWellNested { token, closer } => self.not_well_nested(fault, token, closer),
@@ -108,7 +108,7 @@ impl<Body: TokenBody> Explainer<'_, Body> {
                 let found = at_bundle(&format!("the cycle at `{}` has two hearts", self.header_name(cycle)))
                     .label("a second use of a token from outside the cycle")
                     .related(self.span(first), format!("`{}` is already its heart", self.name(first)))
-                    .help(format!("remove `{}`, and use `{}` in its place", self.name(fault.call), self.name(first)));
+                    .help(format!("Remove `{}`, and use `{}` in its place.", self.name(fault.call), self.name(first)));
                 self.with_cycle(self.with_definition(found, token), cycle)
             }
         }
@@ -118,19 +118,19 @@ impl<Body: TokenBody> Explainer<'_, Body> {
         let (name, calls) = (self.name(token), self.body.calls());
         if token == fault.call {
             let found = self.at_bundle(fault, &format!("`{name}` is used in its own definition"));
-            return found.label("not defined yet").help("use a token that is defined before this call");
+            return found.label("not defined yet").help("Use a token that is defined before this call.");
         }
         let found = if calls[token].block == calls[fault.call].block {
             self.at_bundle(fault, &format!("`{name}` is used before it is defined"))
                 .label("not defined yet")
-                .help(format!("move the definition of `{name}` above this call, or use an earlier token"))
+                .help(format!("Move the definition of `{name}` above this call, or use an earlier token."))
         } else {
             self.at_bundle(fault, &format!("`{name}` is not defined on every path to this use"))
                 .label(format!(
                     "threads can get here without passing through `{}`",
                     self.block_name(calls[token].block)
                 ))
-                .help("a token cannot go through a phi: use one from a block that dominates this call")
+                .help("A token cannot go through a phi: use one from a block that dominates this call.")
         };
         self.with_definition(found, token)
     }
@@ -144,9 +144,11 @@ impl<Body: TokenBody> Explainer<'_, Body> {
                 let outer = self.name(outer);
                 found
                     .related(span, format!("this use of the outer token `{outer}` ends the region of `{name}`"))
-                    .help(format!("regions nest like brackets: finish with `{name}` before going back to `{outer}`"))
+                    .help(format!("Regions nest like brackets: finish with `{name}` before going back to `{outer}`."))
             }
-            _ => found.help("regions nest like brackets: finish with an inner token before going back to an outer one"),
+            _ => {
+                found.help("Regions nest like brackets: finish with an inner token before going back to an outer one.")
+            }
         }
     }
 
@@ -154,12 +156,12 @@ impl<Body: TokenBody> Explainer<'_, Body> {
         let (name, header) = (self.name(token), self.header_name(cycle));
         let help = match edit {
             Some(Edit::SetToken(_, Some(own))) => {
-                format!("use `{}`, which is defined anew in each iteration", self.name(own))
+                format!("Use `{}`, which is defined anew in each iteration.", self.name(own))
             }
             _ if self.tokens.cycles.is_reducible(cycle) => {
-                format!("call the loop intrinsic at the top of `{header}`, and use its token here")
+                format!("Call the loop intrinsic at the top of `{header}`, and use its token here.")
             }
-            _ => "an irreducible cycle can have no heart: give it a single entry, or use an anchor inside it".into(),
+            _ => "An irreducible cycle can have no heart: give it a single entry, or use an anchor inside it.".into(),
         };
         let found = self
             .at_bundle(fault, &format!("`{name}` is used in the cycle at `{header}` but defined outside it"))
@@ -174,7 +176,7 @@ impl<Body: TokenBody> Explainer<'_, Body> {
         let found = if !cycles.is_reducible(cycle) {
             self.at_bundle(fault, &format!("the cycle at `{header}` is irreducible, so it cannot have a heart"))
                 .label("threads can enter the cycle without passing here first")
-                .help("give the cycle a single entry, or use the anchor intrinsic here")
+                .help("Give the cycle a single entry, or use the anchor intrinsic here.")
         } else if let Some(heart) = self.tokens.heart(cycle) {
             self.at_bundle(
                 fault,
@@ -182,7 +184,7 @@ impl<Body: TokenBody> Explainer<'_, Body> {
             )
             .label("only the cycle's heart may use this token")
             .related(self.span(heart), format!("`{}` is its heart", self.name(heart)))
-            .help("use the token of the loop just round this one")
+            .help("Use the token of the loop just outside this one.")
         } else {
             self.at_bundle(
                 fault,
@@ -190,9 +192,9 @@ impl<Body: TokenBody> Explainer<'_, Body> {
             )
             .label("using a token from outside makes this call the cycle's heart")
             .help(if cycles.innermost(block) == Some(cycle) {
-                format!("move the loop intrinsic to the top of `{header}`, where every iteration starts")
+                format!("Move the loop intrinsic to the top of `{header}`, where every iteration starts.")
             } else {
-                format!("call the loop intrinsic on `{name}` at the top of `{header}`, and use its token here")
+                format!("Call the loop intrinsic on `{name}` at the top of `{header}`, and use its token here.")
             })
         };
         self.with_entries(self.with_definition(found, token), cycle)

@@ -101,7 +101,7 @@ pub enum Edit {
     },
 }
 
-/// A function, as the token rules see it. Names come with their sigils.
+/// A function, as the token rules see it. Names come with their sigils, and fit in a message.
 pub trait TokenBody: Cfg {
     /// In the order of the text.
     fn calls(&self) -> &PrimaryMap<CallId, Call>;

@@ -33,7 +33,8 @@ impl<Body: TokenBody> Repairs<'_, Body> {
             FaultKind::HeartNotHeader { cycle, .. } if self.is_innermost(cycle, block) && self.lacks_heart(cycle) => {
                 Some(Edit::MoveToTop(call, self.tokens.cycles.header(cycle)))
             }
-            FaultKind::TwoHearts { .. } => None,
+            // Only the author knows which of the two uses is the wrong one.
+            FaultKind::TwoHearts { .. } | FaultKind::NotWellNested { .. } => None,
             _ if !matches!(calls[call].kind, CallKind::Loop | CallKind::Convergent) => Some(Edit::SetToken(call, None)),
             _ => {
                 self.fitting_token(call).map(|token| Edit::SetToken(call, Some(token))).or_else(|| self.new_heart(call))

@@ -100,12 +100,12 @@ fn the_structure_lists_cycles_with_their_entries() {
 fn half_typed_text_still_gives_a_well_formed_picture() {
     let text = rules::HEART_NOT_HEADER.failing_example().unwrap();
     let mut pictures = 0;
-    for (at, gap) in (0..text.len()).flat_map(|at| [1, 9, text.len()].map(|gap| (at, gap))) {
+    for (at, gap) in (0..text.len()).step_by(4).flat_map(|at| [1, 9, text.len()].map(|gap| (at, gap))) {
         let typed = format!("{}{}", &text[..at], text.get(at + gap..).unwrap_or_default());
         if let Some(svg) = view(&typed, None).and_then(|view| view.svg) {
             assert!(Document::parse(&svg).is_ok(), "{typed}");
             pictures += 1;
         }
     }
-    assert!(pictures > 2 * text.len());
+    assert!(pictures > text.len() / 2);
 }

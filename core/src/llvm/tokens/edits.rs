@@ -1,7 +1,7 @@
 //! The token rules' repairs, as changes to LLVM IR text.
 
 use super::{BUNDLE_TAG, FunctionCalls};
-use crate::convergence::{Bundle, CallId, Edit, TokenBody};
+use crate::convergence::{Bundle, CallId, Edit};
 use crate::diagnostic::{Label, Span};
 use crate::llvm::ir::{BlockId, CallKind, Name, Op};
 use alloc::string::String;
@@ -19,10 +19,7 @@ impl FunctionCalls<'_> {
     pub(super) fn spell_edit(&self, edit: Edit) -> Option<Vec<Label>> {
         Some(match edit {
             Edit::SetToken(call, None) => vec![self.set_token(call, None)?],
-            Edit::SetToken(call, Some(token)) => {
-                self.instruction(token).name?;
-                vec![self.set_token(call, Some(&self.token_name(token)))?]
-            }
+            Edit::SetToken(call, Some(token)) => vec![self.set_token(call, Some(&self.exact_name(token)?))?],
             Edit::MarkFunctionConvergent => {
                 vec![Label { span: Span::empty_at(self.function.parameters_end.end), text: " convergent".into() }]
             }
@@ -40,7 +37,7 @@ impl FunctionCalls<'_> {
                     "%{}",
                     names.iter().find(|name: &&String| self.callees.module.symbols.find(name).is_none())?
                 );
-                let (top, bundle) = (self.top_of(header)?, bundle_text(&self.token_name(parent)));
+                let (top, bundle) = (self.top_of(header)?, bundle_text(&self.exact_name(parent)?));
                 let newline = if self.text[..top.start as usize].ends_with("\r\n") { "\r\n" } else { "\n" };
                 let text =
                     format!("{}{name} = call token @{LOOP_INTRINSIC}() [ {bundle} ]{newline}", &self.text[top.range()]);
@@ -50,6 +47,11 @@ impl FunctionCalls<'_> {
                 edits
             }
         })
+    }
+
+    fn exact_name(&self, token: CallId) -> Option<String> {
+        let name = self.instruction(token).name.filter(|&name| self.overlong(name).is_none())?;
+        Some(self.callees.module.local(name))
     }
 
     /// Rewrites the call's list of bundles, and keeps those of other kinds.

@@ -8,12 +8,15 @@ use super::intrinsics::Intrinsic;
 use super::ir::{self, *};
 use crate::cfg::Cfg;
 use crate::convergence::{self, Bundle, Call, CallId, CallKind, Edit, TokenBody, Tokens};
-use crate::diagnostic::{Diagnostic, Label};
+use crate::diagnostic::{Diagnostic, Label, shortened};
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 
 const BUNDLE_TAG: &str = "convergencectrl";
+/// In bytes. Each of many diagnostics may repeat a name, so a longer one is cut in messages and kept out of fixes.
+const LONGEST_NAME: usize = 400;
 
 /// Checks every function that defines or uses a token.
 pub fn check_tokens(module: &Module, text: &str) -> Vec<Diagnostic> {
@@ -123,6 +126,18 @@ impl<'a> FunctionCalls<'a> {
         }
     }
 
+    fn short_name(&self, sigil: char, name: Name) -> String {
+        match self.overlong(name) {
+            Some(bytes) => format!("{sigil}{}", shortened(&String::from_utf8_lossy(&bytes[..LONGEST_NAME]))),
+            None => self.callees.module.with_sigil(sigil, name),
+        }
+    }
+
+    fn overlong(&self, name: Name) -> Option<&[u8]> {
+        let Name::Text(symbol) = name else { return None };
+        Some(&self.callees.module.symbols[symbol]).filter(|bytes| bytes.len() > LONGEST_NAME)
+    }
+
     fn token(&self, value: Value) -> Option<CallId> {
         let Value::Inst(id) = value else { return None };
         self.call_of[id].filter(|&call| self.calls[call].kind.defines_token())
@@ -162,16 +177,16 @@ impl TokenBody for FunctionCalls<'_> {
 
     fn function_label(&self) -> Label {
         let global = &self.callees.module.globals[self.function.global];
-        Label { span: global.name_span, text: self.callees.module.with_sigil('@', global.name) }
+        Label { span: global.name_span, text: self.short_name('@', global.name) }
     }
 
     fn block_label(&self, block: BlockId) -> Label {
         let block = &self.function.body.blocks[block];
-        Label { span: block.span, text: self.callees.module.local(block.name) }
+        Label { span: block.span, text: self.short_name('%', block.name) }
     }
 
     fn token_name(&self, token: CallId) -> String {
-        self.instruction(token).name.map_or_else(|| "token".into(), |name| self.callees.module.local(name))
+        self.instruction(token).name.map_or_else(|| "token".into(), |name| self.short_name('%', name))
     }
 
     fn spell(&self, edit: Edit) -> Option<Vec<Label>> {

@@ -72,6 +72,13 @@ fn a_numbered_token_is_not_moved_past_other_numbers() {
 }
 
 #[test]
+fn a_huge_name_is_cut_in_messages_and_kept_out_of_fixes() {
+    let text = rules::USE_IN_CYCLE.failing_example().unwrap().replace("%all", &format!("%{}", "a".repeat(5000)));
+    let found = &check(&text)[0];
+    assert!(found.message.len() < 200 && found.fix.is_none());
+}
+
+#[test]
 fn diagnostics_label_every_place_involved() {
     let labelled = |text: &str, rule| -> Vec<String> {
         let found = check(text).into_iter().find(|found| found.rule == rule).unwrap();
