@@ -1,1 +1,28 @@
 //! What the test programs in `tests/tests/` share.
+
+pub mod cases;
+pub mod reference;
+
+use libtest_mimic::{Arguments, Trial};
+use warplens_core::report::Finding;
+use warplens_core::request::{Stage, Views};
+use warplens_core::{Options, Report, Request, analyze};
+
+pub fn run(trials: Vec<Trial>) -> std::process::ExitCode {
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+pub fn check(text: &str) -> Report {
+    analyze(text, &Request::default())
+}
+
+/// The text of a stage, or the diagnostics that stopped it.
+pub fn lower(text: &str, stage: Stage, options: Options) -> Result<String, String> {
+    let report = analyze(text, &Request { options, views: Views { lowered: Some(stage), ..Views::default() } });
+    report.lowered.map(|listing| listing.text).ok_or_else(|| describe(&report.diagnostics))
+}
+
+pub fn describe(findings: &[Finding]) -> String {
+    let lines = findings.iter().map(|each| format!("\n  line {}: {}: {}", each.location.line, each.code, each.message));
+    if findings.is_empty() { "nothing".into() } else { lines.collect() }
+}

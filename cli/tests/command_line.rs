@@ -1,0 +1,141 @@
+//! The command line as programs and people use it.
+
+use serde_json::{Value, json};
+use std::fs::File;
+use std::process::Command;
+
+const KERNEL: &str = "\
+define i32 @count(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ] ; a comment
+  %next = add i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %next
+}
+";
+
+struct Outcome {
+    status: i32,
+    out: String,
+    errors: String,
+}
+
+impl Outcome {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+}
+
+/// The input is both `k.ll` and standard input.
+fn warplens(arguments: &str, input: impl AsRef<[u8]>) -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("k.ll");
+    std::fs::write(&file, input).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_warplens"));
+    let output =
+        command.args(arguments.split(' ')).current_dir(&folder).stdin(File::open(file).unwrap()).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Outcome { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
+}
+
+#[test]
+fn a_clean_file_exits_with_0() {
+    let outcome = warplens("check k.ll", KERNEL);
+    assert_eq!((outcome.status, &*outcome.out, &*outcome.errors), (0, "", "0 errors and 0 warnings in 1 file\n"));
+}
+
+#[test]
+fn an_error_is_rendered_with_its_code_places_and_help() {
+    let outcome = warplens("check k.ll", KERNEL.replace("add i32 %i, 1", "add i32 %i, %more"));
+    assert_eq!((outcome.status, &*outcome.out), (1, ""));
+    let expected = "\
+error[ir/type-mismatch]: `%more` has type `i1`, but is used as `i32`
+ --> k.ll:6:23
+  |
+6 |   %next = add i32 %i, %more
+  |                       ^^^^^ used as `i32`
+7 |   %more = icmp slt i32 %next, %n
+  |   ----- defined as `i1`
+  |
+  = help: Change one of the types, or convert with `zext i1 %more to i32`.
+";
+    assert!(outcome.errors.starts_with(expected), "{}", outcome.errors);
+}
+
+#[test]
+fn json_has_the_promised_fields_with_columns_in_characters() {
+    let outcome = warplens("check - --json", "@\"é😀\" = global i8 null");
+    let finding = &outcome.json()["diagnostics"][0];
+    let fields = ["severity", "code", "file", "line", "column"].map(|field| finding[field].clone());
+    assert_eq!(json!(fields), json!(["error", "ir/invalid-constant", "<stdin>", 1, 19]));
+    assert_eq!((outcome.status, &*outcome.errors), (1, ""));
+}
+
+#[test]
+fn deny_turns_a_warning_into_an_error() {
+    let text = "define void @f() {\n  call void @f(i32 1)\n  ret void\n}";
+    let statuses = ["check k.ll", "check k.ll --deny ir/call-mismatch", "check k.ll --deny ir/"]
+        .map(|line| warplens(line, text).status);
+    assert_eq!(statuses, [0, 1, 1]);
+}
+
+#[test]
+fn wrong_usage_and_unreadable_files_exit_with_2() {
+    let wrong = [
+        "check missing.ll k.ll",
+        "check k.ll --chip sm_91",
+        "check k.ll --ptx 8",
+        "check k.ll --deny nothing",
+        "lower k.ll --to llvm --specialize count",
+        "graph k.ll --format svg --function other",
+        "explain ir/nothing",
+    ];
+    for line in wrong {
+        let outcome = warplens(line, KERNEL);
+        assert_eq!((outcome.status, outcome.errors.starts_with("error")), (2, true), "{line}");
+    }
+}
+
+#[test]
+fn chip_errors_stop_only_check_and_the_flag_overrides_the_file() {
+    let text = "; warplens: --chip sm_80\ndefine void @f() {\n  call void @llvm.nvvm.wgmma.fence.sync.aligned()\n  ret void\n}";
+    let lines = ["check k.ll", "check k.ll --chip sm_90a", "lower k.ll --to llvm", "graph k.ll --format dot"];
+    assert_eq!(lines.map(|line| warplens(line, text).status), [1, 0, 0, 0]);
+}
+
+#[test]
+fn lower_prints_the_ir_with_the_value_in_place() {
+    let outcome = warplens("lower k.ll --to llvm --specialize count:n=0x10", KERNEL);
+    assert!(outcome.out.contains("icmp slt i32 %next, 16\n") && !outcome.out.contains("comment"), "{}", outcome.out);
+    let refused = warplens("lower k.ll --to llvm --specialize count:0=1.5", KERNEL);
+    assert_eq!((refused.status, &*refused.out, refused.errors.contains("specialize/bad-value")), (1, "", true));
+}
+
+#[test]
+fn utf_16_and_stray_bytes_are_read() {
+    let utf_16: Vec<u8> = format!("\u{feff}{KERNEL}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(warplens("lower k.ll --to input", utf_16).out, warplens("lower k.ll --to input", KERNEL).out);
+    assert_eq!(
+        warplens("lower k.ll --to input", b"@s = global [1 x i8] c\"\xe9\"").out,
+        "@s = global [1 x i8] c\"\\E9\"\n"
+    );
+}
+
+#[test]
+fn graph_gives_cycles_and_drawings() {
+    let cycle = &warplens("graph k.ll --format json", KERNEL).json()["functions"][0]["cycles"][0];
+    assert_eq!(json!([cycle["header"], cycle["blocks"], cycle["reducible"]]), json!(["loop", ["loop"], true]));
+    assert!(warplens("graph k.ll --format svg --function count", KERNEL).out.starts_with("<svg"));
+    assert!(warplens("graph k.ll --format dot", KERNEL).out.starts_with("digraph"));
+}
+
+#[test]
+fn explain_gives_one_page_or_a_list() {
+    assert!(warplens("explain ir/phi", "").out.contains("## Fails"));
+    assert_eq!(warplens("explain limit/", "").out.lines().count(), 3);
+    assert!(warplens("explain two-hearts", "").errors.contains("`convergence/two-hearts`"));
+}

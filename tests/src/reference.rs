@@ -1,0 +1,52 @@
+//! LLVM's own tools, as judges.
+
+use libtest_mimic::{Failed, Trial};
+use std::env;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+const DEBIAN_FOLDER: &str = "/usr/lib/llvm-22/bin";
+
+#[derive(Clone)]
+pub struct Tool(PathBuf);
+
+/// A test that needs an LLVM tool. Without the tool it is skipped by name, and under CI it fails.
+pub fn trial_with(
+    tool: &'static str,
+    name: String,
+    test: impl FnOnce(Tool) -> Result<(), Failed> + Send + 'static,
+) -> Trial {
+    let folder = env::var_os("LLVM_BIN").map_or(DEBIAN_FOLDER.into(), PathBuf::from);
+    let path = folder.join(tool).with_extension(env::consts::EXE_EXTENSION);
+    let is_missing = !path.exists();
+    let trial = Trial::test(name, move || match is_missing {
+        true => {
+            Err(format!("LLVM 22's {tool} is not in {}: run `cargo xtask test`, or set LLVM_BIN", folder.display())
+                .into())
+        }
+        false => test(Tool(path)),
+    });
+    trial.with_ignored_flag(is_missing && env::var_os("CI").is_none_or(|value| value.is_empty()))
+}
+
+impl Tool {
+    pub fn run(&self, arguments: &[&str], module: &str) -> Output {
+        let mut file = tempfile::Builder::new().suffix(".ll").tempfile().expect("a temporary file");
+        file.write_all(module.as_bytes()).expect("room for the module");
+        let mut command = Command::new(&self.0);
+        command
+            .args(arguments)
+            .arg(file.path())
+            .env("LLVM_DISABLE_SYMBOLIZATION", "1")
+            .env("LLVM_DISABLE_CRASH_REPORT", "1");
+        command.output().expect("the tool to start")
+    }
+
+    /// Standard output, or the complaint.
+    pub fn output(&self, arguments: &[&str], module: &str) -> Result<String, String> {
+        let output = self.run(arguments, module);
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
+    }
+}

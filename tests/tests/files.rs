@@ -1,0 +1,68 @@
+//! Runs the file tests, the examples of each rule's page, and the playground's examples.
+
+use libtest_mimic::{Failed, Trial};
+use std::process::ExitCode;
+use warplens_core::catalog;
+use warplens_core::report::Repair;
+use warplens_tests::cases::{self, Case, Expected};
+use warplens_tests::{check, describe};
+
+fn main() -> ExitCode {
+    let mut trials: Vec<Trial> =
+        cases::all().into_iter().map(|case| Trial::test(case.name.clone(), move || holds(&case))).collect();
+    trials.push(Trial::test("every rule has a whole page, and every page a rule", pages_are_whole));
+    trials.push(Trial::test("every example is in the menu, and every token rule has one", examples_are_complete));
+    warplens_tests::run(trials)
+}
+
+fn holds(case: &Case) -> Result<(), Failed> {
+    let findings = check(&case.text).diagnostics;
+    if !case.expected.is_met_by(&findings) {
+        return Err(format!("found {}\nin\n{}", describe(&findings), case.text).into());
+    }
+    for (finding, fix) in findings.iter().filter_map(|finding| Some((finding, finding.fix.as_ref()?))) {
+        let after = check(&repaired(&case.text, fix)).diagnostics;
+        let same = |all: &[warplens_core::report::Finding]| {
+            all.iter().filter(|other| other.message == finding.message).count()
+        };
+        let breaks_syntax = after
+            .iter()
+            .any(|new| new.code.starts_with("syntax/") && findings.iter().all(|old| old.message != new.message));
+        if same(&after) >= same(&findings) || breaks_syntax {
+            return Err(format!("the fix \"{}\" leaves {}", fix.title, describe(&after)).into());
+        }
+    }
+    Ok(())
+}
+
+fn repaired(text: &str, fix: &Repair) -> String {
+    let mut edits: Vec<_> = fix.edits.iter().collect();
+    edits.sort_by_key(|edit| edit.location.bytes);
+    let mut text = text.to_owned();
+    edits.iter().rev().for_each(|edit| text.replace_range(edit.location.bytes.range(), &edit.text));
+    text
+}
+
+fn pages_are_whole() -> Result<(), Failed> {
+    for rule in catalog::rules() {
+        assert!(rule.page.starts_with("# ") && rule.page.contains("\n## Upstream\n"), "{}", rule.code);
+        // Text past a limit is too long for a page. `hard_input.rs` has it.
+        let has_examples = rule.failing_example().is_some() && rule.passing_example().is_some();
+        assert!(has_examples || rule.code.starts_with("limit/"), "{} lacks an example", rule.code);
+    }
+    let pages =
+        cases::entries(&cases::root().join("core/rules")).iter().flat_map(|family| cases::entries(family)).count();
+    assert_eq!(pages, catalog::rules().count());
+    Ok(())
+}
+
+fn examples_are_complete() -> Result<(), Failed> {
+    let listed: Vec<Case> = cases::all().into_iter().filter(|case| case.name.starts_with("example ")).collect();
+    let files = cases::entries(&cases::root().join("static/examples"));
+    assert_eq!(listed.len(), files.iter().filter(|path| !path.ends_with("index.json")).count());
+    for rule in catalog::rules().filter(|rule| rule.code.starts_with("convergence/")) {
+        let shows = |case: &Case| matches!(&case.expected, Expected::Codes(codes) if codes.iter().any(|code| code == rule.code));
+        assert!(listed.iter().any(shows), "no example shows {}", rule.code);
+    }
+    Ok(())
+}

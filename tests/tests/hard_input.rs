@@ -1,0 +1,113 @@
+//! Input that is cut short, huge or deep gets an answer, on a stack as small as a browser's.
+
+use fastrand::Rng;
+use warplens_core::limits::{MAX_DIAGNOSTICS, MAX_LITERAL_DIGITS, MAX_NESTING};
+use warplens_core::request::{GraphRequest, Stage, Views};
+use warplens_core::{Report, Request, analyze};
+use warplens_tests::{cases, describe};
+
+const WASM_STACK_BYTES: usize = 1 << 20;
+
+fn with_all_views(text: &str) -> Report {
+    let graph = Some(GraphRequest { function: None, svg: true, dot: true, structure: true });
+    analyze(text, &Request { views: Views { outline: true, lowered: Some(Stage::Llvm), graph }, ..Request::default() })
+}
+
+fn codes(text: String) -> Vec<String> {
+    let thread = std::thread::Builder::new().stack_size(WASM_STACK_BYTES).spawn(move || with_all_views(&text));
+    thread.unwrap().join().unwrap().diagnostics.into_iter().map(|finding| finding.code).collect()
+}
+
+fn repeated(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(line).collect()
+}
+
+fn nestings(depth: usize) -> [String; 4] {
+    [
+        format!("@g = global {}i8{} zeroinitializer", "[1 x ".repeat(depth), "]".repeat(depth)),
+        format!("@g = global i64 {}1{}", "add (i64 1, i64 ".repeat(depth), ")".repeat(depth)),
+        format!("!0 = {}{}", "!{".repeat(depth), "}".repeat(depth)),
+        format!("%t0 = type i8\n{}", repeated(depth, |i| format!("%t{} = type [1 x %t{i}]\n", i + 1))),
+    ]
+}
+
+#[test]
+fn nesting_up_to_the_limit_is_read() {
+    for text in nestings(MAX_NESTING as usize - 2) {
+        assert_eq!(codes(text), [""; 0]);
+    }
+}
+
+#[test]
+fn nesting_past_the_limit_is_refused() {
+    for text in nestings(20_000) {
+        assert_eq!(codes(text).first().map(String::as_str), Some("limit/nesting"));
+    }
+}
+
+#[test]
+fn long_chains_need_no_recursion() {
+    let count = 20_000;
+    let chains = [
+        format!(
+            "define void @f() {{\n{}b{count}:\nret void\n}}",
+            repeated(count, |i| format!("b{i}:\nbr label %b{}\n", i + 1))
+        ),
+        format!(
+            "{}%t{count} = type {{ i8 }}\n@g = external global %t0",
+            repeated(count, |i| format!("%t{i} = type {{ %t{0}, %t{0} }}\n", i + 1))
+        ),
+        format!("{}!{count} = !{{}}", repeated(count, |i| format!("!{i} = !{{!{}}}\n", i + 1))),
+        format!("{}@a{count} = global i8 0", repeated(count, |i| format!("@a{i} = alias i8, ptr @a{}\n", i + 1))),
+    ];
+    for text in chains {
+        assert_eq!(codes(text), [""; 0]);
+    }
+}
+
+#[test]
+fn an_endless_number_is_refused() {
+    assert_eq!(codes(format!("@g = global i8388608 {}", "9".repeat(MAX_LITERAL_DIGITS + 1))), ["limit/size"]);
+}
+
+#[test]
+fn a_flood_of_diagnostics_is_cut_and_says_so() {
+    let found = codes(repeated(2 * MAX_DIAGNOSTICS, |i| format!("@g{i} = global i8 null\n")));
+    assert_eq!((found.len(), found.last().map(String::as_str)), (MAX_DIAGNOSTICS + 1, Some("limit/diagnostics")));
+}
+
+#[test]
+fn however_a_file_is_saved_it_gives_the_same_findings() {
+    let text = "define void @f() {\n  %a = add i32 1, %b\n  ret void\n}\n";
+    let clean = describe(&with_all_views(text).diagnostics);
+    for saved in
+        [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), text.replace(' ', "\u{a0}"), text.replace("  ", "\t")]
+    {
+        assert_eq!(describe(&with_all_views(&saved).diagnostics), clean);
+    }
+}
+
+/// `SLIPS=500 cargo test --test hard_input mangled` looks further.
+#[test]
+fn mangled_text_gets_located_one_line_messages() {
+    let slips = std::env::var("SLIPS").map_or(12, |count| count.parse().unwrap());
+    let (mut rng, all) = (Rng::with_seed(1), cases::all());
+    for case in &all {
+        let characters: Vec<char> = case.text.chars().collect();
+        for _ in 0..slips * (1 + characters.len() / 400) {
+            let donor: Vec<char> = all[rng.usize(..all.len())].text.chars().chain("é\"😀".chars()).collect();
+            let (at, from) = (rng.usize(..characters.len()), rng.usize(..donor.len()));
+            let dropped = [0, 1, 7, 60, usize::MAX][rng.usize(..5)];
+            let pasted = donor[from..].iter().take([0, 0, 1, 5, 40][rng.usize(..5)]);
+            let text: String =
+                characters[..at].iter().chain(pasted).chain(characters[at..].iter().skip(dropped)).collect();
+            let report =
+                std::panic::catch_unwind(|| with_all_views(&text)).unwrap_or_else(|_| panic!("panicked on\n{text}"));
+            assert!(report.has_errors() || !report.incomplete, "text was skipped without an error:\n{text}");
+            for finding in &report.diagnostics {
+                assert!(finding.location.line as usize <= text.split('\n').count(), "{finding:?} is outside\n{text}");
+                assert!(!finding.message.contains('\n'), "{finding:?}");
+            }
+        }
+    }
+}
