@@ -68,7 +68,7 @@ pub struct Splits {
 
 impl Default for Splits {
     fn default() -> Self {
-        Self { columns: 52, left: 70, right: 62 }
+        Self { columns: 54, left: 70, right: 62 }
     }
 }
 
