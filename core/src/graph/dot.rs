@@ -42,13 +42,23 @@ pub fn to_dot(diagram: &Diagram) -> String {
     clusters(out, &graph, &cycles);
     for (from, block) in &diagram.blocks {
         for edge in &block.edges {
-            put!(out, "  {from} -> {} [label=\"{}\"];\n", edge.to, Quoted(&edge.label));
+            // Left to itself, Graphviz may turn another edge of the cycle round, and the header would not be on top.
+            let is_back = cycles
+                .innermost(edge.to)
+                .is_some_and(|cycle| cycles.header(cycle) == edge.to && cycles.contains(cycle, from));
+            put!(out, "  {from} -> {} [label=\" {} \", constraint={}];\n", edge.to, Quoted(&edge.label), !is_back);
         }
     }
     for link in TokenLines::new(diagram, &graph, &Dominators::new(&graph), &cycles).links {
         let (ink, style) =
             if link.is_legal { (palette::of_token(link.token).ink, "bold") } else { (palette::ERROR.ink, "dashed") };
-        put!(out, "  {} -> {} [label=\"{}\", style={style}, ", link.from, link.to, Quoted(&diagram.tokens[link.token]));
+        put!(
+            out,
+            "  {} -> {} [label=\" {} \", style={style}, ",
+            link.from,
+            link.to,
+            Quoted(&diagram.tokens[link.token])
+        );
         put!(out, "color=\"{ink}\", fontcolor=\"{ink}\", arrowhead=odot, constraint=false];\n");
     }
     dot + "}\n"

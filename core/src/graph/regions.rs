@@ -177,7 +177,7 @@ impl<'a> Shader<'a> {
         let top = if grown.width() == patch.width() { patch.bottom } else { grown.top };
         let start = self.by_height.partition_point(|&block| blocks[block].top + self.tallest <= top);
         let end = self.by_height.partition_point(|&block| blocks[block].top < grown.bottom).max(start);
-        self.budget.spend((end - start) / 4)?;
+        self.budget.spend(end - start)?;
         let mut covered = self.by_height[start..end].iter().filter(|&&block| blocks[block].overlaps(grown));
         Ok(covered.all(|&block| members.contains_key(&self.member(block, home))))
     }

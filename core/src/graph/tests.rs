@@ -244,6 +244,15 @@ fn a_long_run_of_calls_keeps_its_ends() {
     assert_eq!(block.hidden, 16);
 }
 
+#[test]
+fn only_back_edges_are_left_out_of_the_dots_ranks() {
+    let dot = to_dot(&bare(&Sketch::of(&[&[1], &[2], &[3], &[2, 4], &[1, 5], &[]])));
+    let free =
+        dot.lines().filter(|line| line.contains("constraint=false")).filter_map(|line| line.trim().split(" [").next());
+    assert_eq!(free.collect::<Vec<_>>(), ["block3 -> block2", "block4 -> block1"]);
+    assert_eq!((dot.matches("subgraph").count(), dot.matches('{').count()), (2, dot.matches('}').count()));
+}
+
 /// Every string in it is `name`.
 fn named(name: &str) -> Diagram {
     let mut diagram = bare(&Sketch::of(&[&[1], &[1, 0]]));

@@ -112,7 +112,8 @@ fn stops(out: &mut String, row: &Row, place: impl Fn(TokenId) -> Point) {
         let (Point { x, y }, hue) = (place(token), palette::of_token(token));
         match row.role {
             Role::Heart(_) => {
-                put!(out, r#"<path class="ink heart {}" d="M{x} {y}{HEART}" fill="{}"/>"#, hue.class, hue.ink)
+                put!(out, r#"<path class="ink heart {}" d="M{x} {y}{HEART}" fill="{}" "#, hue.class, hue.ink);
+                put!(out, r#"stroke="{PAPER}" paint-order="stroke"/>"#);
             }
             _ => put!(out, r#"<circle class="ink {}" cx="{x}" cy="{y}" r="4" fill="{}"/>"#, hue.class, hue.ink),
         }
