@@ -1,0 +1,164 @@
+//! The chip checks, against llc and then ptxas.
+//!
+//! The calls are built from the table of signatures, with random overloads and immediates, so they also test what the
+//! chip table's generator assumes. `CHIP_CALLS` sets how many there are.
+
+use fastrand::Rng;
+use libtest_mimic::{Failed, Trial};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode};
+use std::{env, fs};
+use warplens_core::target::{Chip, PtxVersion};
+use warplens_core::{Options, Report, Request, analyze};
+use warplens_tests::reference::{Tool, trial_with};
+use warplens_tests::{cases, check, describe};
+
+fn main() -> ExitCode {
+    let count = env::var("CHIP_CALLS").map_or(150, |count| count.parse().expect("CHIP_CALLS to be a number"));
+    let mut trials = vec![trial("random calls".into(), move |tools| random_calls(tools, count))];
+    for case in cases::all() {
+        let report = check(&case.text);
+        // llc only warns of a version that it does not know.
+        let is_comparable = |code: &str| code.starts_with("chip/") && code != "chip/unknown-ptx";
+        if report.ptx.is_some() && report.diagnostics.iter().all(|finding| is_comparable(&finding.code)) {
+            trials.push(trial(case.name, move |tools| tools.agree(&case.text, &report)));
+        }
+    }
+    warplens_tests::run(trials)
+}
+
+struct Tools {
+    llc: Tool,
+    ptxas: PathBuf,
+}
+
+fn trial(name: String, test: impl FnOnce(&Tools) -> Result<(), Failed> + Send + 'static) -> Trial {
+    let ptxas = env::var_os("PTXAS").map(PathBuf::from);
+    let lacks_ptxas = ptxas.is_none() && env::var_os("CI").is_none_or(|value| value.is_empty());
+    let trial = trial_with("llc", name, move |llc| {
+        test(&Tools { llc, ptxas: ptxas.ok_or("PTXAS is not set: run `cargo xtask test`")? })
+    });
+    let is_ignored = trial.has_ignored_flag() || lacks_ptxas;
+    trial.with_ignored_flag(is_ignored)
+}
+
+impl Tools {
+    fn build(&self, module: &str, chip: Chip, version: PtxVersion) -> Result<(), String> {
+        let (cpu, features) = (format!("-mcpu={chip}"), format!("-mattr=+ptx{}", version.tenths()));
+        let ptx = self.llc.output(&["-mtriple=nvptx64-nvidia-cuda", &cpu, &features, "-o", "-"], module)?;
+        let folder = tempfile::tempdir().expect("a temporary folder");
+        fs::write(folder.path().join("in.ptx"), ptx).expect("room for the PTX");
+        let mut ptxas = Command::new(&self.ptxas);
+        let output = ptxas.args(["-O0", "-c", "-arch", chip.ptxas_arch(), "in.ptx"]).current_dir(&folder).output();
+        let output = output.expect("ptxas to start");
+        if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
+    }
+
+    fn agree(&self, module: &str, report: &Report) -> Result<(), Failed> {
+        let chip = report.options.chip.as_deref().and_then(Chip::parse).ok_or("no chip")?;
+        let version =
+            report.options.ptx.as_deref().or(report.ptx.as_deref()).and_then(PtxVersion::parse).ok_or("no version")?;
+        let built = self.build(module, chip, version);
+        if built.is_err() == report.has_errors() {
+            return Ok(());
+        }
+        let theirs = built
+            .map_or_else(|complaint| complaint.lines().next().unwrap_or("a crash").into(), |()| "it builds".to_owned());
+        Err(format!("{module}on {chip} with PTX {version}: {theirs}, but we say {}", describe(&report.diagnostics))
+            .into())
+    }
+}
+
+/// Each call is built with the version that Warplens chooses, and with the one before it or a random one.
+fn random_calls(tools: &Tools, count: usize) -> Result<(), Failed> {
+    let table = cases::read(&cases::root().join("core/src/llvm/intrinsics/table.generated.txt"));
+    let mut families: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for row in table.lines().filter_map(|row| row.strip_prefix("nvvm.")) {
+        families.entry(row.split(['.', ' ']).next().unwrap_or_default()).or_default().push(row);
+    }
+    // These take only one particular constant, which a signature does not tell.
+    families.retain(|family, _| !["applypriority", "discard", "ldu", "reflect", "texsurf"].contains(family));
+    // Large families are where the chips differ, but should not crowd out the others.
+    let weighted: Vec<_> = families.values().flat_map(|rows| vec![rows; rows.len().isqrt()]).collect();
+
+    let mut rng = Rng::with_seed(22);
+    let (mut compared, mut failures) = (0, Vec::new());
+    for _ in 0..count {
+        let family = weighted[rng.usize(..weighted.len())];
+        let module = caller(family[rng.usize(..family.len())], &mut rng);
+        let chip = rng.choice(Chip::all()).expect("a chip");
+        let lowest = check_for(&module, chip, None);
+        if lowest.diagnostics.iter().any(|finding| !finding.code.starts_with("chip/")) {
+            continue;
+        }
+        let versions: Vec<_> = PtxVersion::all().filter(|&version| version >= chip.lowest_ptx()).collect();
+        let chosen = lowest.ptx.as_deref().and_then(PtxVersion::parse);
+        let before = versions.iter().rfind(|&&version| Some(version) < chosen);
+        let other = check_for(&module, chip, before.or(rng.choice(&versions)).copied());
+        compared += 1;
+        failures.extend([lowest, other].iter().filter_map(|report| tools.agree(&module, report).err()));
+    }
+    let messages: Vec<_> = failures.iter().filter_map(Failed::message).collect();
+    match messages.len() {
+        0 if compared * 4 >= count * 3 => Ok(()),
+        0 => Err(format!("only {compared} of {count} calls could be compared").into()),
+        wrong => Err(format!("{}\n\n{wrong} disagreements in {compared} calls", messages.join("\n\n")).into()),
+    }
+}
+
+fn check_for(module: &str, chip: Chip, version: Option<PtxVersion>) -> Report {
+    let options =
+        Options { chip: Some(chip.to_string()), ptx: version.map(|version| version.to_string()), ..Options::default() };
+    analyze(module, &Request { options, ..Request::default() })
+}
+
+/// A function that calls the intrinsic of a row such as `flo.s n i32;I,i1!`, and uses the result.
+fn caller(row: &str, rng: &mut Rng) -> String {
+    let [name, _effects, results, patterns] = row.split([' ', ';']).collect::<Vec<_>>()[..] else {
+        panic!("a bad row: {row}")
+    };
+    let mut overloads = Vec::new();
+    let results: Vec<_> = results.split_terminator(',').map(|pattern| spelled(pattern, &mut overloads, rng)).collect();
+    let (mut parameters, mut arguments) = (vec!["ptr %out".to_owned()], Vec::new());
+    for (position, pattern) in patterns.split_terminator(',').enumerate() {
+        let (ty, range) = pattern.split_once('!').map_or((pattern, None), |(ty, range)| (ty, Some(range)));
+        let ty = spelled(ty, &mut overloads, rng);
+        let bounds = range
+            .and_then(|range| range.split_once(".."))
+            .and_then(|(low, high)| Some(low.parse::<u32>().ok()?..high.parse().ok()?));
+        let value = match (range, bounds) {
+            (None, _) => format!("%a{position}"),
+            // The number of registers has to be a multiple of 8.
+            (_, Some(bounds)) if name.starts_with("setmaxnreg") => (rng.u32(bounds) / 8 * 8).to_string(),
+            (_, Some(bounds)) => rng.u32(bounds).to_string(),
+            _ if ty == "i1" => rng.bool().to_string(),
+            _ => "0".into(),
+        };
+        arguments.push(format!("{ty} {value}"));
+        parameters.extend(range.is_none().then(|| format!("{ty} {value}")));
+    }
+    let call = |result: &str| format!("call {result} @llvm.nvvm.{name}({})", arguments.join(", "));
+    let used = |result: &str| format!("%r = {}\n  store {result} %r, ptr %out", call(result));
+    let body = match results.as_slice() {
+        [] => call("void"),
+        [only] => used(only),
+        several => used(&format!("{{ {} }}", several.join(", "))),
+    };
+    format!("define void @f({}) {{\n  {body}\n  ret void\n}}\n", parameters.join(", "))
+}
+
+fn spelled(pattern: &str, overloads: &mut Vec<&'static str>, rng: &mut Rng) -> String {
+    let choices: &[&str] = match (pattern.split_at(1), pattern.split_once(':')) {
+        (("P", _), _) => &["ptr", "ptr addrspace(1)", "ptr addrspace(3)"],
+        (("I", _), _) => &["i16", "i32", "i64"],
+        (("F", _), _) => &["half", "bfloat", "<2 x half>", "<2 x bfloat>", "float", "double"],
+        (("=", _), _) => return overloads[0].into(),
+        (("p", space), _) => return format!("ptr addrspace({space})"),
+        (_, Some((lanes, element))) => return format!("<{} x {element}>", &lanes[1..]),
+        _ => return pattern.into(),
+    };
+    let chosen = choices[rng.usize(..choices.len())];
+    overloads.push(chosen);
+    chosen.into()
+}
