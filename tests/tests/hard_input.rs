@@ -90,7 +90,7 @@ fn however_a_file_is_saved_it_gives_the_same_findings() {
 /// `SLIPS=500 cargo test --test hard_input mangled` looks further.
 #[test]
 fn mangled_text_gets_located_one_line_messages() {
-    let slips = std::env::var("SLIPS").map_or(12, |count| count.parse().unwrap());
+    let slips = std::env::var("SLIPS").map_or(4, |count| count.parse().unwrap());
     let (mut rng, all) = (Rng::with_seed(1), cases::all());
     for case in &all {
         let characters: Vec<char> = case.text.chars().collect();

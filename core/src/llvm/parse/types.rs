@@ -17,7 +17,7 @@ pub(super) struct NamedType {
     /// The definition's name, or else the first use.
     pub span: Span,
     pub is_defined: bool,
-    /// How many types an alias stands for once written out.
+    /// How many more types than one an alias stands for, once written out.
     weight: u64,
 }
 
@@ -292,7 +292,7 @@ impl Parser<'_> {
         }
         let before = self.types_read;
         let ty = self.ty()?;
-        let weight = self.types_read - before;
+        let weight = self.types_read - before - 1;
         if self.named_types.contains_key(&name) {
             return self.fail(&rules::INVALID_TYPE, span, "only a struct type can be used before it is defined");
         } else if weight > limits::MAX_NESTING.into() {
