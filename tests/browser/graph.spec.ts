@@ -67,6 +67,16 @@ test("an edit leaves the view where the user put it", async ({ app }) => {
   expect(await picture.getAttribute("style")).toBe(view);
 });
 
+test("a graph too large to fit opens at its fault, and follows an edit", async ({ app }) => {
+  const chain = Array.from({ length: 600 }, (_, index) => `b${index}:\n  br label %b${index + 1}\n`).join("");
+  const last = "b600:\n  %late = call token @llvm.experimental.convergence.entry()\n  ret void\n";
+  await app.dropFile("chain.ll", `define void @chain() convergent {\n${chain}${last}}`);
+  await expect(app.svg.locator(".fault")).toBeInViewport();
+  await app.retype("convergence.entry", "convergence.anchor");
+  await expect(app.svg.locator(".row.is-active")).toContainText("anchor");
+  await expect(app.svg.locator(".fault")).toHaveCount(0);
+});
+
 test("the picker and the cursor both choose the function", async ({ app }) => {
   await app.setText("define void @a() {\nalpha:\n  ret void\n}\ndefine void @b() {\nbeta:\n  ret void\n}");
   const picker = app.graph.getByRole("combobox", { name: "Function" });

@@ -62,10 +62,12 @@ test("a value replaces its parameter, and the changed lines are marked", async (
 
 test("a value that does not fit is reported at its field", async ({ app }) => {
   const field = app.output.getByLabel("%width");
+  const place = await field.boundingBox();
   await field.pressSequentially("1.5");
   await expect(app.output.getByRole("alert")).toContainText("i32");
   await expect(field).toHaveAttribute("aria-invalid", "true");
   await expect(field).toBeFocused();
+  expect(await field.boundingBox()).toEqual(place);
   await field.fill("15");
   await expect(app.output.getByRole("alert")).toHaveCount(0);
 });

@@ -6,7 +6,9 @@ const LARGEST_SCALE: f64 = 4.0;
 /// Fitting does not blow a small graph up past this.
 const LARGEST_FIT: f64 = 1.15;
 /// Below this, text cannot be read.
-const READABLE_SCALE: f64 = 0.5;
+const READABLE_SCALE: f64 = 0.55;
+/// For a graph that cannot be both whole and read.
+const PARTIAL_SCALE: f64 = 0.8;
 
 pub type Pair = [f64; 2];
 
@@ -27,7 +29,8 @@ impl Camera {
 
     /// Shows the whole graph if it can then be read, and else its top.
     pub fn opening(graph: Pair, pane: Pair) -> Self {
-        Self::centred(graph, pane, Self::fit(graph, pane).scale.max(READABLE_SCALE))
+        let whole = Self::fit(graph, pane);
+        if whole.scale >= READABLE_SCALE { whole } else { Self::centred(graph, pane, PARTIAL_SCALE) }
     }
 
     fn centred(graph: Pair, pane: Pair, scale: f64) -> Self {
@@ -40,7 +43,7 @@ impl Camera {
         let best = Self::opening(graph, pane).scale;
         let inside =
             |axis: usize| self.offset[axis] >= 0.0 && self.offset[axis] + graph[axis] * self.scale <= pane[axis];
-        let too_large_anyway = best == READABLE_SCALE && self.scale == READABLE_SCALE;
+        let too_large_anyway = best == PARTIAL_SCALE && self.scale == PARTIAL_SCALE;
         too_large_anyway || (inside(0) && inside(1) && best < self.scale * 1.3)
     }
 

@@ -6,6 +6,7 @@ use crate::browser::{SizeWatch, closest, find};
 use crate::layout::{PaneId, Spot};
 use crate::results::{Drawing, Shared};
 use crate::widgets::{Icon, When, icon_button};
+use gloo_timers::callback::Timeout;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -13,6 +14,9 @@ const ZOOM_STEP: f64 = 1.25;
 const PAN_STEP: f64 = 60.0;
 /// A press that moves less than this is a click.
 const DRAG_THRESHOLD: f64 = 4.0;
+/// The browser takes longer than a keystroke to lay out an SVG of this size, so that waits for a pause in the typing.
+const HEAVY_SVG_BYTES: usize = 200_000;
+const PAUSE_MS: u32 = 800;
 
 #[derive(PartialEq, Properties)]
 pub struct CanvasProps {
@@ -25,6 +29,7 @@ pub struct CanvasProps {
 
 pub enum Message {
     Resized,
+    Paused,
     Fit,
     Zoom(f64),
     Wheel(WheelEvent),
@@ -47,6 +52,8 @@ pub struct Canvas {
     /// The pointers that are down, and where each last moved the graph from.
     pointers: Vec<(i32, Pair)>,
     size_watch: Option<SizeWatch>,
+    /// Runs while a heavy drawing is held back.
+    pause: Option<Timeout>,
 }
 
 impl Component for Canvas {
@@ -63,12 +70,20 @@ impl Component for Canvas {
             revealed: None,
             pointers: Vec::new(),
             size_watch: None,
+            pause: None,
         }
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &CanvasProps) -> bool {
         let new = context.props();
-        (&new.drawing, new.spot) != (&old.drawing, old.spot)
+        if new.drawing != old.drawing {
+            let is_edit = (new.generation, &new.drawing.view.function) == (old.generation, &old.drawing.view.function);
+            let is_heavy = new.drawing.view.svg.as_ref().is_some_and(|svg| svg.len() > HEAVY_SVG_BYTES);
+            let link = context.link().clone();
+            self.pause =
+                (is_edit && is_heavy).then(|| Timeout::new(PAUSE_MS, move || link.send_message(Message::Paused)));
+        }
+        self.pause.is_none() && (&new.drawing, new.spot) != (&old.drawing, old.spot)
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
@@ -78,6 +93,7 @@ impl Component for Canvas {
                 self.open_unless_placed(context);
                 return false;
             }
+            Message::Paused => return self.pause.take().is_some(),
             Message::Fit => self.fit(),
             Message::Zoom(factor) => self.zoom(factor),
             Message::Wheel(event) => self.wheel(&event),
@@ -155,7 +171,6 @@ impl Component for Canvas {
             self.revealed = *spot;
             if spot.is_some_and(|spot| spot.origin != PaneId::Graph) {
                 self.reveal(&active);
-                self.apply();
             }
         }
     }
@@ -187,6 +202,9 @@ impl Canvas {
         if let Some((graph, pane)) = self.sizes() {
             self.camera = Camera::opening(graph, pane);
             self.apply();
+            if let Some(fault) = self.picture.cast::<Element>().and_then(|picture| find(&picture, ".fault")) {
+                self.reveal(&fault);
+            }
         }
     }
 
@@ -198,7 +216,6 @@ impl Canvas {
         let line = context.props().spot.map(|spot| spot.line);
         if let Some(active) = self.picture.cast::<Element>().and_then(|picture| highlight::mark(&picture, line)) {
             self.reveal(&active);
-            self.apply();
         }
     }
 
@@ -214,6 +231,7 @@ impl Canvas {
         let area = element.get_bounding_client_rect();
         let start = self.in_pane([area.x(), area.y()]);
         self.sizes().inspect(|&(_, pane)| self.camera.reveal(start, [area.width(), area.height()], pane));
+        self.apply();
     }
 
     fn wheel(&mut self, event: &WheelEvent) {

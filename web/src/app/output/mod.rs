@@ -36,6 +36,7 @@ pub fn OutputPane(props: &OutputPaneProps) -> Html {
     let detail = html! {
         <span class="wl-detail" role="status">
             {match changed {
+                0 if listing.is_none() || props.gap.is_some() => String::new(),
                 0 => "Give a parameter a value to specialize it".into(),
                 1 => "± 1 line changed".into(),
                 _ => format!("± {changed} lines changed"),

@@ -1,0 +1,22 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "./playground";
+
+interface Group {
+  group: string;
+  examples: { file: string; title: string; expect: string[] }[];
+}
+
+const groups: Group[] = JSON.parse(readFileSync(new URL("../../static/examples/index.json", import.meta.url), "utf8"));
+
+for (const { group, examples } of groups) {
+  test(`each example under "${group}" opens, is drawn, and gives its codes`, async ({ app }) => {
+    await app.open();
+    for (const example of examples) {
+      await app.pick("Examples", example.title.replaceAll("`", ""));
+      await expect(app.source.locator(".wl-file-name")).toHaveText(example.file);
+      await expect(app.svg).toBeVisible();
+      const codes = await app.entries.locator(".wl-explain code").allTextContents();
+      expect(new Set(codes), example.file).toEqual(new Set(example.expect));
+    }
+  });
+}
