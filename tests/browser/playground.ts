@@ -61,6 +61,8 @@ export class Playground {
     await keyboard.press("Enter");
     await keyboard.press("Escape");
     await keyboard.type(after);
+    // Each keystroke has a report of its own, and only the last is wanted.
+    await expect(this.diagnostics.locator("[aria-busy]")).toHaveAttribute("aria-busy", "false");
   }
 
   menuButton(name: string): Locator {
