@@ -2,9 +2,9 @@
 
 use clap::{Args, Parser, ValueEnum};
 use std::path::PathBuf;
-use warplens_core::catalog;
-use warplens_core::request::{Language, Specialization};
+use warplens_core::request::{self, Language, Specialization};
 use warplens_core::target::{Chip, PtxVersion};
+use warplens_core::{Options, catalog};
 
 /// Checks, lowers and draws GPU compiler IR.
 ///
@@ -56,19 +56,61 @@ pub struct Lower {
     pub file: PathBuf,
     #[arg(long, value_name = "STAGE")]
     pub to: Stage,
-    /// Replace a parameter with a value. POSITION counts from 0, or is the parameter's name
-    #[arg(long, value_name = "FUNCTION:POSITION=VALUE")]
-    pub specialize: Vec<Specialization>,
     #[command(flatten)]
     pub common: Common,
+    #[command(flatten)]
+    pub specializing: Specializing,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Specialization")]
+pub struct Specializing {
+    /// Replace a parameter with a value, such as 7, 1.5, true, i32[1,2,3], f32[0;128] or bytes[00ff].
+    /// POSITION counts from 0, or is the parameter's name
+    #[arg(long, value_name = "FUNCTION:POSITION=VALUE")]
+    pub specialize: Vec<Specialization>,
+    /// Fix the threads of a block
+    #[arg(long, value_name = "X[,Y,Z]")]
+    pub block: Option<String>,
+    /// Fix the blocks of the grid
+    #[arg(long, value_name = "X[,Y,Z]")]
+    pub grid: Option<String>,
+    /// The kernel that --block and --grid are for [default: all]
+    #[arg(long, value_name = "NAME")]
+    pub kernel: Option<String>,
+    /// Propagate constants, remove dead code and unroll small loops
+    #[arg(long)]
+    pub fold: bool,
+}
+
+impl Specializing {
+    pub fn options(&self, base: Options) -> Options {
+        Options {
+            specialize: self.specialize.clone(),
+            block: self.block.clone(),
+            grid: self.grid.clone(),
+            kernel: self.kernel.clone(),
+            fold: self.fold.then_some(true),
+            ..base
+        }
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Stage {
     /// The parsed IR, printed again without comments
     Input,
-    /// LLVM IR, after specialization
+    /// LLVM IR, after specialization and folding
     Llvm,
+}
+
+impl From<Stage> for request::Stage {
+    fn from(stage: Stage) -> Self {
+        match stage {
+            Stage::Input => Self::Input,
+            Stage::Llvm => Self::Llvm,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -80,8 +122,13 @@ pub struct Graph {
     /// The function to show [default: all for json, else the most interesting one]
     #[arg(long, value_name = "NAME")]
     pub function: Option<String>,
+    /// The stage to draw [default: llvm if a specialization option is given, else input]
+    #[arg(long, value_name = "STAGE")]
+    pub of: Option<Stage>,
     #[command(flatten)]
     pub common: Common,
+    #[command(flatten)]
+    pub specializing: Specializing,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

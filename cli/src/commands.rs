@@ -1,13 +1,13 @@
 //! What each command does. An `Err` means that it could not run at all.
 
-use crate::arguments::{Check, Format, Graph, Lower, Stage};
+use crate::arguments::{Check, Format, Graph, Lower};
 use crate::source::Source;
 use crate::{COULD_NOT_RUN, render};
 use serde::Serialize;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use warplens_core::report::Finding;
-use warplens_core::request::{self, GraphRequest, Views};
+use warplens_core::request::{GraphRequest, Stage, Views};
 use warplens_core::{Options, Report, Request, analyze, catalog};
 
 fn status(has_errors: bool) -> ExitCode {
@@ -57,13 +57,12 @@ fn analyze_for_any_chip(source: &Source, options: Options, views: Views) -> io::
 
 pub fn lower(arguments: &Lower) -> io::Result<ExitCode> {
     let source = Source::read(&arguments.file)?;
-    let stage = match arguments.to {
-        Stage::Input => request::Stage::Input,
-        Stage::Llvm => request::Stage::Llvm,
-    };
-    let options = Options { specialize: arguments.specialize.clone(), ..source.options(&arguments.common) };
+    let (stage, options) = (arguments.to.into(), arguments.specializing.options(source.options(&arguments.common)));
     let report = analyze_for_any_chip(&source, options, Views { lowered: Some(stage), ..Views::default() })?;
     let Some(listing) = report.lowered.as_ref().filter(|_| !report.has_errors()) else { return Ok(ExitCode::FAILURE) };
+    if listing.stage != Stage::Input {
+        render::trace(&report)?;
+    }
     io::stdout().write_all(listing.text.as_bytes()).map(|()| ExitCode::SUCCESS)
 }
 
@@ -72,8 +71,11 @@ pub fn graph(arguments: &Graph) -> io::Result<ExitCode> {
     let (source, format) = (Source::read(&arguments.file)?, arguments.format);
     let wanted = arguments.function.as_deref().map(|name| name.strip_prefix('@').unwrap_or(name));
     let (svg, dot, structure) = (format == Format::Svg, format == Format::Dot, format == Format::Json);
-    let graph = Some(GraphRequest { function: wanted.map(String::from), svg, dot, structure });
-    let report = analyze_for_any_chip(&source, source.options(&arguments.common), Views { graph, ..Views::default() })?;
+    let plain = source.options(&arguments.common);
+    let options = arguments.specializing.options(plain.clone());
+    let stage = arguments.of.map(Stage::from).or((options != plain).then_some(Stage::Llvm));
+    let graph = Some(GraphRequest { function: wanted.map(String::from), stage, svg, dot, structure });
+    let report = analyze_for_any_chip(&source, options, Views { graph, ..Views::default() })?;
     let has_errors = report.has_errors();
     let mut view = report.graph.unwrap_or_default();
     if let Some(name) = wanted.filter(|&name| name != view.function) {

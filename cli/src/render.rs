@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::Range;
 use warplens_core::diagnostic::{Location, Severity, counted};
-use warplens_core::report::{Finding, Place};
+use warplens_core::report::{Finding, Place, Report, TraceEntry};
 
 /// Colour is dropped unless standard error is a terminal.
 fn print(groups: &[Group], after: &str) -> io::Result<()> {
@@ -28,6 +28,25 @@ pub fn summary<'a>(findings: impl Iterator<Item = &'a Finding> + Clone, files: u
     let (errors, warnings) = (counted(count(Severity::Error), "error"), counted(count(Severity::Warning), "warning"));
     let hint = findings.clone().next().map(|first| format!(". Try `warplens explain {}`", first.code));
     writeln!(anstream::stderr(), "{errors} and {warnings} in {}{}", counted(files, "file"), hint.unwrap_or_default())
+}
+
+/// What was put in place, and what that bought.
+pub fn trace(report: &Report) -> io::Result<()> {
+    let mut out = anstream::stderr().lock();
+    for TraceEntry { function, position, subject, value } in &report.trace {
+        let position = position.map(|position| format!("argument {position}, ")).unwrap_or_default();
+        writeln!(out, "specialized @{}: {position}{subject} = {value}", function.escape_debug())?;
+    }
+    if let [first, .., last] = &report.stages[..] {
+        let (old, new) = (first.counts, last.counts);
+        let changes = [
+            ("instructions", old.instructions, new.instructions),
+            ("branches", old.branches, new.branches),
+            ("blocks", old.blocks, new.blocks),
+        ];
+        writeln!(out, "{}", changes.map(|(what, old, new)| format!("{what} {old} -> {new}")).join(", "))?;
+    }
+    Ok(())
 }
 
 fn groups<'a>(source: &'a Source, finding: &'a Finding) -> Vec<Group<'a>> {

@@ -11,6 +11,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         convergence::rules::ALL,
         target::rules::ALL,
         llvm::specialize::rules::ALL,
+        llvm::fold::rules::ALL,
         pipeline::rules::ALL,
         limits::ALL,
     ];

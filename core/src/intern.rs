@@ -79,6 +79,10 @@ impl Symbols {
         self.ids.find(self.hasher.hash_one(text), |&symbol| &self[symbol] == text).copied()
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.ranges.len()
+    }
+
     pub fn text(&self, symbol: Symbol) -> Cow<'_, str> {
         String::from_utf8_lossy(&self[symbol])
     }

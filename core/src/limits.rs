@@ -15,6 +15,8 @@ pub const MAX_NESTING: u32 = 128;
 pub const MAX_TEXT_BYTES: usize = 1 << 30;
 /// Converting a numeral takes time that grows with the square of its length.
 pub const MAX_LITERAL_DIGITS: usize = 5_000;
+/// Of a list that is typed as a value. Each element is printed.
+pub const MAX_LIST_ELEMENTS: usize = 1 << 20;
 pub const MAX_DIAGNOSTICS: usize = 500;
 
 pub fn too_deep(span: Span) -> Diagnostic {

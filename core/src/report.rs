@@ -1,7 +1,7 @@
 //! What [`analyze`](crate::analyze) answers. Field names are part of the JSON that programs read.
 
 use crate::diagnostic::{Location, Severity};
-use crate::request::Options;
+use crate::request::{Options, Stage};
 use alloc::string::String;
 use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,10 @@ pub struct Report {
     pub functions: Vec<FunctionOutline>,
     /// Absent if it was not asked for, or if errors stop the stage.
     pub lowered: Option<Listing>,
+    /// The stages that ran, in order, if a listing was asked for and nothing stopped it.
+    pub stages: Vec<StageSummary>,
+    /// One entry for each thing that specialization put in place.
+    pub trace: Vec<TraceEntry>,
     /// Absent if it was not asked for, or if no function has a body.
     pub graph: Option<GraphView>,
 }
@@ -79,21 +83,78 @@ pub struct ParameterOutline {
     pub type_name: String,
     /// A value that would fit, to show in an empty field. Absent if the parameter cannot be specialized.
     pub example: Option<String>,
+    pub takes: ValueKind,
+    /// The source marks it for a JIT, with `annotate("jit", …)` or a marker call.
+    pub is_marked: bool,
     pub location: Location,
+}
+
+/// What can be typed for a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ValueKind {
+    Bool,
+    Integer,
+    Float,
+    /// An address, or a list or `bytes[…]` for it to point to.
+    Pointer,
+    /// A list of exactly the type's length.
+    List,
+    Nothing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StageSummary {
+    pub stage: Stage,
+    #[serde(flatten)]
+    pub counts: Counts,
+}
+
+/// Over all functions. Debug info does not count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    pub instructions: u32,
+    /// Those that have a choice of targets.
+    pub branches: u32,
+    pub blocks: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TraceEntry {
+    /// Without its sigil.
+    pub function: String,
+    /// Of the parameter, from 0. Absent for what a launch size changed.
+    pub position: Option<usize>,
+    /// What was replaced, as in `%n` or `blockDim.x`.
+    pub subject: String,
+    /// As LLVM IR, with its type.
+    pub value: String,
 }
 
 /// Printed IR, with the way back from each line to the user's text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Listing {
+    /// Which one this is: never [`Stage::Llvm`].
+    pub stage: Stage,
     pub text: String,
     /// One for each line of `text`.
     pub lines: Vec<ListingLine>,
+    /// The lines of the stage before that this one lacks, in order.
+    pub removed: Vec<RemovedLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RemovedLine {
+    /// In a diff it stands just above the line of this index in `Listing::lines`, or at the end.
+    pub above: u32,
+    pub text: String,
+    pub source_line: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ListingLine {
     pub source_line: Option<u32>,
-    /// Specialization made or altered this line.
+    /// The stage before does not have this line.
     pub changed: bool,
 }
 
@@ -101,6 +162,8 @@ pub struct ListingLine {
 pub struct GraphView {
     /// The function that is drawn.
     pub function: String,
+    /// The stage that is drawn: never [`Stage::Llvm`].
+    pub stage: Stage,
     pub svg: Option<String>,
     pub dot: Option<String>,
     pub structure: Vec<FunctionStructure>,

@@ -24,6 +24,14 @@ pub struct Options {
     /// Codes, or families such as `convergence/`, to report as errors.
     pub deny: Vec<String>,
     pub specialize: Vec<Specialization>,
+    /// The threads of a block, as in `256` or `16,16`, to specialize for. Empty text means none.
+    pub block: Option<String>,
+    /// The blocks of the grid, likewise.
+    pub grid: Option<String>,
+    /// The kernel that `block` and `grid` are for. Without it they are for all.
+    pub kernel: Option<String>,
+    /// Whether to fold what has become constant.
+    pub fold: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +49,7 @@ pub struct Specialization {
     pub function: String,
     /// A position from 0, or a name.
     pub parameter: String,
+    /// Empty text means no value, whatever the text's own comment says.
     pub value: String,
 }
 
@@ -54,12 +63,17 @@ pub struct Views {
     pub graph: Option<GraphRequest>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Stage {
     /// The parsed IR, printed again.
+    #[default]
     Input,
-    /// LLVM IR, after specialization.
+    /// With the values and launch sizes in place.
+    Replaced,
+    /// After folding.
+    Folded,
+    /// The last of the stages above that the options ask for. One that they do not ask for means this too.
     Llvm,
 }
 
@@ -68,6 +82,8 @@ pub enum Stage {
 pub struct GraphRequest {
     /// The function to draw, without its sigil. If it is absent or gone, the most interesting one is drawn.
     pub function: Option<String>,
+    /// The stage to draw. The input is drawn if this is absent, or if errors stop that stage.
+    pub stage: Option<Stage>,
     pub svg: bool,
     pub dot: bool,
     /// The blocks and cycles of every function, as data.
@@ -91,6 +107,10 @@ impl Options {
             ptx: self.ptx.or(base.ptx),
             deny: [self.deny, base.deny].concat(),
             specialize: [self.specialize, inherited].concat(),
+            block: self.block.or(base.block).filter(|sizes| !sizes.trim().is_empty()),
+            grid: self.grid.or(base.grid).filter(|sizes| !sizes.trim().is_empty()),
+            kernel: self.kernel.or(base.kernel),
+            fold: self.fold.or(base.fold),
         }
     }
 }
@@ -127,7 +147,10 @@ impl FromStr for Specialization {
 
     /// A function's name may hold `:` and `=`, so this splits from the right.
     fn from_str(text: &str) -> Result<Self, String> {
-        let parts = text.rsplit_once('=').and_then(|(target, value)| Some((target.rsplit_once(':')?, value)));
+        let parts = text
+            .rsplit_once('=')
+            .filter(|(_, value)| !value.is_empty())
+            .and_then(|(target, value)| Some((target.rsplit_once(':')?, value)));
         let ((function, parameter), value) =
             parts.ok_or("write it as `FUNCTION:POSITION=VALUE`, such as `saxpy:0=1024`")?;
         Ok(Self { function: function.into(), parameter: parameter.into(), value: value.into() })

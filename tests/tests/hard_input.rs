@@ -9,7 +9,7 @@ use warplens_tests::{cases, describe};
 const WASM_STACK_BYTES: usize = 1 << 20;
 
 fn with_all_views(text: &str) -> Report {
-    let graph = Some(GraphRequest { function: None, svg: true, dot: true, structure: true });
+    let graph = Some(GraphRequest { function: None, stage: None, svg: true, dot: true, structure: true });
     analyze(text, &Request { views: Views { outline: true, lowered: Some(Stage::Llvm), graph }, ..Request::default() })
 }
 

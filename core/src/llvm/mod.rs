@@ -2,6 +2,7 @@
 
 pub mod chips;
 mod diagram;
+pub mod fold;
 pub mod intrinsics;
 pub mod ir;
 mod parse;

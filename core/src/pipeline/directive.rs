@@ -34,7 +34,7 @@ pub(super) fn read(text: &str) -> Directive {
         }
         while let Some(word) = words.next() {
             let (flag, attached) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
-            let value = attached.or_else(|| words.next_if(|next| !next.starts_with("--")));
+            let value = attached.or_else(|| words.next_if(|next| flag != "--fold" && !next.starts_with("--")));
             if let Err(message) = apply(&mut directive.options, flag, value) {
                 directive.faults.push(Diagnostic::new(
                     &rules::OPTIONS,
@@ -55,6 +55,10 @@ fn apply(options: &mut Options, flag: &str, value: Option<&str>) -> Result<(), S
         "--ptx" => options.ptx = Some(value()?.into()),
         "--deny" => options.deny.push(crate::catalog::code_or_family(value()?)?),
         "--specialize" => options.specialize.push(value()?.parse()?),
+        "--block" => options.block = Some(value()?.into()),
+        "--grid" => options.grid = Some(value()?.into()),
+        "--kernel" => options.kernel = Some(value()?.into()),
+        "--fold" => options.fold = Some(true),
         _ => return Err(format!("`{}` is not an option, and is ignored", shortened(flag))),
     }
     Ok(())

@@ -10,7 +10,7 @@ use core::mem::take;
 impl Run<'_> {
     pub(super) fn finish(mut self) -> Report {
         let plain = take(&mut self.diagnostics).into_iter().map(|diagnostic| (None, diagnostic));
-        let of_fields = take(&mut self.specialization_faults).into_iter().map(|(index, fault)| (Some(index), fault));
+        let of_fields = take(&mut self.specialization_faults);
         self.report.diagnostics = self.findings(plain.chain(of_fields).collect());
         self.report
     }

@@ -1,13 +1,12 @@
 //! The stages for LLVM IR.
 
 use super::Run;
-use crate::llvm::ir::Module;
-use crate::llvm::{self, Printed, specialize};
-use crate::report::{FunctionOutline, Listing, ListingLine, ParameterOutline};
+use crate::llvm::ir::{Module, Op};
+use crate::llvm::{self, fold, specialize};
+use crate::report::{Counts, FunctionOutline, GraphView, ParameterOutline, StageSummary};
 use crate::request::Stage;
 use alloc::string::ToString;
 use alloc::vec::Vec;
-use hashbrown::HashSet;
 
 impl Run<'_> {
     pub(super) fn llvm(&mut self) {
@@ -20,57 +19,91 @@ impl Run<'_> {
             self.report.ptx = version.map(|version| version.to_string());
         }
         self.diagnostics.extend(llvm::check_tokens(&module, self.text));
-        if let Some(request) = &self.views.graph {
-            let findings =
-                self.findings(self.diagnostics.iter().map(|diagnostic| (None, diagnostic.clone())).collect());
-            self.report.graph = llvm::graph_view(&module, self.text, self.lines(), &findings, request);
-        }
         if self.views.outline {
             self.report.functions = self.outline(&module);
         }
-        if self.may_lower() {
-            self.lower(module);
+        self.later_stages(module);
+    }
+
+    /// Takes the module through the stages in place, and looks at it after each.
+    fn later_stages(&mut self, mut module: Module) {
+        let options = self.report.options.clone();
+        let replaces = specialize::is_asked_for(&options);
+        let stages = [(Stage::Input, true), (Stage::Replaced, replaces), (Stage::Folded, options.fold == Some(true))];
+        let stages: Vec<Stage> = stages.into_iter().filter_map(|(stage, runs)| runs.then_some(stage)).collect();
+        let index_of = |wanted: Stage| stages.iter().position(|&stage| stage == wanted).unwrap_or(stages.len() - 1);
+        let listed = self.views.lowered.map(index_of);
+        let drawn = self.views.graph.as_ref().map(|request| request.stage.map_or(0, index_of));
+
+        let (mut before, mut listing, mut summaries) = (None, None, Vec::new());
+        for (index, &stage) in stages.iter().enumerate() {
+            match stage {
+                Stage::Replaced => {
+                    let outcome = specialize::specialize(&mut module, &options, self.options_span);
+                    (self.specialization_faults, self.report.trace) = (outcome.faults, outcome.trace);
+                }
+                Stage::Folded if listed.is_none() && drawn != Some(index) => return,
+                Stage::Folded => self.diagnostics.extend(fold::fold(&mut module, self.text)),
+                Stage::Input | Stage::Llvm => {}
+            }
+            // The input is drawn in any case, since a later stage may yet be stopped.
+            if drawn.is_some_and(|drawn| index == 0 || index == drawn && self.may_lower()) {
+                self.draw(&module, stage);
+            }
+            if !self.may_lower() {
+                return;
+            }
+            if listed == Some(index) {
+                listing = Some(self.listing(stage, llvm::print(&module), before.take()));
+            } else if listed == Some(index + 1) {
+                before = Some(llvm::print(&module));
+            }
+            summaries.extend(listed.map(|_| StageSummary { stage, counts: counts(&module) }));
         }
+        (self.report.lowered, self.report.stages) = (listing, summaries);
+    }
+
+    /// Faults are drawn in the input only, which is what they are about.
+    fn draw(&mut self, module: &Module, stage: Stage) {
+        let Some(mut request) = self.views.graph.clone() else { return };
+        let faults = self.diagnostics.iter().filter(|_| stage == Stage::Input);
+        let findings = self.findings(faults.map(|diagnostic| (None, diagnostic.clone())).collect());
+        // Folding changes which function is the most interesting, but both sides must show the same one.
+        request.function = self.report.graph.take().map(|input| input.function).or(request.function);
+        let view = llvm::graph_view(module, self.text, self.lines(), &findings, &request);
+        self.report.graph = view.map(|view| GraphView { stage, ..view });
     }
 
     fn outline(&self, module: &Module) -> Vec<FunctionOutline> {
-        let kernels = module.kernels();
-        let outline = module.definitions().map(|(_, function)| FunctionOutline {
+        let (kernels, marked) = (module.kernels(), specialize::marked_parameters(module));
+        let outline = module.definitions().map(|(id, function)| FunctionOutline {
             name: module.function_name(function).into(),
             is_kernel: kernels.contains(&function.global),
             location: self.lines().locate(module.globals[function.global].span),
-            parameters: (function.parameters.iter())
-                .map(|parameter| ParameterOutline {
+            parameters: (function.parameters.iter().enumerate())
+                .map(|(position, parameter)| ParameterOutline {
                     name: module.name(parameter.name).into(),
                     type_name: module.show(parameter.ty),
                     example: specialize::example_value(module, parameter.ty),
+                    takes: specialize::value_kind(module, parameter.ty),
+                    is_marked: marked.contains(&(id, position)),
                     location: self.lines().locate(parameter.span),
                 })
                 .collect(),
         });
         outline.collect()
     }
+}
 
-    fn lower(&mut self, mut module: Module) {
-        let input = self.views.lowered.map(|_| llvm::print(&module));
-        let requests = &self.report.options.specialize;
-        if self.views.lowered == Some(Stage::Input) || requests.is_empty() {
-            self.report.lowered = input.map(|printed| self.listing(printed, None));
-            return;
-        }
-        self.specialization_faults = specialize::arguments(&mut module, requests, self.options_span).faults;
-        if !self.specialization_faults.iter().any(|(_, fault)| fault.is_error()) {
-            self.report.lowered = input.map(|before| self.listing(llvm::print(&module), Some(&before)));
+fn counts(module: &Module) -> Counts {
+    let mut counts = Counts::default();
+    for (_, function) in module.definitions() {
+        counts.blocks += function.body.blocks.len() as u32;
+        for (.., inst) in function.body.walk().filter(|(.., inst)| !module.is_debug_info(inst)) {
+            counts.instructions += 1;
+            counts.branches +=
+                u32::from(matches!(inst.op, Op::Br | Op::Switch | Op::IndirectBr) && inst.blocks.len() > 1);
         }
     }
-
-    /// A line has changed unless `before` has the same text from the same place.
-    fn listing(&self, printed: Printed, before: Option<&Printed>) -> Listing {
-        let old: Option<HashSet<_>> = before.map(|before| before.text.lines().zip(&before.origins).collect());
-        let lines = printed.text.lines().zip(&printed.origins).map(|line @ (text, origin)| ListingLine {
-            source_line: origin.map(|span| self.lines().line(span.start)),
-            changed: !text.is_empty() && old.as_ref().is_some_and(|old| !old.contains(&line)),
-        });
-        Listing { lines: lines.collect(), text: printed.text }
-    }
+    counts
 }

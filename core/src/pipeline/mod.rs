@@ -3,6 +3,7 @@
 mod directive;
 mod findings;
 mod language;
+mod listing;
 mod llvm;
 pub mod rules;
 mod target;
@@ -35,8 +36,8 @@ struct Run<'a> {
     /// The text's `warplens:` comment, or else its start: where a fault in the options is shown.
     options_span: Span,
     diagnostics: Vec<Diagnostic>,
-    /// Faults in the entries of `Options::specialize`, with the index of each.
-    specialization_faults: Vec<(usize, Diagnostic)>,
+    /// With the index of the entry in `Options::specialize`, for a fault in one.
+    specialization_faults: Vec<(Option<usize>, Diagnostic)>,
     report: Report,
     /// A clean check never needs it.
     lines: OnceCell<LineIndex<'a>>,
@@ -65,6 +66,6 @@ impl<'a> Run<'a> {
     /// Chip errors stop only the stages that are for a chip.
     fn may_lower(&self) -> bool {
         let stops = |diagnostic: &Diagnostic| diagnostic.is_error() && !diagnostic.rule.code.starts_with("chip/");
-        !self.diagnostics.iter().any(stops)
+        !self.diagnostics.iter().chain(self.specialization_faults.iter().map(|(_, fault)| fault)).any(stops)
     }
 }

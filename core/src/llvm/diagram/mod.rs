@@ -161,11 +161,7 @@ impl<'a> Drawer<'a> {
             Op::Call(_) => self.callee(inst),
             _ if !faults.is_empty() || matches!(inst.op, Op::Invalid { .. }) => self.quote(inst.span),
             Op::Br | Op::Switch | Op::IndirectBr => {
-                format!(
-                    "{} {}",
-                    inst.op.keyword(),
-                    inst.operands.first().map_or_else(String::new, |on| self.quote(on.span))
-                )
+                format!("{} {}", inst.op.keyword(), inst.operands.first().map_or_else(String::new, |on| self.value(on)))
             }
             _ => inst.op.keyword().into(),
         };
@@ -191,14 +187,14 @@ impl<'a> Drawer<'a> {
         }
         let name = self.module.callee(inst).and_then(|global| self.module.reserved_name(global));
         let short = name.and_then(|name| FAMILIAR_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)));
-        short.map_or_else(|| self.quote(inst.operands[0].span), condensed)
+        short.map_or_else(|| self.value(&inst.operands[0]), condensed)
     }
 
     fn edges(&self, inst: &Instruction) -> Vec<Edge> {
         let label = |position: usize| match (&inst.op, position) {
             (Op::Br, _) if inst.blocks.len() == 2 => (position == 0).to_string(),
             (Op::Switch, 0) => "default".into(),
-            (Op::Switch, _) => inst.operands.get(position).map_or_else(String::new, |case| self.quote(case.span)),
+            (Op::Switch, _) => inst.operands.get(position).map_or_else(String::new, |case| self.value(case)),
             (Op::Call(call), 1) if call.kind == CallKind::Invoke => "unwind".into(),
             _ => String::new(),
         };
@@ -226,6 +222,14 @@ impl<'a> Drawer<'a> {
         };
         let distinct = findings.chunk_by(|a, b| a.code == b.code).map(|same| &same[0]);
         distinct.filter(|finding| finding.severity != Severity::Note).take(MOST_FAULTS_IN_A_ROW).map(fault).collect()
+    }
+
+    /// From the IR, since a later stage may have replaced what the text says.
+    fn value(&self, operand: &Operand) -> String {
+        if self.module.is_invalid(operand.value) {
+            return self.quote(operand.span);
+        }
+        self.module.show_value(self.calls.function, operand.value)
     }
 
     fn quote(&self, span: Span) -> String {

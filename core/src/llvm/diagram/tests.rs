@@ -10,7 +10,8 @@ use alloc::vec::Vec;
 use roxmltree::{Document, Node};
 
 fn view(text: &str, function: Option<&str>) -> Option<GraphView> {
-    let graph = Some(GraphRequest { function: function.map(String::from), svg: true, dot: true, structure: true });
+    let graph =
+        Some(GraphRequest { function: function.map(String::from), stage: None, svg: true, dot: true, structure: true });
     analyze(text, &Request { views: Views { graph, ..Views::default() }, ..Request::default() }).graph
 }
 

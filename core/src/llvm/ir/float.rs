@@ -73,6 +73,10 @@ impl FloatKind {
         (bits, !inexact)
     }
 
+    pub fn is_infinite(self, bits: u128) -> bool {
+        with_float_type!(self, F => F::from_bits(bits).is_infinite(), pair => f64::from_bits(bits as u64).is_infinite())
+    }
+
     /// The bits of the double nearest to a value.
     pub fn to_double(self, bits: u128) -> u64 {
         with_float_type!(self, F => {

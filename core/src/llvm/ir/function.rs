@@ -1,12 +1,11 @@
 //! Functions and their bodies.
 
-use super::{
-    AttrsId, BlockId, Convention, Described, DescribedId, GlobalId, InstId, Instruction, Name, Operand, Symbol, TypeId,
-};
+use super::*;
 use crate::cfg::Cfg;
 use crate::diagnostic::Span;
 use alloc::vec::Vec;
 use cranelift_entity::{PrimaryMap, entity_impl};
+use hashbrown::HashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct FunctionId(u32);
@@ -81,6 +80,46 @@ impl Body {
     /// Every instruction, in the order of the text.
     pub fn walk(&self) -> impl Iterator<Item = (BlockId, InstId, &Instruction)> {
         self.blocks.keys().flat_map(|block| self.instructions_in(block).map(move |(id, inst)| (block, id, inst)))
+    }
+
+    /// The uses of each parameter and result, as an instruction and the index of its operand.
+    pub fn uses(&self) -> HashMap<Value, Vec<(InstId, usize)>> {
+        let mut uses: HashMap<Value, Vec<_>> = HashMap::new();
+        for (_, id, inst) in self.walk() {
+            for (index, operand) in inst.operands.iter().enumerate() {
+                if let Value::Parameter(_) | Value::Inst(_) = operand.value {
+                    uses.entry(operand.value).or_default().push((id, index));
+                }
+            }
+        }
+        uses
+    }
+
+    /// The `alloca` that an address lies in, through casts and address arithmetic.
+    pub fn stack_slot_under(&self, mut address: Value) -> Option<InstId> {
+        // Unreachable code may define an address by itself.
+        for _ in 0..self.instructions.len() {
+            let Value::Inst(id) = address else { return None };
+            match &self.instructions[id].op {
+                Op::Alloca { .. } => return Some(id),
+                Op::GetElementPtr(_) | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => {
+                    address = self.instructions[id].operands[0].value
+                }
+                _ => return None,
+            }
+        }
+        None
+    }
+
+    /// Takes the instructions that are not kept out of their blocks. Says whether there were any.
+    pub fn retain(&mut self, mut keep: impl FnMut(InstId, &Instruction) -> bool) -> bool {
+        let mut changed = false;
+        for block in self.blocks.values_mut() {
+            let before = block.instructions.len();
+            block.instructions.retain(|&id| keep(id, &self.instructions[id]));
+            changed |= block.instructions.len() < before;
+        }
+        changed
     }
 
     /// Every operand, those wrapped as metadata too.

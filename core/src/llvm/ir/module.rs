@@ -6,7 +6,7 @@ use crate::intern::{Interner, Symbols};
 use crate::llvm::intrinsics::Intrinsic;
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
-use alloc::string::ToString;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use cranelift_entity::PrimaryMap;
 use hashbrown::{HashMap, HashSet};
@@ -128,16 +128,10 @@ impl Module {
         self.globals[self.callee(inst)?].intrinsic
     }
 
-    /// By the attribute on the call or its callee, or because the intrinsic is so by nature.
-    pub fn is_convergent(&self, inst: &Instruction) -> bool {
-        let by_callee = || self.function(self.callee(inst)?).map(|callee| callee.attrs);
-        self.called_intrinsic(inst).is_some_and(Intrinsic::is_convergent)
-            || inst
-                .call()
-                .map(|call| call.attrs)
-                .into_iter()
-                .chain(by_callee())
-                .any(|attrs| self.has_attribute(attrs, Attr::Convergent))
+    /// A debug record, or one of the calls that came before those.
+    pub fn is_debug_info(&self, inst: &Instruction) -> bool {
+        matches!(inst.op, Op::DebugRecord(_))
+            || self.called_intrinsic(inst).is_some_and(|called| called.name.starts_with("dbg."))
     }
 
     pub fn inline_asm(&self, inst: &Instruction) -> Option<&InlineAsm> {
@@ -156,6 +150,31 @@ impl Module {
         });
         let by_convention = self.functions.values().filter(|function| function.convention.is_kernel());
         by_convention.map(|function| function.global).chain(annotated).collect()
+    }
+}
+
+/// Changing a module.
+impl Module {
+    /// A use-list order names every use of a value, so it cannot outlive a change to them.
+    pub fn drop_use_list_orders(&mut self) {
+        self.functions.values_mut().for_each(|function| function.body.use_list_orders.clear());
+        let symbols = &self.symbols;
+        self.items.retain(
+            |item| !matches!(item.kind, ItemKind::Verbatim(text) if symbols[text].starts_with(b"uselistorder")),
+        );
+    }
+
+    /// `wanted`, or `wanted` with a number after it, such that no name in the module is spelled so.
+    pub fn fresh_name(&mut self, wanted: &str) -> Name {
+        let mut name = String::from(wanted);
+        // Starting from the number of symbols finds a free one at once, however many went before.
+        for number in (1..10).chain(self.symbols.len()..) {
+            if self.symbols.find(&name).is_none() {
+                break;
+            }
+            name = alloc::format!("{wanted}.{number}");
+        }
+        Name::Text(self.symbols.intern(name))
     }
 }
 
@@ -211,6 +230,58 @@ impl Module {
             Ok(small) => self.int_constant(ty, small),
             Err(_) => self.constant(ty, ConstantKind::WideInt(wrapped)),
         }
+    }
+
+    /// An array, a vector or a struct, in the shortest spelling that LLVM has for it.
+    pub fn aggregate(&mut self, ty: TypeId, members: Vec<ConstId>) -> ConstId {
+        let is_uniform = members.iter().all(|member| *member == members[0]);
+        let bytes = || {
+            members
+                .iter()
+                .map(|&member| Some(self.as_unsigned(Value::Const(member))? as u8))
+                .collect::<Option<Vec<u8>>>()
+        };
+        let kind = match (members.first().map(|&first| (first, &self.constants[first].kind)), &self.types[ty]) {
+            (Some((_, ConstantKind::Int(0) | ConstantKind::Float(0) | ConstantKind::Null)), _) if is_uniform => {
+                ConstantKind::Zero
+            }
+            (Some((lane, _)), Type::Vector { .. }) if is_uniform => ConstantKind::Splat(lane),
+            (_, Type::Array { element: TypeId::I8, .. }) => match bytes() {
+                Some(bytes) => ConstantKind::Bytes(self.symbols.intern(bytes)),
+                None => ConstantKind::Aggregate(members.into()),
+            },
+            _ => ConstantKind::Aggregate(members.into()),
+        };
+        self.constant(ty, kind)
+    }
+
+    /// One member of a constant array, vector or struct.
+    pub fn member_of(&mut self, constant: ConstId, index: u64) -> Option<ConstId> {
+        let Constant { ty, kind } = &self.constants[constant];
+        let member = self.types.member(*ty, index).filter(|_| Some(index) < self.types.member_count(*ty))?;
+        Some(match kind {
+            ConstantKind::Aggregate(members) => members[index as usize],
+            ConstantKind::Splat(lane) => *lane,
+            ConstantKind::Bytes(bytes) => self.int_constant(member, self.symbols[*bytes][index as usize].into()),
+            ConstantKind::Zero => self.zero(member),
+            ConstantKind::Undef | ConstantKind::Poison => self.constant(member, kind.clone()),
+            _ => return None,
+        })
+    }
+
+    pub fn cast_expression(&mut self, cast: CastOp, operand: ConstId, to: TypeId) -> ConstId {
+        let expression = Expression { op: ExpressionOp::Cast(cast), flags: Flags::empty(), operands: [operand].into() };
+        self.constant(to, ConstantKind::Expression(Box::new(expression)))
+    }
+
+    /// The constant under any casts between pointers.
+    pub fn without_pointer_casts(&self, mut constant: ConstId) -> ConstId {
+        while let ConstantKind::Expression(expression) = &self.constants[constant].kind
+            && let ExpressionOp::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) = expression.op
+        {
+            constant = expression.operands[0];
+        }
+        constant
     }
 
     /// What `zeroinitializer` means for this type.

@@ -1,92 +1,100 @@
-//! Replaces parameters with the values that they have at run time, as a JIT such as Proteus does.
+//! Replaces parameters and launch sizes with the values that they have at run time, as a JIT such as Proteus does.
 //!
-//! The signature and the callers stay as they are, so the parameter is simply no longer read.
+//! Signatures and callers stay as they are, so a parameter is simply no longer read. Nothing is folded here.
 
 mod constant;
+mod launch;
+mod literal;
+mod marks;
 pub mod rules;
+mod target;
+mod writes;
 
 use super::ir::*;
-use crate::diagnostic::{Diagnostic, Span, closest, counted, shortened};
+use crate::Options;
+use crate::diagnostic::{Diagnostic, Span, shortened};
+use crate::report::TraceEntry;
 use crate::request::Specialization;
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
-pub use constant::example_value;
+use constant::Replacement;
+pub use constant::{example_value, value_kind};
 use hashbrown::HashSet;
+pub use marks::marked_parameters;
 
 #[derive(Default)]
 pub struct Outcome {
-    /// With the index of the request that each is about.
-    pub faults: Vec<(usize, Diagnostic)>,
+    /// With the index of the entry in `Options::specialize`, for a fault in one.
+    pub faults: Vec<(Option<usize>, Diagnostic)>,
+    pub trace: Vec<TraceEntry>,
 }
 
-/// A request with an error is left out. `fallback` is where a request that names nothing in the text is blamed.
-pub fn arguments(module: &mut Module, requests: &[Specialization], fallback: Span) -> Outcome {
+fn requests(options: &Options) -> impl Iterator<Item = (usize, &Specialization)> {
+    options.specialize.iter().enumerate().filter(|(_, request)| !request.value.trim().is_empty())
+}
+
+pub fn is_asked_for(options: &Options) -> bool {
+    requests(options).next().is_some() || options.block.is_some() || options.grid.is_some()
+}
+
+/// A request with an error is left out. `fallback` is where one that names nothing in the text is blamed.
+pub fn specialize(module: &mut Module, options: &Options, fallback: Span) -> Outcome {
     let mut outcome = Outcome::default();
     let mut taken = HashSet::new();
-    for (index, request) in requests.iter().enumerate() {
-        let done = find_parameter(module, request, fallback).and_then(|(function, position)| {
-            let Parameter { ty, name, span, .. } = module.functions[function].parameters[position];
-            let subject = format!("`{} {}`", module.show(ty), module.local(name));
+    let mut replacements = Vec::new();
+    module.drop_use_list_orders();
+    for (index, request) in requests(options) {
+        let found = target::parameter(module, request, fallback).and_then(|(function, position)| {
+            let parameter = module.functions[function].parameters[position].clone();
+            let subject = format!("`{} {}`", module.show(parameter.ty), module.local(parameter.name));
             if !taken.insert((function, position)) {
-                return Err(Diagnostic::new(&rules::GIVEN_TWICE, span, format!("{subject} is given a value twice")));
+                return Err(Diagnostic::new(
+                    &rules::GIVEN_TWICE,
+                    parameter.span,
+                    format!("{subject} is given a value twice"),
+                ));
             }
-            let constant = constant::for_parameter(module, ty, request.value.trim()).map_err(|reason| {
-                Diagnostic::new(
-                    &rules::BAD_VALUE,
-                    span,
-                    format!("{subject} cannot be `{}`: {reason}", shortened(&request.value)),
-                )
-            })?;
-            let uses = module.functions[function]
-                .body
-                .operands_mut()
-                .filter(|operand| operand.value == Value::Parameter(position as u32));
-            uses.for_each(|operand| operand.value = Value::Const(constant));
-            Ok(())
+            let replacement =
+                constant::for_parameter(module, function, &parameter, request.value.trim()).map_err(|reason| {
+                    let message = format!("{subject} cannot be `{}`: {reason}", shortened(request.value.trim()));
+                    Diagnostic::new(&rules::BAD_VALUE, parameter.span, message)
+                })?;
+            Ok((index, function, position, replacement))
         });
-        outcome.faults.extend(done.err().map(|fault| (index, fault)));
+        match found {
+            Ok(found) => replacements.push(found),
+            Err(fault) => outcome.faults.push((Some(index), fault)),
+        }
     }
+    replacements.iter().for_each(|&(_, function, ..)| marks::remove_marker_calls(module, function));
+    // Writes are traced from the parameters, and through calls, so all tracing comes before any replacing.
+    for &(index, function, position, _) in replacements.iter().filter(|(.., replacement)| replacement.pointee.is_some())
+    {
+        outcome
+            .faults
+            .extend(writes::through_parameter(module, function, position).map(|warning| (Some(index), warning)));
+    }
+    for (_, function, position, replacement) in replacements {
+        outcome.trace.push(replace(module, function, position, replacement));
+    }
+    launch::specialize(module, options, fallback, &mut outcome);
     outcome
 }
 
-fn find_function(module: &Module, name: &str, fallback: Span) -> Result<FunctionId, Diagnostic> {
-    let named = |name: &str| module.definitions().find(|(_, function)| module.function_name(function) == name);
-    if let Some((id, _)) = named(name).or_else(|| named(name.strip_prefix('@')?)) {
-        return Ok(id);
-    }
-    let error = Diagnostic::new(
-        &rules::NO_SUCH_FUNCTION,
-        fallback,
-        format!("no function `@{}` has a body here", shortened(name)),
-    );
-    let names: Vec<String> = module.definitions().map(|(_, function)| module.function_name(function).into()).collect();
-    // C++ names are mangled, and people type the plain one.
-    let mangled = names.iter().find(|other| other.contains(&format!("{}{name}", name.len())));
-    Err(match mangled.map(String::as_str).or_else(|| closest(name, names.iter().map(String::as_str))) {
-        Some(meant) => error.help(format!("Did you mean `{}`?", shortened(meant))),
-        None => error,
-    })
-}
-
-/// A number is a position, even where parameters are named by numbers.
-fn find_parameter(
-    module: &Module,
-    request: &Specialization,
-    fallback: Span,
-) -> Result<(FunctionId, usize), Diagnostic> {
-    let id = find_function(module, &request.function, fallback)?;
-    let (function, wanted) = (&module.functions[id], request.parameter.as_str());
-    let position = match wanted.parse::<usize>() {
-        Ok(position) => Some(position).filter(|&position| position < function.parameters.len()),
-        Err(_) => function.parameters.iter().position(|each| module.name(each.name) == wanted.trim_start_matches('%')),
+fn replace(
+    module: &mut Module,
+    id: FunctionId,
+    position: usize,
+    Replacement { constant, pointee }: Replacement,
+) -> TraceEntry {
+    let uses =
+        module.functions[id].body.operands_mut().filter(|operand| operand.value == Value::Parameter(position as u32));
+    uses.for_each(|operand| operand.value = Value::Const(constant));
+    let function = &module.functions[id];
+    let value = match pointee {
+        Some(pointee) => format!("{}, which holds {}", module.show_constant(constant), module.show_constant(pointee)),
+        None => module.show_constant(constant),
     };
-    position.map(|position| (id, position)).ok_or_else(|| {
-        let global = &module.globals[function.global];
-        let message = format!("`{}` has no parameter `{}`", module.with_sigil('@', global.name), shortened(wanted));
-        Diagnostic::new(&rules::NO_SUCH_PARAMETER, global.name_span, message).help(format!(
-            "It has {}. Positions count from 0, and a name works too.",
-            counted(function.parameters.len(), "parameter")
-        ))
-    })
+    let subject = module.local(function.parameters[position].name);
+    TraceEntry { function: module.function_name(function).into(), position: Some(position), subject, value }
 }

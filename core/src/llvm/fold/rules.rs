@@ -1,0 +1,5 @@
+//! The rules of folding.
+
+crate::diagnostic::rules! {
+    NOT_FOLDED: Note = "specialize/not-folded";
+}

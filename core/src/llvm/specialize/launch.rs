@@ -1,0 +1,209 @@
+//! Fixing the sizes of the block and the grid: sizes become constants, and indices get ranges.
+
+use super::{Outcome, rules, target};
+use crate::Options;
+use crate::diagnostic::{Diagnostic, Rule, Span, shortened};
+use crate::llvm::ir::*;
+use crate::report::TraceEntry;
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use hashbrown::{HashMap, HashSet};
+
+/// On every NVIDIA and AMD chip.
+const MAX_THREADS_IN_BLOCK: u64 = 1024;
+const AXES: [char; 3] = ['x', 'y', 'z'];
+
+/// One of the two things that a launch sizes.
+struct Level {
+    noun: &'static str,
+    rule: &'static Rule,
+    /// In CUDA's words.
+    size_name: &'static str,
+    index_name: &'static str,
+    /// What the name of a function that reads it has before the axis.
+    size_reads: &'static [&'static str],
+    index_reads: &'static [&'static str],
+    /// HIP's library takes the axis as an argument.
+    size_by_argument: &'static str,
+}
+
+static BLOCK: Level = Level {
+    noun: "block",
+    rule: &rules::BAD_BLOCK,
+    size_name: "blockDim",
+    index_name: "threadIdx",
+    size_reads: &["llvm.nvvm.read.ptx.sreg.ntid.", "llvm.amdgcn.workgroup.size.", "__hip_get_block_dim_"],
+    index_reads: &["llvm.nvvm.read.ptx.sreg.tid.", "llvm.amdgcn.workitem.id."],
+    size_by_argument: "__ockl_get_local_size",
+};
+static GRID: Level = Level {
+    noun: "grid",
+    rule: &rules::BAD_GRID,
+    size_name: "gridDim",
+    index_name: "blockIdx",
+    size_reads: &["llvm.nvvm.read.ptx.sreg.nctaid.", "llvm.amdgcn.num.workgroups.", "__hip_get_grid_dim_"],
+    index_reads: &["llvm.nvvm.read.ptx.sreg.ctaid.", "llvm.amdgcn.workgroup.id."],
+    size_by_argument: "__ockl_get_num_groups",
+};
+
+pub(super) fn specialize(module: &mut Module, options: &Options, fallback: Span, outcome: &mut Outcome) {
+    if options.block.is_none() && options.grid.is_none() {
+        return;
+    }
+    let (kernels, functions) = match launched(module, options.kernel.as_deref(), fallback) {
+        Ok(found) => found,
+        Err(fault) => return outcome.faults.push((None, fault)),
+    };
+    let span = kernels.first().map_or(fallback, |&kernel| module.globals[module.functions[kernel].global].name_span);
+    for (level, text) in [(&BLOCK, &options.block), (&GRID, &options.grid)] {
+        let Some(text) = text else { continue };
+        let is_block = core::ptr::eq(level, &BLOCK);
+        match sizes(text, is_block) {
+            Ok(sizes) => {
+                functions.iter().for_each(|&function| fix_reads(module, function, level, sizes, &mut outcome.trace));
+                let bounded = kernels.iter().filter(|_| is_block);
+                outcome.trace.extend(bounded.map(|&kernel| set_bound(module, kernel, sizes.iter().product())));
+            }
+            Err(reason) => {
+                let message = format!("the {} cannot be `{}`: {reason}", level.noun, shortened(text));
+                outcome.faults.push((None, Diagnostic::new(level.rule, span, message)));
+            }
+        }
+    }
+}
+
+fn sizes(text: &str, is_block: bool) -> Result<[u32; 3], String> {
+    let mut sizes = [1; 3];
+    for (index, part) in text.split([',', 'x', '×']).enumerate() {
+        let size = part.trim().parse().ok().filter(|size| (1..=i32::MAX as u32).contains(size) && index < AXES.len());
+        sizes[index.min(2)] = size.ok_or("write one to three sizes from 1 to 2147483647, such as `256` or `16,16`")?;
+    }
+    if is_block && sizes.iter().fold(1u64, |threads, &size| threads.saturating_mul(size.into())) > MAX_THREADS_IN_BLOCK
+    {
+        return Err(format!("a block has at most {MAX_THREADS_IN_BLOCK} threads"));
+    }
+    Ok(sizes)
+}
+
+/// The kernels that the launch is for, and all functions that run only under it.
+fn launched(
+    module: &Module,
+    name: Option<&str>,
+    fallback: Span,
+) -> Result<(Vec<FunctionId>, Vec<FunctionId>), Diagnostic> {
+    let all_kernels = module.kernels();
+    let kernels = module.definitions().filter(|(_, function)| all_kernels.contains(&function.global)).map(|(id, _)| id);
+    let all = module.definitions().map(|(id, _)| id);
+    let Some(name) = name else { return Ok((kernels.collect(), all.collect())) };
+    let chosen = target::function(module, name, fallback)?;
+    // Another kernel may be launched with other sizes, so a function that it also calls stays general.
+    let (own, shared) =
+        (called_from(module, [chosen].into()), called_from(module, kernels.filter(|&id| id != chosen).collect()));
+    Ok(([chosen].into(), all.filter(|id| *id == chosen || own.contains(id) && !shared.contains(id)).collect()))
+}
+
+fn called_from(module: &Module, mut pending: Vec<FunctionId>) -> HashSet<FunctionId> {
+    let mut seen: HashSet<FunctionId> = pending.iter().copied().collect();
+    while let Some(caller) = pending.pop() {
+        for operand in module.functions[caller].body.walk().flat_map(|(.., inst)| &inst.operands) {
+            if let Some(&GlobalKind::Function(callee)) =
+                module.as_global(operand.value).map(|global| &module.globals[global].kind)
+                && seen.insert(callee)
+            {
+                pending.push(callee);
+            }
+        }
+    }
+    seen
+}
+
+enum Read {
+    Size,
+    Index,
+}
+
+/// What a call reads, and along which axis.
+fn read(module: &Module, inst: &Instruction, level: &Level) -> Option<(Read, usize)> {
+    let is_plain_number = !inst.op.is_terminator()
+        && inst.call()?.tail != Some(Tail::Must)
+        && module.types.int_width(inst.ty) >= Some(32);
+    let name = module.name(module.globals[module.callee(inst).filter(|_| is_plain_number)?].name);
+    let axis_after = |prefixes: &[&str]| {
+        let rest = prefixes.iter().find_map(|prefix| name.split_once(prefix))?.1;
+        // A mangled name has `v` after it, for no parameters.
+        AXES.iter().position(|&axis| rest.strip_prefix(axis).is_some_and(|end| matches!(end, "" | "v")))
+    };
+    let by_argument = || {
+        module.as_unsigned(inst.arguments().first()?.value).filter(|&axis| axis < 3 && name == level.size_by_argument)
+    };
+    let size = axis_after(level.size_reads).or_else(|| Some(by_argument()? as usize));
+    size.map(|axis| (Read::Size, axis)).or_else(|| Some((Read::Index, axis_after(level.index_reads)?)))
+}
+
+fn fix_reads(module: &mut Module, id: FunctionId, level: &Level, sizes: [u32; 3], trace: &mut Vec<TraceEntry>) {
+    let mut body = core::mem::take(&mut module.functions[id].body);
+    let reads: Vec<_> = body.walk().filter_map(|(_, id, inst)| Some((id, read(module, inst, level)?))).collect();
+    let (mut constants, first_entry) = (HashMap::new(), trace.len());
+    for (call, (read, axis)) in reads {
+        let inst = &mut body.instructions[call];
+        let size = module.int_constant(inst.ty, sizes[axis].into());
+        let (name, value) = match read {
+            Read::Size => {
+                constants.insert(Value::Inst(call), Value::Const(size));
+                (level.size_name, module.show_constant(size))
+            }
+            Read::Index => {
+                set_range(module, inst, size);
+                (level.index_name, format!("range({} 0, {})", module.show(inst.ty), sizes[axis]))
+            }
+        };
+        let subject = format!("{name}.{}", AXES[axis]);
+        if trace[first_entry..].iter().all(|entry| entry.subject != subject) {
+            trace.push(TraceEntry {
+                function: module.function_name(&module.functions[id]).into(),
+                position: None,
+                subject,
+                value,
+            });
+        }
+    }
+    body.operands_mut()
+        .for_each(|operand| operand.value = constants.get(&operand.value).copied().unwrap_or(operand.value));
+    body.retain(|id, _| !constants.contains_key(&Value::Inst(id)));
+    module.functions[id].body = body;
+}
+
+fn set_range(module: &mut Module, inst: &mut Instruction, end: ConstId) {
+    inst.attachments.retain(|attachment| &module.symbols[attachment.kind] != b"range");
+    let range = Attribute::Known(Attr::Range, AttrValue::Range(module.zero(inst.ty), end));
+    if let Op::Call(call) = &mut inst.op {
+        let others = module.attribute_lists[call.result_attrs]
+            .iter()
+            .filter(|old| !matches!(old, Attribute::Known(Attr::Range, _)));
+        call.result_attrs = module.attribute_lists.intern(others.copied().chain([range]).collect());
+    }
+}
+
+fn set_bound(module: &mut Module, id: FunctionId, threads: u32) -> TraceEntry {
+    let is_amdgpu =
+        module.functions[id].convention == Convention::AMDGPU_KERNEL || module.triple().starts_with("amdgcn");
+    let (key, value) = if is_amdgpu {
+        ("amdgpu-flat-work-group-size", format!("1,{threads}"))
+    } else {
+        ("nvvm.maxntid", threads.to_string())
+    };
+    let shown = format!("\"{key}\"=\"{value}\"");
+    let (key, value) = (module.symbols.intern(key), Some(module.symbols.intern(value)));
+    let is_bound = |attribute: &Attribute| matches!(attribute, Attribute::Text { key: old, .. } if *old == key);
+    // An earlier bound may sit in a group that other functions share. Then the groups are written out without it.
+    let old = module.functions[id].attrs;
+    let kept: Vec<Attribute> = match module.attributes(old).any(is_bound) {
+        true => module.attributes(old).filter(|attribute| !is_bound(attribute)).copied().collect(),
+        false => module.attribute_lists[old].to_vec(),
+    };
+    module.functions[id].attrs =
+        module.attribute_lists.intern(kept.into_iter().chain([Attribute::Text { key, value }]).collect());
+    let function = module.function_name(&module.functions[id]).into();
+    TraceEntry { function, position: None, subject: "launch bound".into(), value: shown }
+}
