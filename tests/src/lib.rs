@@ -16,6 +16,11 @@ pub fn check(text: &str) -> Report {
     analyze(text, &Request::default())
 }
 
+/// With the diagnostics that only the later stages give.
+pub fn check_and_lower(text: &str) -> Report {
+    analyze(text, &Request { views: Views { lowered: Some(Stage::Llvm), ..Views::default() }, ..Request::default() })
+}
+
 /// The text of a stage, or the diagnostics that stopped it.
 pub fn lower(text: &str, stage: Stage, options: Options) -> Result<String, String> {
     let report = analyze(text, &Request { options, views: Views { lowered: Some(stage), ..Views::default() } });

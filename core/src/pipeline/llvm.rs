@@ -19,7 +19,7 @@ impl Run<'_> {
             self.report.ptx = version.map(|version| version.to_string());
         }
         self.diagnostics.extend(llvm::check_tokens(&module, self.text));
-        if self.views.outline {
+        if self.request.views.outline {
             self.report.functions = self.outline(&module);
         }
         self.later_stages(module);
@@ -32,25 +32,30 @@ impl Run<'_> {
         let stages = [(Stage::Input, true), (Stage::Replaced, replaces), (Stage::Folded, options.fold == Some(true))];
         let stages: Vec<Stage> = stages.into_iter().filter_map(|(stage, runs)| runs.then_some(stage)).collect();
         let index_of = |wanted: Stage| stages.iter().position(|&stage| stage == wanted).unwrap_or(stages.len() - 1);
-        let listed = self.views.lowered.map(index_of);
-        let drawn = self.views.graph.as_ref().map(|request| request.stage.map_or(0, index_of));
+        let listed = self.request.views.lowered.map(index_of);
+        let drawn = self.request.views.graph.as_ref().map(|request| request.stage.map_or(0, index_of));
 
         let (mut before, mut listing, mut summaries) = (None, None, Vec::new());
         for (index, &stage) in stages.iter().enumerate() {
             match stage {
                 Stage::Replaced => {
-                    let outcome = specialize::specialize(&mut module, &options, self.options_span);
+                    let outcome = specialize::specialize(
+                        &mut module,
+                        &options,
+                        self.request.options.specialize.len(),
+                        self.options_span,
+                    );
                     (self.specialization_faults, self.report.trace) = (outcome.faults, outcome.trace);
                 }
-                Stage::Folded if listed.is_none() && drawn != Some(index) => return,
+                Stage::Folded if !self.may_reach(stage) || listed.is_none() && drawn != Some(index) => return,
                 Stage::Folded => self.diagnostics.extend(fold::fold(&mut module, self.text)),
                 Stage::Input | Stage::Llvm => {}
             }
             // The input is drawn in any case, since a later stage may yet be stopped.
-            if drawn.is_some_and(|drawn| index == 0 || index == drawn && self.may_lower()) {
+            if drawn.is_some_and(|drawn| index == 0 || index == drawn && self.may_reach(stage)) {
                 self.draw(&module, stage);
             }
-            if !self.may_lower() {
+            if !self.may_reach(stage) {
                 return;
             }
             if listed == Some(index) {
@@ -65,7 +70,7 @@ impl Run<'_> {
 
     /// Faults are drawn in the input only, which is what they are about.
     fn draw(&mut self, module: &Module, stage: Stage) {
-        let Some(mut request) = self.views.graph.clone() else { return };
+        let Some(mut request) = self.request.views.graph.clone() else { return };
         let faults = self.diagnostics.iter().filter(|_| stage == Stage::Input);
         let findings = self.findings(faults.map(|diagnostic| (None, diagnostic.clone())).collect());
         // Folding changes which function is the most interesting, but both sides must show the same one.

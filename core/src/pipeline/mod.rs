@@ -9,7 +9,7 @@ pub mod rules;
 mod target;
 
 use crate::diagnostic::{Diagnostic, LineIndex, Span};
-use crate::request::{Language, Views};
+use crate::request::{Language, Stage};
 use crate::{Options, Report, Request, limits};
 use alloc::vec::Vec;
 use core::cell::OnceCell;
@@ -32,7 +32,7 @@ pub fn analyze(text: &str, request: &Request) -> Report {
 /// One analysis on its way to a report.
 struct Run<'a> {
     text: &'a str,
-    views: &'a Views,
+    request: &'a Request,
     /// The text's `warplens:` comment, or else its start: where a fault in the options is shown.
     options_span: Span,
     diagnostics: Vec<Diagnostic>,
@@ -50,7 +50,7 @@ impl<'a> Run<'a> {
         options.language.get_or_insert_with(|| language::guess(text));
         Self {
             text,
-            views: &request.views,
+            request,
             options_span: span,
             diagnostics: faults,
             specialization_faults: Vec::new(),
@@ -63,9 +63,10 @@ impl<'a> Run<'a> {
         self.lines.get_or_init(|| LineIndex::new(self.text))
     }
 
-    /// Chip errors stop only the stages that are for a chip.
-    fn may_lower(&self) -> bool {
-        let stops = |diagnostic: &Diagnostic| diagnostic.is_error() && !diagnostic.rule.code.starts_with("chip/");
-        !self.diagnostics.iter().chain(self.specialization_faults.iter().map(|(_, fault)| fault)).any(stops)
+    /// Chip errors stop only the stages that are for a chip, and token errors only folding, which relies on the tokens.
+    fn may_reach(&self, stage: Stage) -> bool {
+        let harmless: &[&str] = if stage == Stage::Folded { &["chip/"] } else { &["chip/", "convergence/"] };
+        let mut all = self.diagnostics.iter().chain(self.specialization_faults.iter().map(|(_, fault)| fault));
+        all.all(|each| !each.is_error() || harmless.iter().any(|family| each.rule.is_selected_by(family)))
     }
 }

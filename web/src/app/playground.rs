@@ -279,8 +279,7 @@ impl Playground {
 
     fn analyze(&mut self, context: &Context<Self>) {
         let document = &self.draft.document;
-        let graph =
-            GraphRequest { function: document.function.clone(), stage: None, svg: true, ..GraphRequest::default() };
+        let graph = GraphRequest { function: document.function.clone(), svg: true, ..GraphRequest::default() };
         let views = Views { outline: true, lowered: Some(Stage::Llvm), graph: Some(graph) };
         let analysis = Analysis { text: document.text.clone(), request: Request { options: self.options(), views } };
         self.awaited = Some(analysis.clone());

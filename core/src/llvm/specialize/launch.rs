@@ -4,6 +4,7 @@ use super::{Outcome, rules, target};
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Rule, Span, shortened};
 use crate::llvm::ir::*;
+use crate::llvm::typing::Checked;
 use crate::report::TraceEntry;
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -53,7 +54,7 @@ pub(super) fn specialize(module: &mut Module, options: &Options, fallback: Span,
     }
     let (kernels, functions) = match launched(module, options.kernel.as_deref(), fallback) {
         Ok(found) => found,
-        Err(fault) => return outcome.faults.push((None, fault)),
+        Err(fault) => return outcome.faults.push((None, *fault)),
     };
     let span = kernels.first().map_or(fallback, |&kernel| module.globals[module.functions[kernel].global].name_span);
     for (level, text) in [(&BLOCK, &options.block), (&GRID, &options.grid)] {
@@ -87,11 +88,7 @@ fn sizes(text: &str, is_block: bool) -> Result<[u32; 3], String> {
 }
 
 /// The kernels that the launch is for, and all functions that run only under it.
-fn launched(
-    module: &Module,
-    name: Option<&str>,
-    fallback: Span,
-) -> Result<(Vec<FunctionId>, Vec<FunctionId>), Diagnostic> {
+fn launched(module: &Module, name: Option<&str>, fallback: Span) -> Checked<(Vec<FunctionId>, Vec<FunctionId>)> {
     let all_kernels = module.kernels();
     let kernels = module.definitions().filter(|(_, function)| all_kernels.contains(&function.global)).map(|(id, _)| id);
     let all = module.definitions().map(|(id, _)| id);

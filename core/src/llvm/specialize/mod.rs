@@ -11,15 +11,15 @@ mod target;
 mod writes;
 
 use super::ir::*;
+use super::typing::fail;
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Span, shortened};
 use crate::report::TraceEntry;
-use crate::request::Specialization;
 use alloc::format;
 use alloc::vec::Vec;
 use constant::Replacement;
 pub use constant::{example_value, value_kind};
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 pub use marks::marked_parameters;
 
 #[derive(Default)]
@@ -29,41 +29,45 @@ pub struct Outcome {
     pub trace: Vec<TraceEntry>,
 }
 
-fn requests(options: &Options) -> impl Iterator<Item = (usize, &Specialization)> {
-    options.specialize.iter().enumerate().filter(|(_, request)| !request.value.trim().is_empty())
-}
-
 pub fn is_asked_for(options: &Options) -> bool {
-    requests(options).next().is_some() || options.block.is_some() || options.grid.is_some()
+    options.specialize.iter().any(|request| !request.value.trim().is_empty())
+        || options.block.is_some()
+        || options.grid.is_some()
 }
 
 /// A request with an error is left out. `fallback` is where one that names nothing in the text is blamed.
-pub fn specialize(module: &mut Module, options: &Options, fallback: Span) -> Outcome {
+///
+/// The first `overriding` requests are the caller's own. They win over the rest, which come from the text.
+pub fn specialize(module: &mut Module, options: &Options, overriding: usize, fallback: Span) -> Outcome {
     let mut outcome = Outcome::default();
-    let mut taken = HashSet::new();
+    let mut taken_by: HashMap<(FunctionId, usize), usize> = HashMap::new();
     let mut replacements = Vec::new();
     module.drop_use_list_orders();
-    for (index, request) in requests(options) {
+    for (index, request) in options.specialize.iter().enumerate() {
+        let value = request.value.trim();
         let found = target::parameter(module, request, fallback).and_then(|(function, position)| {
+            let first = *taken_by.entry((function, position)).or_insert(index);
+            if value.is_empty() || first < overriding && index >= overriding {
+                return Ok(None);
+            }
             let parameter = module.functions[function].parameters[position].clone();
             let subject = format!("`{} {}`", module.show(parameter.ty), module.local(parameter.name));
-            if !taken.insert((function, position)) {
-                return Err(Diagnostic::new(
-                    &rules::GIVEN_TWICE,
-                    parameter.span,
-                    format!("{subject} is given a value twice"),
-                ));
+            if first != index {
+                return fail(&rules::GIVEN_TWICE, parameter.span, format!("{subject} is given a value twice"));
             }
-            let replacement =
-                constant::for_parameter(module, function, &parameter, request.value.trim()).map_err(|reason| {
-                    let message = format!("{subject} cannot be `{}`: {reason}", shortened(request.value.trim()));
-                    Diagnostic::new(&rules::BAD_VALUE, parameter.span, message)
-                })?;
-            Ok((index, function, position, replacement))
+            match constant::for_parameter(module, function, &parameter, value) {
+                Ok(replacement) => Ok(Some((index, function, position, replacement))),
+                Err(reason) => fail(
+                    &rules::BAD_VALUE,
+                    parameter.span,
+                    format!("{subject} cannot be `{}`: {reason}", shortened(value)),
+                ),
+            }
         });
         match found {
-            Ok(found) => replacements.push(found),
-            Err(fault) => outcome.faults.push((Some(index), fault)),
+            Ok(found) => replacements.extend(found),
+            Err(_) if value.is_empty() => {}
+            Err(fault) => outcome.faults.push((Some(index), *fault)),
         }
     }
     replacements.iter().for_each(|&(_, function, ..)| marks::remove_marker_calls(module, function));

@@ -3,12 +3,14 @@
 use super::rules;
 use crate::diagnostic::{Diagnostic, Span, closest, counted, shortened};
 use crate::llvm::ir::*;
+use crate::llvm::typing::Checked;
 use crate::request::Specialization;
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-pub(super) fn function(module: &Module, name: &str, fallback: Span) -> Result<FunctionId, Diagnostic> {
+pub(super) fn function(module: &Module, name: &str, fallback: Span) -> Checked<FunctionId> {
     let named = |name: &str| module.definitions().find(|(_, function)| module.function_name(function) == name);
     if let Some((id, _)) = named(name).or_else(|| named(name.strip_prefix('@')?)) {
         return Ok(id);
@@ -21,18 +23,14 @@ pub(super) fn function(module: &Module, name: &str, fallback: Span) -> Result<Fu
     let names: Vec<String> = module.definitions().map(|(_, function)| module.function_name(function).into()).collect();
     // C++ names are mangled, and people type the plain one.
     let mangled = names.iter().find(|other| other.contains(&format!("{}{name}", name.len())));
-    Err(match mangled.map(String::as_str).or_else(|| closest(name, names.iter().map(String::as_str))) {
+    Err(Box::new(match mangled.map(String::as_str).or_else(|| closest(name, names.iter().map(String::as_str))) {
         Some(meant) => error.help(format!("Did you mean `{}`?", shortened(meant))),
         None => error,
-    })
+    }))
 }
 
 /// A number is a position, even where parameters are named by numbers.
-pub(super) fn parameter(
-    module: &Module,
-    request: &Specialization,
-    fallback: Span,
-) -> Result<(FunctionId, usize), Diagnostic> {
+pub(super) fn parameter(module: &Module, request: &Specialization, fallback: Span) -> Checked<(FunctionId, usize)> {
     let id = function(module, &request.function, fallback)?;
     let (function, wanted) = (&module.functions[id], request.parameter.as_str());
     let position = match wanted.parse::<usize>() {
@@ -42,9 +40,10 @@ pub(super) fn parameter(
     position.map(|position| (id, position)).ok_or_else(|| {
         let global = &module.globals[function.global];
         let message = format!("`{}` has no parameter `{}`", module.with_sigil('@', global.name), shortened(wanted));
-        Diagnostic::new(&rules::NO_SUCH_PARAMETER, global.name_span, message).help(format!(
+        let error = Diagnostic::new(&rules::NO_SUCH_PARAMETER, global.name_span, message).help(format!(
             "It has {}. Positions count from 0, and a name works too.",
             counted(function.parameters.len(), "parameter")
-        ))
+        ));
+        Box::new(error)
     })
 }

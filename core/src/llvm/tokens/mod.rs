@@ -64,8 +64,7 @@ impl<'a> Callees<'a> {
 
 /// An intrinsic has its own attributes, whatever its declaration says.
 fn callee_kind(module: &Module, global: GlobalId) -> Option<CallKind> {
-    let intrinsic = module.reserved_name(global).and_then(|name| Intrinsic::named(name.strip_prefix("llvm.")?));
-    let is_convergent = match intrinsic {
+    let is_convergent = match module.globals[global].intrinsic {
         Some(Intrinsic { name: "experimental.convergence.entry", .. }) => return Some(CallKind::Entry),
         Some(Intrinsic { name: "experimental.convergence.anchor", .. }) => return Some(CallKind::Anchor),
         Some(Intrinsic { name: "experimental.convergence.loop", .. }) => return Some(CallKind::Loop),
