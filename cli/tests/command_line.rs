@@ -116,6 +116,19 @@ fn lower_prints_the_ir_with_the_value_in_place() {
 }
 
 #[test]
+fn folding_prints_a_trace_and_counts_and_changes_the_graph() {
+    let outcome = warplens("lower k.ll --to llvm --specialize count:0=3 --fold", KERNEL);
+    assert_eq!(outcome.out, "define i32 @count(i32 %n) {\nentry:\n  ret i32 3\n}\n");
+    let trace = "specialized @count: argument 0, %n = i32 3\ninstructions 6 -> 1, branches 1 -> 0, blocks 3 -> 1\n";
+    assert_eq!(outcome.errors, trace);
+    let cycles = |stage: &str| {
+        let graph = warplens(&format!("graph k.ll --format json --specialize count:0=3 --fold{stage}"), KERNEL).json();
+        graph["functions"][0]["cycles"].as_array().unwrap().len()
+    };
+    assert_eq!([cycles(""), cycles(" --of input")], [0, 1]);
+}
+
+#[test]
 fn utf_16_and_stray_bytes_are_read() {
     let utf_16: Vec<u8> = format!("\u{feff}{KERNEL}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(warplens("lower k.ll --to input", utf_16).out, warplens("lower k.ll --to input", KERNEL).out);

@@ -1,6 +1,7 @@
 //! What the test programs in `tests/tests/` share.
 
 pub mod cases;
+pub mod programs;
 pub mod reference;
 
 use libtest_mimic::{Arguments, Trial};
@@ -30,4 +31,17 @@ pub fn lower(text: &str, stage: Stage, options: Options) -> Result<String, Strin
 pub fn describe(findings: &[Finding]) -> String {
     let lines = findings.iter().map(|each| format!("\n  line {}: {}: {}", each.location.line, each.code, each.message));
     if findings.is_empty() { "nothing".into() } else { lines.collect() }
+}
+
+/// Options that give values, each written as on the command line.
+pub fn with_values(values: &[impl AsRef<str>], fold: bool) -> Options {
+    let specialize = values.iter().map(|value| value.as_ref().parse().expect("FUNCTION:POSITION=VALUE")).collect();
+    Options { specialize, fold: Some(fold), ..Options::default() }
+}
+
+/// LLVM IR after all that the options ask for, if that draws no error and leaves no function unfolded.
+pub fn specialized(text: &str, options: Options) -> Result<String, String> {
+    let report = analyze(text, &Request { options, views: Views { lowered: Some(Stage::Llvm), ..Views::default() } });
+    let is_whole = report.diagnostics.iter().all(|finding| finding.code != "specialize/not-folded");
+    report.lowered.filter(|_| is_whole).map(|listing| listing.text).ok_or_else(|| describe(&report.diagnostics))
 }

@@ -47,6 +47,10 @@ impl Tool {
     pub fn output(&self, arguments: &[&str], module: &str) -> Result<String, String> {
         let output = self.run(arguments, module);
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
+        if output.status.success() {
+            Ok(text(&output.stdout))
+        } else {
+            Err(text(&output.stderr).lines().take(6).collect::<Vec<_>>().join("\n"))
+        }
     }
 }

@@ -42,6 +42,11 @@ fn agrees(opt: &Tool, text: &str) -> Result<(), Failed> {
         (Ok(_), true) => Err(format!("opt accepts it, but Warplens finds {}\nin\n{text}", describe(&findings)).into()),
         (Err(complaint), false) => Err(format!("Warplens accepts it, but opt says {complaint}\nof\n{text}").into()),
         (Ok(before), false) => {
+            // Whatever is valid also folds to something valid.
+            if let Ok(folded) = lower(text, Stage::Llvm, Options { fold: Some(true), ..Options::default() }) {
+                canonical(opt, &folded)
+                    .map_err(|complaint| format!("opt says {complaint}\nof the folded\n{folded}"))?;
+            }
             let printed = lower(text, Stage::Input, Options::default())?;
             let after = canonical(opt, &printed)
                 .map_err(|complaint| format!("opt says {complaint}\nof the printed\n{printed}"))?;

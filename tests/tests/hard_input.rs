@@ -3,14 +3,15 @@
 use fastrand::Rng;
 use warplens_core::limits::{MAX_DIAGNOSTICS, MAX_LITERAL_DIGITS, MAX_NESTING};
 use warplens_core::request::{GraphRequest, Stage, Views};
-use warplens_core::{Report, Request, analyze};
+use warplens_core::{Options, Report, Request, analyze};
 use warplens_tests::{cases, describe};
 
 const WASM_STACK_BYTES: usize = 1 << 20;
 
 fn with_all_views(text: &str) -> Report {
     let graph = Some(GraphRequest { function: None, stage: None, svg: true, dot: true, structure: true });
-    analyze(text, &Request { views: Views { outline: true, lowered: Some(Stage::Llvm), graph }, ..Request::default() })
+    let options = Options { fold: Some(true), ..Options::default() };
+    analyze(text, &Request { options, views: Views { outline: true, lowered: Some(Stage::Llvm), graph } })
 }
 
 fn codes(text: String) -> Vec<String> {

@@ -35,7 +35,7 @@ impl Run<'_> {
         let listed = self.request.views.lowered.map(index_of);
         let drawn = self.request.views.graph.as_ref().map(|request| request.stage.map_or(0, index_of));
 
-        let (mut before, mut listing, mut summaries) = (None, None, Vec::new());
+        let (mut before, mut summaries) = (None, Vec::new());
         for (index, &stage) in stages.iter().enumerate() {
             match stage {
                 Stage::Replaced => {
@@ -59,13 +59,13 @@ impl Run<'_> {
                 return;
             }
             if listed == Some(index) {
-                listing = Some(self.listing(stage, llvm::print(&module), before.take()));
+                self.report.lowered = Some(self.listing(stage, llvm::print(&module), before.take()));
             } else if listed == Some(index + 1) {
                 before = Some(llvm::print(&module));
             }
             summaries.extend(listed.map(|_| StageSummary { stage, counts: counts(&module) }));
         }
-        (self.report.lowered, self.report.stages) = (listing, summaries);
+        self.report.stages = summaries;
     }
 
     /// Faults are drawn in the input only, which is what they are about.
