@@ -22,6 +22,7 @@ pub mod llvm;
 mod pipeline;
 pub mod report;
 pub mod request;
+mod sorted_table;
 pub mod target;
 
 pub use pipeline::analyze;

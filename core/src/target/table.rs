@@ -1,6 +1,7 @@
-//! The measured tables. They are sorted lines of text, searched where they lie, so nothing is done at start-up.
+//! The measured tables.
 
 use super::Support;
+use crate::sorted_table::{find, rows_from};
 
 const INTRINSICS: &str = include_str!("generated/intrinsics.txt");
 const INSTRUCTIONS: &str = include_str!("generated/instructions.txt");
@@ -36,26 +37,6 @@ pub(super) fn instruction(opcode: &str, modifiers: &[&str]) -> Option<Support> {
 
 fn profile(id: &str) -> Option<Support> {
     if id == "-" { Some(Support::NOWHERE) } else { Support::parse(find(PROFILES, id)?) }
-}
-
-fn find(table: &'static str, key: &str) -> Option<&'static str> {
-    rows_from(table, key).next().filter(|&(found, _)| found == key).map(|(_, entry)| entry)
-}
-
-/// The rows from the first whose key is not less than `key`, by a binary search over bytes.
-fn rows_from(table: &'static str, key: &str) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
-    let rows = table.split_once('\n').map_or("", |(_header, rows)| rows);
-    let (mut low, mut high) = (0, rows.len());
-    while low < high {
-        let start = rows[..low.midpoint(high)].rfind('\n').map_or(0, |newline| newline + 1);
-        let line = rows[start..].split_inclusive('\n').next().unwrap_or_default();
-        if line.split(' ').next() < Some(key) {
-            low = start + line.len();
-        } else {
-            high = start;
-        }
-    }
-    rows[low..].lines().filter_map(|line| line.split_once(' '))
 }
 
 #[cfg(test)]

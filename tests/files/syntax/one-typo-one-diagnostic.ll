@@ -153,3 +153,12 @@ define void @f(i32 %n) {
   %a = add i32 %n, “1” ; error: syntax/unexpected-token
   ret void
 }
+; -----
+; Older compilers wrote a block's number only in a comment. The blocks are still found, so the phi is still checked.
+define i32 @f(i32, i1 ; error: syntax/unexpected-token
+  %3 = add i32 %0, 1
+  br i1 %1, label %4, label %5
+  br label %5
+  %6 = phi i32 [ %3, %4 ] ; error: ir/phi
+  ret i32 %6
+}

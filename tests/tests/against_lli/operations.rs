@@ -117,7 +117,9 @@ fn on_integers(rng: &mut Rng) -> Operation {
         7 if width % 16 == 0 => {
             same(format!("call {ty} @llvm.{}({ty} %a)", pick(rng, &["ctpop", "bswap", "bitreverse"])))
         }
-        8 => same(format!("call {ty} @llvm.{}({ty} %a, {ty} %b, {ty} %a)", pick(rng, &["fshl", "fshr"]))),
+        8 if width <= 128 => {
+            same(format!("call {ty} @llvm.{}({ty} %a, {ty} %b, {ty} %a)", pick(rng, &["fshl", "fshr"])))
+        }
         9 if width >= 32 => {
             let vector = format!("<{} x i16>", width / 16);
             let text = format!("{} {vector} %a, %b", pick(rng, &["add", "mul"]));

@@ -3,9 +3,11 @@
 mod renamed;
 mod signature;
 
+use crate::sorted_table::rows_from;
 pub use signature::{Immediate, SignatureFault};
 
-/// Sorted lines of `name effects results;parameters`, searched in place so that starting costs nothing.
+/// Lines of `name effects results;parameters`. The effects are `n` for none, `r` for reading or `w` for any, and
+/// `c` for convergent.
 const TABLE: &str = include_str!("table.generated.txt");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,26 +45,14 @@ impl Intrinsic {
 
     /// Every name in the table.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        TABLE.lines().skip(1).filter_map(|line| line.split(' ').next())
+        rows_from(TABLE, "").map(|(name, _)| name)
     }
 }
 
-fn row(name: &str) -> Option<Intrinsic> {
-    let (mut low, mut high) = (TABLE.find('\n')? + 1, TABLE.len());
-    while low < high {
-        let start = TABLE[..low.midpoint(high)].rfind('\n')? + 1;
-        let line = TABLE[start..].lines().next()?;
-        let (key, rest) = line.split_once(' ')?;
-        match key.cmp(name) {
-            core::cmp::Ordering::Less => low = start + TABLE[start..].find('\n')? + 1,
-            core::cmp::Ordering::Greater => high = start,
-            core::cmp::Ordering::Equal => {
-                let (effects, signature) = rest.split_once(' ')?;
-                return Some(Intrinsic { name: key, has_old_name: false, effects, signature });
-            }
-        }
-    }
-    None
+fn row(wanted: &str) -> Option<Intrinsic> {
+    let (name, entry) = rows_from(TABLE, wanted).next().filter(|&(name, _)| name == wanted)?;
+    let (effects, signature) = entry.split_once(' ')?;
+    Some(Intrinsic { name, has_old_name: false, effects, signature })
 }
 
 #[cfg(test)]

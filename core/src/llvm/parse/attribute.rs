@@ -33,7 +33,10 @@ impl Parser<'_> {
                     Attribute::Group(self.group_number()?)
                 }
                 _ => match self.eat_keyword(Attr::from_keyword) {
-                    Some(attr) => self.known_attribute(attr, place, in_group)?,
+                    Some(attr) => match self.known_attribute(attr, place, in_group)? {
+                        Some(attribute) => attribute,
+                        None => continue,
+                    },
                     None if list.is_empty() => return Ok(AttrsId::NONE),
                     None => return Ok(self.module.attribute_lists.intern(list.into())),
                 },
@@ -57,9 +60,10 @@ impl Parser<'_> {
         let earlier = module.attribute_groups.get(&number).copied().unwrap_or_default();
         let both = [&module.attribute_lists[earlier][..], &module.attribute_lists[list][..]].concat();
         module.attribute_groups.insert(number, module.attribute_lists.intern(both.into()));
+        let before_end = self.previous;
         if !self.eat(b'}') {
             return Err(self.report(self.expected_attribute_or("`}`")));
-        } else if list == AttrsId::NONE {
+        } else if self.slice(before_end) == "{" {
             return self.fail(&rules::ATTRIBUTE, self.since(start), "an attribute group cannot be empty");
         }
         Ok(ItemKind::AttributeGroup(number, list))
@@ -68,13 +72,14 @@ impl Parser<'_> {
     /// For the end of an attribute list, where a stray word is most likely a misspelt attribute.
     pub(super) fn expected_attribute_or(&self, other: &str) -> Diagnostic {
         let error = self.describe_expectation(&format!("an attribute or {other}"));
-        match closest(self.word(), Attr::KEYWORDS.iter().copied()) {
+        match closest(self.word(), Attr::KEYWORDS.iter().copied()).filter(|_| error.primary.span == self.token.span) {
             Some(meant) => error.fix(format!("Write `{meant}`"), self.token.span, meant),
             None => error,
         }
     }
 
-    fn known_attribute(&mut self, attr: Attr, place: Places, in_group: bool) -> Parse<Attribute> {
+    /// One that is out of place is reported and left out.
+    fn known_attribute(&mut self, attr: Attr, place: Places, in_group: bool) -> Parse<Option<Attribute>> {
         let span = self.previous;
         if attr.is_newer_than_llvm_22() {
             self.note_newer(span);
@@ -88,9 +93,10 @@ impl Parser<'_> {
             };
             let message = format!("`{}` is not an attribute of {owner}", attr.keyword());
             let error = Diagnostic::new(&rules::ATTRIBUTE, span, message).fix("Remove it", self.since(span), "");
-            return Err(self.report(error));
+            self.report(error);
+            return Ok(None);
         }
-        Ok(Attribute::Known(attr, value))
+        Ok(Some(Attribute::Known(attr, value)))
     }
 
     fn attribute_value(&mut self, attr: Attr, in_group: bool) -> Parse<AttrValue> {
@@ -110,7 +116,8 @@ impl Parser<'_> {
                     let help = format!(
                         "Name what the pointer points to, as in `{keyword}(%struct.S)`. Before LLVM 12 it could be left out."
                     );
-                    return Err(self.report(error.help(help)));
+                    self.report(error.help(help));
+                    return Ok(AttrValue::None);
                 }
                 AttrValue::Type(self.in_parentheses(Self::ty)?)
             }

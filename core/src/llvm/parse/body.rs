@@ -16,7 +16,7 @@ impl Parser<'_> {
         let mut just_skipped = self.body.has_holes;
         while !self.eat(b'}') {
             let start = self.token.span;
-            if self.token.kind == Kind::End || self.token.starts_line && self.starts_item(self.token) {
+            if self.token.kind == Kind::End || self.is_at_item_line() {
                 if !just_skipped {
                     self.report_unclosed_body(function_name);
                 }
@@ -38,6 +38,12 @@ impl Parser<'_> {
         }
         self.close_block();
         self.resolve_locals();
+    }
+
+    /// Telling `%t = type` from an instruction costs two more tokens, so it is tried only without indentation.
+    fn is_at_item_line(&self) -> bool {
+        let is_indented = !self.text[..self.token.span.start as usize].ends_with('\n');
+        self.token.starts_line && !(self.token.kind == Kind::Local && is_indented) && self.starts_item(self.token)
     }
 
     fn report_unclosed_body(&mut self, function_name: Span) {

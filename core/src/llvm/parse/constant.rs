@@ -20,7 +20,7 @@ impl Parser<'_> {
     pub(super) fn value(&mut self, ty: TypeId) -> Parse<Operand> {
         if self.token.kind != Kind::Local {
             return self.constant_operand(ty);
-        } else if self.token.starts_line && self.starts_any_statement(self.token) {
+        } else if !self.at_local_in_statement() {
             return self.expected("a value");
         }
         Ok(Operand { value: UNRESOLVED, ty, span: self.advance().span })

@@ -40,6 +40,11 @@ impl<'a> Parser<'a> {
         self.token.kind == Kind::Mark(mark)
     }
 
+    /// A `%name` that belongs to this statement, and does not start the next line's.
+    pub(super) fn at_local_in_statement(&self) -> bool {
+        self.token.kind == Kind::Local && !(self.token.starts_line && self.starts_body_statement(self.token))
+    }
+
     pub(super) fn eat(&mut self, mark: u8) -> bool {
         self.at(mark).then(|| self.advance()).is_some()
     }

@@ -83,7 +83,7 @@ impl Parser<'_> {
         let start = self.token.span;
         let ty = self.parameter_type()?;
         let attrs = self.attributes(Places::PARAMETER)?;
-        let written = (self.token.kind == Kind::Local).then(|| self.advance().span);
+        let written = self.at_local_in_statement().then(|| self.advance().span);
         let name = written.map(|span| self.name_at(span));
         let span = self.since(start);
         let name = self.define_value(name, Value::Parameter(position as u32), ty, written.unwrap_or(span));

@@ -287,7 +287,7 @@ impl Parser<'_> {
     }
 
     fn block_name(&mut self, inst: &mut Instruction) -> Parse<()> {
-        if self.token.kind != Kind::Local || self.token.starts_line && self.starts_any_statement(self.token) {
+        if !self.at_local_in_statement() {
             return self.expected("a block's name, such as `%done`");
         }
         inst.blocks.push(BlockRef { block: UNRESOLVED_BLOCK, span: self.advance().span });

@@ -18,8 +18,10 @@ pub(super) const UNRESOLVED_BLOCK: BlockId = BlockId::ENTRY;
 pub(super) struct Locals {
     defined: HashMap<Name, Local>,
     next_number: u32,
-    /// Text was skipped or misnumbered, so the next number is not known.
+    /// Text was skipped since the last written number, so the next one is not known.
     count_is_lost: bool,
+    /// Skipped text may have defined any number that is missing.
+    has_gaps: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +40,7 @@ enum Meaning {
 
 impl Locals {
     pub(super) fn lose_count(&mut self) {
-        self.count_is_lost = true;
+        (self.count_is_lost, self.has_gaps) = (true, true);
     }
 }
 
@@ -60,7 +62,7 @@ impl Parser<'_> {
         // Clearing costs the table's capacity, which one huge function must not put on all later ones.
         self.locals.defined.clear();
         self.locals.defined.shrink_to(1024);
-        (self.locals.next_number, self.locals.count_is_lost) = (0, false);
+        (self.locals.next_number, self.locals.count_is_lost, self.locals.has_gaps) = (0, false, false);
         self.skipped.local_names = Default::default();
     }
 
@@ -77,7 +79,6 @@ impl Parser<'_> {
         let next = self.locals.next_number;
         let name = written.unwrap_or(Name::Number(next));
         if written.is_none() && self.locals.count_is_lost {
-            self.skipped.local_names.insert(name);
             return name;
         }
         if let Some(first) = self.locals.defined.get_mut(&name) {
@@ -98,9 +99,8 @@ impl Parser<'_> {
                     Some(last) => error.related(last.span, format!("this is `%{}`", next - 1)),
                     None => error,
                 });
-                self.locals.lose_count();
             }
-            self.locals.next_number = number.saturating_add(1);
+            (self.locals.next_number, self.locals.count_is_lost) = (number.saturating_add(1), false);
         }
         self.locals.defined.insert(name, local);
         name
@@ -144,7 +144,7 @@ impl Parser<'_> {
     fn lookup(&mut self, span: Span, faults: &mut Faults) -> Option<(Name, Local)> {
         let name = self.name_at(span);
         let found = self.locals.defined.get(&name).copied();
-        let may_be_skipped = self.locals.count_is_lost && matches!(name, Name::Number(_));
+        let may_be_skipped = self.locals.has_gaps && matches!(name, Name::Number(_));
         if found.is_none() && !may_be_skipped && !self.skipped.local_names.contains(&name) {
             faults.missing.add(name, span);
         }

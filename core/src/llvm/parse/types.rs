@@ -94,7 +94,7 @@ impl Parser<'_> {
     fn base_type(&mut self) -> Parse<TypeId> {
         let ty = match self.token.kind {
             Kind::Word => return self.keyword_type(),
-            Kind::Local if !(self.token.starts_line && self.starts_any_statement(self.token)) => {
+            Kind::Local if self.at_local_in_statement() => {
                 let span = self.advance().span;
                 let named = self.named_type(span);
                 self.types_read += named.weight;
