@@ -1,38 +1,20 @@
 // A read-only view of printed IR, in which each line knows the source line that it came from.
 
-import { type ChangeSpec, EditorState, RangeSet, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, EditorView, GutterMarker, gutter } from "@codemirror/view";
+import { type ChangeSpec, EditorState, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import { diffExtension, removedSource, showDiff } from "./diff";
 import { CodeView, codeExtensions } from "./view";
 
-/** A set of line numbers, drawn with a class. */
-function markedLines(className: string) {
-  const set = StateEffect.define<number[]>();
-  const field = StateField.define<number[]>({
-    create: () => [],
-    update: (lines, { effects, docChanged }) =>
-      effects.find((effect) => effect.is(set))?.value ?? (docChanged ? [] : lines),
-  });
-  const starts = (state: EditorState) => state.field(field).map((line) => state.doc.line(line).from);
-  const decoration = Decoration.line({ class: className });
-  const decorations = EditorView.decorations.compute([field], (state) =>
-    Decoration.set(starts(state).map((from) => decoration.range(from))),
-  );
-  return { set, starts, extension: [field, decorations] };
-}
-
-const changedLines = markedLines("wl-changed");
-const activeLines = markedLines("is-active");
-
-class ChangeMarker extends GutterMarker {
-  override toDOM(): Node {
-    return Object.assign(document.createElement("span"), { textContent: "±", title: "Changed by specialization" });
-  }
-}
-
-const changeMarker = new ChangeMarker();
-const changeGutter = gutter({
-  class: "wl-change-gutter",
-  markers: ({ state }) => RangeSet.of(changedLines.starts(state).map((from) => changeMarker.range(from))),
+const activeLine = Decoration.line({ class: "is-active" });
+const setActiveLines = StateEffect.define<number[]>();
+const activeLines = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (old, { effects, docChanged, newDoc }) => {
+    const lines = effects.find((effect) => effect.is(setActiveLines))?.value;
+    if (!lines) return docChanged ? Decoration.none : old;
+    return Decoration.set(lines.map((line) => activeLine.range(newDoc.line(line).from)));
+  },
+  provide: (field) => EditorView.decorations.from(field),
 });
 
 /** Replaces only the part that differs, so that the view does not move. */
@@ -52,9 +34,8 @@ export class ListingView extends CodeView {
   constructor(label: string, onPick: (sourceLine: number) => void) {
     const extensions = [
       codeExtensions(label),
-      changeGutter,
-      changedLines.extension,
-      activeLines.extension,
+      diffExtension,
+      activeLines,
       EditorState.readOnly.of(true),
       EditorView.contentAttributes.of({ inputmode: "none" }),
       EditorView.updateListener.of(({ selectionSet, state }) => {
@@ -63,29 +44,41 @@ export class ListingView extends CodeView {
       }),
     ];
     super(new EditorView({ extensions }));
+    this.view.contentDOM.addEventListener("click", (event) => {
+      const source = removedSource(event);
+      if (source) onPick(source);
+    });
   }
 
-  /** `changed` holds line numbers of `text`, in order. */
-  show(text: string, sources: Uint32Array, changed: Uint32Array): void {
+  /** `added` holds line numbers of `text`, in order, and `removed` is the JSON of the core's `Listing::removed`. */
+  show(text: string, sources: Uint32Array, added: Uint32Array, removed: string): void {
     const { state } = this.view;
     const changes = state.changes(difference(state.doc.toString(), text));
-    const { lines } = changes.apply(state.doc);
+    const doc = changes.apply(state.doc);
     // The arrays are views of wasm memory, which last only for this call.
-    this.sources = Array.from(sources.subarray(0, lines));
-    this.view.dispatch({ changes, effects: changedLines.set.of(Array.from(changed).filter((line) => line <= lines)) });
+    this.sources = Array.from(sources.subarray(0, doc.lines));
+    this.view.dispatch({ changes, effects: showDiff(doc, Array.from(added), JSON.parse(removed)) });
   }
 
   /** Marks what came of a source line, or of the nearest one above it, as an instruction may span several. */
   highlight(sourceLine: number): number | undefined {
     const nearest = this.sources.reduce((best, line) => (line <= sourceLine && line > best ? line : best), 0);
     const lines = nearest ? this.sources.flatMap((line, index) => (line === nearest ? [index + 1] : [])) : [];
-    this.view.dispatch({ effects: activeLines.set.of(lines) });
+    this.view.dispatch({ effects: setActiveLines.of(lines) });
     return lines[0];
   }
 
   scrollTo(line: number): void {
+    this.view.dispatch({ effects: EditorView.scrollIntoView(this.startOf(line), { yMargin: 40 }) });
+  }
+
+  /** Puts a line at the top. */
+  startAt(line: number): void {
+    this.view.dispatch({ effects: EditorView.scrollIntoView(this.startOf(line), { y: "start" }) });
+  }
+
+  private startOf(line: number): number {
     const { doc } = this.view.state;
-    const effects = EditorView.scrollIntoView(doc.line(Math.min(line, doc.lines)).from, { yMargin: 40 });
-    this.view.dispatch({ effects });
+    return doc.line(Math.max(1, Math.min(line, doc.lines))).from;
   }
 }

@@ -5,9 +5,6 @@
 
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use warplens_core::Options;
-use warplens_core::report::FunctionOutline;
-use warplens_core::request::Specialization;
 
 const VERSION: u32 = 1;
 const EARLIER_LIMIT: usize = 10;
@@ -22,6 +19,8 @@ pub struct Draft {
     pub theme: Theme,
     #[serde(default)]
     pub splits: Splits,
+    #[serde(default)]
+    pub hide_diff: bool,
 }
 
 /// A text, and the choices that belong to it.
@@ -38,9 +37,51 @@ pub struct Document {
     /// The function in the graph.
     pub function: Option<String>,
     pub values: Vec<Value>,
+    /// As typed. If absent, the text's own comment decides; empty text means none.
+    pub block: Option<String>,
+    pub grid: Option<String>,
+    /// The kernel that the launch is for.
+    pub kernel: Option<String>,
+    /// If absent, the code is folded once something is typed, or if the text's own comment says so.
+    pub fold: Option<bool>,
+    pub stage: ListedStage,
+    pub side: Side,
 }
 
-/// What was typed into a parameter's field.
+/// The stage in the output pane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ListedStage {
+    Input,
+    Replaced,
+    #[default]
+    Last,
+}
+
+/// Whether the graph is of the input or of the last stage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Before,
+    #[default]
+    After,
+}
+
+/// A change to how a document is specialized or shown.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Setting {
+    Value(Value),
+    Block(String),
+    Grid(String),
+    Kernel(Option<String>),
+    Fold(bool),
+    Stage(ListedStage),
+    Side(Side),
+    /// Leaves the specialization to the text's own comment again.
+    Reset,
+}
+
+/// What was typed into a parameter's field. Empty text means no value, whatever the text's own comment says.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Value {
     pub function: String,
@@ -68,7 +109,7 @@ pub struct Splits {
 
 impl Default for Splits {
     fn default() -> Self {
-        Self { columns: 54, left: 70, right: 62 }
+        Self { columns: 54, left: 70, right: 55 }
     }
 }
 
@@ -104,38 +145,41 @@ impl Draft {
 }
 
 impl Document {
-    pub fn set_value(&mut self, new: Value) {
-        self.values.retain(|old| (&old.function, old.position) != (&new.function, new.position));
-        if !new.value.is_empty() {
-            self.values.push(new);
+    pub fn set(&mut self, setting: Setting) {
+        // The input would not show what these do.
+        if matches!(setting, Setting::Value(_) | Setting::Block(_) | Setting::Grid(_))
+            && self.stage == ListedStage::Input
+        {
+            self.stage = ListedStage::Last;
+        }
+        match setting {
+            Setting::Value(new) => {
+                self.function = Some(new.function.clone());
+                match self.values.iter_mut().find(|old| (&old.function, old.position) == (&new.function, new.position))
+                {
+                    Some(old) => *old = new,
+                    None => self.values.push(new),
+                }
+            }
+            Setting::Block(sizes) => self.block = Some(sizes),
+            Setting::Grid(sizes) => self.grid = Some(sizes),
+            Setting::Kernel(name) => self.kernel = name,
+            Setting::Fold(fold) => (self.fold, self.stage) = (Some(fold), ListedStage::Last),
+            Setting::Stage(stage) => self.stage = stage,
+            Setting::Side(side) => self.side = side,
+            Setting::Reset => {
+                self.values.clear();
+                (self.block, self.grid, self.kernel, self.fold) = (None, None, None, None);
+            }
         }
     }
 
-    /// A value for a parameter that the text no longer has lies dormant, in case an undo brings that back.
-    /// One that overrides an entry of `in_force` names its parameter as that does, by name or by position.
-    pub fn options(&self, functions: &[FunctionOutline], in_force: &[Specialization]) -> Options {
-        let specialize = self.values.iter().filter(|typed| !typed.value.trim().is_empty()).filter_map(|typed| {
-            let function = functions.iter().find(|function| function.name == typed.function)?;
-            function.parameters.get(typed.position)?;
-            let given = in_force.iter().find(|given| is_about(given, function, typed.position));
-            Some(Specialization {
-                function: typed.function.clone(),
-                parameter: given.map_or_else(|| typed.position.to_string(), |given| given.parameter.clone()),
-                value: typed.value.trim().into(),
-            })
-        });
-        Options {
-            chip: self.chip.clone(),
-            ptx: self.ptx.clone(),
-            specialize: specialize.collect(),
-            ..Options::default()
-        }
+    /// Whether [`Setting::Reset`] would change anything.
+    pub fn overrides_text(&self) -> bool {
+        !self.values.is_empty()
+            || self.block.is_some()
+            || self.grid.is_some()
+            || self.kernel.is_some()
+            || self.fold.is_some()
     }
-}
-
-pub fn is_about(given: &Specialization, function: &FunctionOutline, position: usize) -> bool {
-    let name = given.parameter.trim_start_matches('%');
-    let has_name = || function.parameters.get(position).is_some_and(|parameter| parameter.name == name);
-    given.function.trim_start_matches('@') == function.name
-        && given.parameter.parse().map_or_else(|_| has_name(), |at: usize| at == position)
 }

@@ -34,11 +34,13 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     pub fn new(label: &str, on_pick: &JsValue) -> ListingView;
     #[wasm_bindgen(method)]
-    pub fn show(this: &ListingView, text: &str, sources: &[u32], changed: &[u32]);
+    pub fn show(this: &ListingView, text: &str, sources: &[u32], added: &[u32], removed: &str);
     #[wasm_bindgen(method)]
     pub fn highlight(this: &ListingView, source_line: u32) -> Option<u32>;
     #[wasm_bindgen(method, js_name = scrollTo)]
     pub fn scroll_to(this: &ListingView, line: u32);
+    #[wasm_bindgen(method, js_name = startAt)]
+    pub fn start_at(this: &ListingView, line: u32);
 }
 
 /// Structured arguments cross as JSON text.

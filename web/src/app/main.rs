@@ -12,6 +12,7 @@ mod glue;
 mod graph;
 mod layout;
 mod output;
+mod plan;
 mod playground;
 mod results;
 mod storage;

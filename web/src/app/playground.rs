@@ -1,12 +1,13 @@
 //! The root component. It owns the draft, the editor and the workers, and hands the panes what they show.
 
 use crate::diagnostics::{Diagnostics, tally};
-use crate::draft::{Document, Draft, Splits, Theme, Value};
+use crate::draft::{Document, Draft, Setting, Splits, Theme};
 use crate::engine::{Engine, Outcome};
 use crate::glue::{self, CodeView, Editor, json};
 use crate::graph::GraphPane;
 use crate::layout::{Expansion, Layout, PaneId, Spot};
 use crate::output::OutputPane;
+use crate::plan::{Plan, is_misfit};
 use crate::results::Results;
 use crate::storage::{self, Loaded};
 use crate::toolbar::Toolbar;
@@ -17,8 +18,6 @@ use gloo_timers::callback::Timeout;
 use std::rc::Rc;
 use warplens_core::diagnostic::Location;
 use warplens_core::report::Repair;
-use warplens_core::request::{GraphRequest, Stage, Views};
-use warplens_core::{Options, Request};
 use warplens_web::Analysis;
 use web_sys::{File, MediaQueryList};
 use yew::prelude::*;
@@ -49,8 +48,8 @@ pub enum Message {
     SetChip(Option<String>),
     SetPtx(Option<String>),
     SetFunction(String),
-    SetValue(Value),
-    ClearValues,
+    Set(Setting),
+    ShowDiff(bool),
     SetTheme(Theme),
     SetSplits(Splits),
     SetTab(PaneId),
@@ -168,14 +167,17 @@ impl Component for Playground {
             Message::SetChip(chip) => self.change(context, |document| document.chip = chip),
             Message::SetPtx(ptx) => self.change(context, |document| document.ptx = ptx),
             Message::SetFunction(name) => {
-                if let Some(function) = self.results.functions.iter().find(|function| function.name == name) {
+                if let Some(function) = self.results.text.functions.iter().find(|function| function.name == name) {
                     self.editor.select(&json(&function.location));
                     self.spot = Some(Spot { line: function.location.line, origin: PaneId::Graph });
                 }
                 self.change(context, |document| document.function = Some(name));
             }
-            Message::SetValue(value) => self.change(context, |document| document.set_value(value)),
-            Message::ClearValues => self.change(context, |document| document.values.clear()),
+            Message::Set(setting) => self.change(context, |document| document.set(setting)),
+            Message::ShowDiff(shown) => {
+                self.draft.hide_diff = !shown;
+                self.save_soon(context);
+            }
             Message::SetTheme(theme) => {
                 self.draft.theme = theme;
                 self.save_soon(context);
@@ -203,6 +205,7 @@ impl Component for Playground {
         };
         let reveal_from = |origin| link.callback(move |location| Message::Reveal(location, origin));
         let on_go = link.callback(|()| Message::GoToEditor);
+        let Plan { replaces, folds, .. } = self.plan();
 
         let source = html! {
             <Pane id={PaneId::Source} detail={html! { <span class="wl-file-name">{&document.name}</span> }}>
@@ -217,17 +220,19 @@ impl Component for Playground {
         };
         let graph = html! {
             <GraphPane drawing={results.drawing.clone()} gap={results.drawing_gap} generation={self.generation}
-                functions={results.functions.clone()} spot={*spot} engine={self.engine.clone()}
+                functions={results.text.functions.clone()} spot={*spot} engine={self.engine.clone()}
+                has_sides={replaces || folds} has_errors={results.text.has_errors}
+                on_side={link.callback(|side| Message::Set(Setting::Side(side)))}
                 on_reveal={reveal_from(PaneId::Graph)} on_go={&on_go}
                 on_function={link.callback(Message::SetFunction)}
                 on_notice={link.callback(|notice| Message::Notify(Some(notice)))} />
         };
         let output = html! {
-            <OutputPane listing={results.listing.clone()} gap={results.listing_gap} report={results.report.clone()}
-                functions={results.functions.clone()} values={document.values.clone()} spot={*spot}
+            <OutputPane output={results.output.clone()} gap={results.output_gap} report={results.report.clone()}
+                text={results.text.clone()} document={document.clone()} spot={*spot} {replaces} {folds}
                 current={results.drawing.as_ref().map(|drawing| drawing.view.function.clone())}
-                on_reveal={reveal_from(PaneId::Output)} on_value={link.callback(Message::SetValue)}
-                on_clear={link.callback(|()| Message::ClearValues)} />
+                generation={self.generation} shows_diff={!draft.hide_diff} on_diff={link.callback(Message::ShowDiff)}
+                on_reveal={reveal_from(PaneId::Output)} on_set={link.callback(Message::Set)} />
         };
 
         html! {
@@ -273,15 +278,12 @@ impl Playground {
         replaced
     }
 
-    fn options(&self) -> Options {
-        self.draft.document.options(&self.results.functions, &self.results.in_force)
+    fn plan(&self) -> Plan {
+        Plan::new(&self.draft.document, &self.results.text)
     }
 
     fn analyze(&mut self, context: &Context<Self>) {
-        let document = &self.draft.document;
-        let graph = GraphRequest { function: document.function.clone(), svg: true, ..GraphRequest::default() };
-        let views = Views { outline: true, lowered: Some(Stage::Llvm), graph: Some(graph) };
-        let analysis = Analysis { text: document.text.clone(), request: Request { options: self.options(), views } };
+        let analysis = Analysis { text: self.draft.document.text.clone(), request: self.plan().request };
         self.awaited = Some(analysis.clone());
         let asked = analysis.clone();
         let reply = context.link().callback(move |outcome| Message::Analyzed(asked.clone(), outcome));
@@ -297,12 +299,12 @@ impl Playground {
         }
         match outcome {
             Ok(mut report) => {
-                self.results.take_outline(&mut report);
-                // The edit made a value dormant, or woke one.
-                if self.options() != analysis.request.options {
+                self.results.text.learn(&mut report, &analysis.request.options);
+                // The edit changed what there is to ask: it made a value dormant, say, or brought a fault to draw.
+                if self.plan().request != analysis.request {
                     return self.analyze(context);
                 }
-                let findings = report.diagnostics.iter().filter(|finding| finding.specialization.is_none());
+                let findings = report.diagnostics.iter().filter(|finding| !is_misfit(finding));
                 self.editor.set_findings(&json(&findings.collect::<Vec<_>>()));
                 self.results.accept(*report, analysis);
                 self.draw_function_at_cursor(context);

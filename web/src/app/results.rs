@@ -1,11 +1,12 @@
 //! What the panes show: the latest report, and the last good views while the text is broken.
 
+use crate::plan::{TextFacts, is_misfit};
 use crate::worker::Failure;
+use std::mem::take;
 use std::ops::Deref;
 use std::rc::Rc;
 use warplens_core::Report;
-use warplens_core::report::{FunctionOutline, GraphView, Listing};
-use warplens_core::request::Specialization;
+use warplens_core::report::{FunctionOutline, GraphView, Listing, StageSummary, TraceEntry};
 use warplens_web::Analysis;
 
 /// A large value that is compared by address, so that a component can tell at once that it has not changed.
@@ -44,6 +45,19 @@ pub struct Drawing {
     pub source: Analysis,
 }
 
+impl Drawing {
+    pub fn has_subject_of(&self, other: &Self) -> bool {
+        (&self.view.function, self.view.stage) == (&other.view.function, other.view.stage)
+    }
+}
+
+/// A stage's listing, and what specialization did.
+pub struct Output {
+    pub listing: Listing,
+    pub stages: Vec<StageSummary>,
+    pub trace: Vec<TraceEntry>,
+}
+
 /// Why a view is missing, or is of an earlier text.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gap {
@@ -60,7 +74,7 @@ impl Gap {
             Self::Starting => "Checking…",
             Self::Unreadable => "The text cannot be read in full",
             Self::Errors => "The text has errors",
-            Self::BadValue => "A parameter's value does not fit",
+            Self::BadValue => "A value does not fit",
             Self::Stopped => "The check did not finish",
         }
     }
@@ -70,13 +84,11 @@ pub struct Results {
     /// Without its views.
     pub report: Option<Shared<Report>>,
     pub failure: Option<Failure>,
-    pub functions: Shared<Vec<FunctionOutline>>,
-    /// The values in force at the last report, the text's own included.
-    pub in_force: Vec<Specialization>,
+    pub text: TextFacts,
     pub drawing: Option<Shared<Drawing>>,
     pub drawing_gap: Option<Gap>,
-    pub listing: Option<Shared<Listing>>,
-    pub listing_gap: Option<Gap>,
+    pub output: Option<Shared<Output>>,
+    pub output_gap: Option<Gap>,
 }
 
 impl Default for Results {
@@ -84,25 +96,16 @@ impl Default for Results {
         Self {
             report: None,
             failure: None,
-            functions: Shared::default(),
-            in_force: Vec::new(),
+            text: TextFacts::default(),
             drawing: None,
             drawing_gap: Some(Gap::Starting),
-            listing: None,
-            listing_gap: Some(Gap::Starting),
+            output: None,
+            output_gap: Some(Gap::Starting),
         }
     }
 }
 
 impl Results {
-    pub fn take_outline(&mut self, report: &mut Report) {
-        self.in_force.clone_from(&report.options.specialize);
-        let functions = std::mem::take(&mut report.functions);
-        if !report.incomplete || self.functions.is_empty() {
-            self.functions = Shared::new(functions);
-        }
-    }
-
     pub fn accept(&mut self, mut report: Report, source: Analysis) {
         let skipped = report.diagnostics.iter().any(|finding| finding.code == "unchecked/language");
         let whole = !(report.incomplete || skipped);
@@ -115,13 +118,14 @@ impl Results {
         }
         self.drawing_gap = (!whole).then_some(Gap::Unreadable);
 
-        self.listing_gap = match report.lowered.take() {
+        self.output_gap = match report.lowered.take() {
             _ if !whole => Some(Gap::Unreadable),
             Some(listing) => {
-                self.listing = Some(Shared::new(listing));
+                let (stages, trace) = (take(&mut report.stages), take(&mut report.trace));
+                self.output = Some(Shared::new(Output { listing, stages, trace }));
                 None
             }
-            None if report.diagnostics.iter().any(|finding| finding.specialization.is_some()) => Some(Gap::BadValue),
+            None if report.diagnostics.iter().any(is_misfit) => Some(Gap::BadValue),
             None => Some(Gap::Errors),
         };
         self.report = Some(Shared::new(report));
@@ -130,10 +134,13 @@ impl Results {
     pub fn fail(&mut self, failure: Failure) {
         self.failure = Some(failure);
         self.drawing_gap = Some(Gap::Stopped);
-        self.listing_gap = Some(Gap::Stopped);
+        self.output_gap = Some(Gap::Stopped);
     }
 
     pub fn function_at(&self, line: u32) -> Option<&FunctionOutline> {
-        self.functions.iter().find(|function| (function.location.line..=function.location.end_line).contains(&line))
+        self.text
+            .functions
+            .iter()
+            .find(|function| (function.location.line..=function.location.end_line).contains(&line))
     }
 }

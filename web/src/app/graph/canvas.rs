@@ -77,7 +77,7 @@ impl Component for Canvas {
     fn changed(&mut self, context: &Context<Self>, old: &CanvasProps) -> bool {
         let new = context.props();
         if new.drawing != old.drawing {
-            let is_edit = (new.generation, &new.drawing.view.function) == (old.generation, &old.drawing.view.function);
+            let is_edit = new.generation == old.generation && new.drawing.has_subject_of(&old.drawing);
             let is_heavy = new.drawing.view.svg.as_ref().is_some_and(|svg| svg.len() > HEAVY_SVG_BYTES);
             let link = context.link().clone();
             self.pause =
@@ -156,8 +156,7 @@ impl Component for Canvas {
             // The core escapes every name that it writes into the SVG.
             picture.set_inner_html(drawing.view.svg.as_deref().unwrap_or_default());
         }
-        let same_graph =
-            before.is_some_and(|(old, age)| age == *generation && old.view.function == drawing.view.function);
+        let same_graph = before.is_some_and(|(old, age)| age == *generation && old.has_subject_of(drawing));
         if !same_graph {
             (self.placed, self.revealed) = (false, None);
         }

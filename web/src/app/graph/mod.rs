@@ -5,15 +5,15 @@ mod canvas;
 mod highlight;
 
 use crate::browser::download;
+use crate::draft::Side;
 use crate::engine::{Engine, Outcome};
 use crate::layout::{PaneId, Spot};
 use crate::results::{Drawing, Gap, Shared};
-use crate::widgets::{Icon, Notice, Pane, placeholder, stale_banner};
+use crate::widgets::{Icon, Notice, Pane, Segment, Select, placeholder, segments, stale_banner};
 use canvas::Canvas;
 use warplens_core::diagnostic::Location;
 use warplens_core::report::FunctionOutline;
-use warplens_core::request::{GraphRequest, Views};
-use web_sys::HtmlSelectElement;
+use warplens_core::request::{GraphRequest, Stage, Views};
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
@@ -23,7 +23,11 @@ pub struct GraphPaneProps {
     pub generation: u32,
     pub functions: Shared<Vec<FunctionOutline>>,
     pub spot: Option<Spot>,
+    /// Something is replaced or folded, so there is a before and an after.
+    pub has_sides: bool,
+    pub has_errors: bool,
     pub engine: Engine,
+    pub on_side: Callback<Side>,
     pub on_reveal: Callback<Location>,
     pub on_go: Callback<()>,
     pub on_function: Callback<String>,
@@ -36,9 +40,10 @@ pub fn GraphPane(props: &GraphPaneProps) -> Html {
         let advice = "Define a function, and its blocks, cycles and tokens are drawn here.";
         return html! { <Pane id={PaneId::Graph}>{placeholder(props.gap, "graph", advice)}</Pane> };
     };
+    let choices: Vec<_> =
+        props.functions.iter().map(|function| (function.name.clone(), format!("@{}", function.name))).collect();
     let detail = html! {
-        <FunctionPicker functions={props.functions.clone()} current={drawing.view.function.clone()}
-            on_pick={&props.on_function} />
+        <Select label="Function" {choices} chosen={drawing.view.function.clone()} on_pick={&props.on_function} />
     };
     let export_button = |format: Format| {
         let (drawing, engine, on_notice) = (drawing.clone(), props.engine.clone(), props.on_notice.clone());
@@ -54,36 +59,28 @@ pub fn GraphPane(props: &GraphPaneProps) -> Html {
             <div class={classes!("wl-view", props.gap.map(|_| "is-stale"))}>
                 <Canvas drawing={drawing.clone()} generation={props.generation} spot={props.spot}
                     on_line={props.on_reveal.reform(Spot::start_of)} on_go={&props.on_go} />
+                if props.has_sides { {side_picker(props, drawing.view.stage)} }
                 {stale_banner(props.gap)}
             </div>
         </Pane>
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct FunctionPickerProps {
-    functions: Shared<Vec<FunctionOutline>>,
-    current: String,
-    on_pick: Callback<String>,
-}
-
-#[component]
-fn FunctionPicker(FunctionPickerProps { functions, current, on_pick }: &FunctionPickerProps) -> Html {
-    let node = use_node_ref();
-    // Once the user has picked an option, the browser ignores the `selected` attribute.
-    use_effect_with((node.clone(), current.clone(), functions.clone()), |(node, current, _)| {
-        node.cast::<HtmlSelectElement>().inspect(|select| select.set_value(current));
-    });
-    let onchange = on_pick.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
-    let option = |function: &FunctionOutline| {
-        html! { <option value={function.name.clone()}>{format!("@{}", function.name)}</option> }
+fn side_picker(props: &GraphPaneProps, drawn: Stage) -> Html {
+    let segment = |label, side, title| Segment {
+        label,
+        title,
+        chosen: (drawn == Stage::Input) == (side == Side::Before),
+        onclick: Some(props.on_side.reform(move |_| side)),
     };
-    html! {
-        <span class="wl-select">
-            <select aria-label="Function" ref={node} {onchange}>{for functions.iter().map(option)}</select>
-            {Icon::Chevron.html()}
-        </span>
-    }
+    let before = segment("Before", Side::Before, "The function as written");
+    let after = match props.has_errors {
+        true => {
+            Segment { onclick: None, ..segment("After", Side::After, "Errors are drawn in the function as written") }
+        }
+        false => segment("After", Side::After, "The function once it is specialized"),
+    };
+    html! { <div class="wl-sides">{segments("Side of the graph", [before, after])}</div> }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -100,7 +97,12 @@ impl Format {
 
 fn export(drawing: &Drawing, format: Format, engine: &Engine, on_notice: Callback<Notice>) {
     let function = &drawing.view.function;
-    let stem: String = function.chars().take(100).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
+    let mut stem: String = function.chars().take(100).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
+    stem += match drawing.view.stage {
+        Stage::Replaced => ".replaced",
+        Stage::Folded => ".folded",
+        Stage::Input | Stage::Llvm => "",
+    };
     let save = move |text: Option<String>| {
         let (extension, media_type) =
             if format == Format::Svg { ("svg", "image/svg+xml") } else { ("dot", "text/vnd.graphviz") };
@@ -112,7 +114,12 @@ fn export(drawing: &Drawing, format: Format, engine: &Engine, on_notice: Callbac
         return save(drawing.view.svg.clone());
     }
     let mut analysis = drawing.source.clone();
-    let graph = GraphRequest { function: Some(function.clone()), dot: true, ..GraphRequest::default() };
+    let graph = GraphRequest {
+        function: Some(function.clone()),
+        stage: Some(drawing.view.stage),
+        dot: true,
+        ..GraphRequest::default()
+    };
     analysis.request.views = Views { graph: Some(graph), ..Views::default() };
     let reply = move |outcome: Outcome| save(outcome.ok().and_then(|report| report.graph?.dot));
     engine.analyze(analysis, reply.into());

@@ -2,14 +2,15 @@
 
 use crate::glue::{self, CodeView, ListingView};
 use crate::layout::{PaneId, Spot};
-use crate::results::Shared;
+use crate::results::{Output, Shared};
 use crate::widgets::CodeHost;
-use warplens_core::report::Listing;
+use warplens_core::request::Stage;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct ListingBoxProps {
-    pub listing: Shared<Listing>,
+    pub output: Shared<Output>,
+    pub shows_diff: bool,
     pub spot: Option<Spot>,
     /// The cursor went to a line that came from this source line.
     pub on_line: Callback<u32>,
@@ -17,7 +18,8 @@ pub struct ListingBoxProps {
 
 pub struct ListingBox {
     view: ListingView,
-    first_changed: Option<u32>,
+    /// The stage that is shown, if it differs from the one before.
+    changed_stage: Option<Stage>,
 }
 
 impl Component for ListingBox {
@@ -26,8 +28,8 @@ impl Component for ListingBox {
 
     fn create(context: &Context<Self>) -> Self {
         let on_pick = glue::function(context.link().callback(|line: u32| line));
-        let mut this = Self { view: ListingView::new("Lowered output", &on_pick), first_changed: None };
-        this.show(&context.props().listing);
+        let mut this = Self { view: ListingView::new("Lowered output", &on_pick), changed_stage: None };
+        this.show(context.props());
         this.highlight(context.props().spot, true);
         this
     }
@@ -38,11 +40,12 @@ impl Component for ListingBox {
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &ListingBoxProps) -> bool {
-        let ListingBoxProps { listing, spot, .. } = context.props();
-        if *listing != old.listing {
-            self.show(listing);
+        let ListingBoxProps { output, shows_diff, spot, .. } = context.props();
+        let is_new = (output, *shows_diff) != (&old.output, old.shows_diff);
+        if is_new {
+            self.show(context.props());
         }
-        if (listing, *spot) != (&old.listing, old.spot) {
+        if is_new || *spot != old.spot {
             self.highlight(*spot, *spot != old.spot);
         }
         false
@@ -58,15 +61,21 @@ impl Component for ListingBox {
 }
 
 impl ListingBox {
-    fn show(&mut self, listing: &Listing) {
+    fn show(&mut self, props: &ListingBoxProps) {
+        let listing = &props.output.listing;
         let sources: Vec<u32> = listing.lines.iter().map(|line| line.source_line.unwrap_or(0)).collect();
-        let changed: Vec<u32> = (1..).zip(&listing.lines).filter(|(_, line)| line.changed).map(|(at, _)| at).collect();
-        self.view.show(listing.text.trim_end(), &sources, &changed);
-        // A first value should show its effect without a search.
-        if let (None, Some(&line)) = (self.first_changed, changed.first()) {
-            self.view.scroll_to(line);
+        let added: Vec<u32> = (1..).zip(&listing.lines).filter(|(_, line)| line.changed).map(|(at, _)| at).collect();
+        match props.shows_diff {
+            true => self.view.show(listing.text.trim_end(), &sources, &added, &glue::json(&listing.removed)),
+            false => self.view.show(listing.text.trim_end(), &sources, &[], "[]"),
         }
-        self.first_changed = changed.first().copied();
+        // A first value, or another stage, should show its effect without a search.
+        let first_change =
+            added.first().copied().into_iter().chain(listing.removed.first().map(|line| line.above + 1)).min();
+        if let Some(line) = first_change.filter(|_| self.changed_stage != Some(listing.stage)) {
+            self.view.start_at(line - 1);
+        }
+        self.changed_stage = first_change.map(|_| listing.stage);
     }
 
     fn highlight(&self, spot: Option<Spot>, moved: bool) {

@@ -1,66 +1,91 @@
-//! The pane of the lowered output: the parameters that can be given values, and the listing.
+//! The pane of the lowered output: the fields that specialize the code, the listing of a stage, and what that bought.
 
+mod field;
+mod launch;
 mod listing;
 mod parameters;
+mod summary;
 
-use crate::draft::Value;
+use crate::draft::{Document, ListedStage, Setting};
 use crate::layout::{PaneId, Spot};
-use crate::results::{Gap, Shared};
-use crate::widgets::{Pane, placeholder, stale_banner};
+use crate::plan::TextFacts;
+use crate::results::{Gap, Output, Shared};
+use crate::widgets::{Pane, Segment, placeholder, segments, stale_banner, switch};
 use listing::ListingBox;
 use parameters::Parameters;
+use summary::Summary;
 use warplens_core::Report;
 use warplens_core::diagnostic::Location;
-use warplens_core::report::{FunctionOutline, Listing};
+use warplens_core::request::Stage;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct OutputPaneProps {
-    pub listing: Option<Shared<Listing>>,
+    pub output: Option<Shared<Output>>,
     pub gap: Option<Gap>,
     pub report: Option<Shared<Report>>,
-    pub functions: Shared<Vec<FunctionOutline>>,
+    pub text: TextFacts,
+    pub document: Document,
+    pub generation: u32,
     /// The function in the graph.
     pub current: Option<String>,
-    pub values: Vec<Value>,
+    pub replaces: bool,
+    pub folds: bool,
+    pub shows_diff: bool,
     pub spot: Option<Spot>,
     pub on_reveal: Callback<Location>,
-    pub on_value: Callback<Value>,
-    pub on_clear: Callback<()>,
+    pub on_set: Callback<Setting>,
+    pub on_diff: Callback<bool>,
 }
 
 #[component]
 pub fn OutputPane(props: &OutputPaneProps) -> Html {
-    let listing = props.listing.as_ref().filter(|listing| !listing.text.trim().is_empty());
-    let changed = listing.map_or(0, |listing| listing.lines.iter().filter(|line| line.changed).count());
-    let detail = html! {
-        <span class="wl-detail" role="status">
-            {match changed {
-                0 if listing.is_none() || props.gap.is_some() => String::new(),
-                0 => "Give a parameter a value to specialize it".into(),
-                1 => "± 1 line changed".into(),
-                _ => format!("± {changed} lines changed"),
-            }}
-        </span>
-    };
+    let output = props.output.as_ref().filter(|output| !output.listing.text.trim().is_empty());
+    let detail = output.map(|output| stage_picker(props, output.listing.stage)).unwrap_or_default();
     let tools = html! {
-        if !props.values.is_empty() {
-            <button class="wl-button" onclick={props.on_clear.reform(drop)}>{"Clear values"}</button>
-        }
+        <>
+            {switch("Fold", "Work out what has become constant, and drop the code that cannot run", props.folds,
+                &props.on_set.reform(Setting::Fold))}
+            {switch("Diff", "Show the lines added and removed since the stage before", props.shows_diff, &props.on_diff)}
+        </>
     };
+    let on_reset = props.document.overrides_text().then(|| props.on_set.reform(|()| Setting::Reset));
     html! {
         <Pane id={PaneId::Output} {detail} {tools}>
-            <Parameters functions={props.functions.clone()} current={props.current.clone()}
-                values={props.values.clone()} report={props.report.clone()} on_value={&props.on_value} />
-            if let Some(listing) = listing {
+            <Parameters text={props.text.clone()} document={props.document.clone()} current={props.current.clone()}
+                generation={props.generation} report={props.report.clone()} on_set={&props.on_set} />
+            if let Some(output) = output {
                 <div class={classes!("wl-view", props.gap.map(|_| "is-stale"))}>
-                    <ListingBox listing={listing.clone()} spot={props.spot}
+                    <ListingBox output={output.clone()} shows_diff={props.shows_diff} spot={props.spot}
                         on_line={props.on_reveal.reform(Spot::start_of)} />
                     {stale_banner(props.gap)}
                 </div>
             } else {
                 {placeholder(props.gap, "output", "The module is printed here, with any parameter values in place.")}
             }
+            <Summary output={output.cloned()} is_stale={props.gap.is_some()} {on_reset}
+                is_fold_stopped={props.folds && props.text.has_token_errors} />
         </Pane>
     }
+}
+
+fn stage_picker(props: &OutputPaneProps, shown: Stage) -> Html {
+    let segment = |label, stage, title, setting: Option<Setting>| Segment {
+        label,
+        title,
+        chosen: stage == shown,
+        onclick: setting.map(|setting| props.on_set.reform(move |_| setting.clone())),
+    };
+    let input = segment("Input", Stage::Input, "The text, printed again", Some(Setting::Stage(ListedStage::Input)));
+    let (title, setting) = match props.replaces {
+        true => ("With the values and launch sizes in place", Some(Setting::Stage(ListedStage::Replaced))),
+        false => ("Give a parameter a value first", None),
+    };
+    let replaced = segment("Replaced", Stage::Replaced, title, setting);
+    let (title, setting) = match (props.text.has_token_errors, props.folds) {
+        (true, _) => ("Folding needs the token errors mended", None),
+        (false, true) => ("After folding", Some(Setting::Stage(ListedStage::Last))),
+        (false, false) => ("Switch folding on", Some(Setting::Fold(true))),
+    };
+    segments("Stage", [input, replaced, segment("Folded", Stage::Folded, title, setting)])
 }

@@ -1,95 +1,139 @@
-//! A field for each parameter of each function.
+//! A row of fields for each function.
 
-use crate::draft::{Value, is_about};
+use super::field::Field;
+use super::launch;
+use crate::draft::{Document, Setting, Value};
+use crate::plan::{TextFacts, has_marks, is_about};
 use crate::results::Shared;
-use crate::widgets::{Icon, prose};
 use warplens_core::Report;
-use warplens_core::diagnostic::Severity;
-use warplens_core::report::{Finding, FunctionOutline, ParameterOutline};
-use warplens_core::request::Specialization;
-use web_sys::HtmlInputElement;
+use warplens_core::report::{Finding, FunctionOutline, ValueKind};
 use yew::prelude::*;
 
-/// With more functions than this, only those that the user is working on are listed.
+/// With more functions than this, only the marked ones and those that the user is working on are listed.
 const FUNCTION_LIMIT: usize = 12;
 
 #[derive(PartialEq, Properties)]
 pub struct ParametersProps {
-    pub functions: Shared<Vec<FunctionOutline>>,
+    pub text: TextFacts,
+    pub document: Document,
+    pub generation: u32,
     pub current: Option<String>,
-    pub values: Vec<Value>,
     pub report: Option<Shared<Report>>,
-    pub on_value: Callback<Value>,
+    pub on_set: Callback<Setting>,
+}
+
+impl ParametersProps {
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.report.iter().flat_map(|report| &report.diagnostics)
+    }
+
+    /// What was typed, or else what the text's own comment gives.
+    fn value(&self, function: &FunctionOutline, position: usize) -> Option<&String> {
+        let typed =
+            self.document.values.iter().find(|typed| typed.function == function.name && typed.position == position);
+        let given = || self.text.comment.specialize.iter().find(|given| is_about(given, function, position));
+        typed.map(|typed| &typed.value).or_else(|| Some(&given()?.value))
+    }
+
+    fn fault(&self, function: &FunctionOutline, position: usize) -> Option<&Finding> {
+        let in_force = &self.report.as_ref()?.options.specialize;
+        let given = |finding: &Finding| in_force.get(finding.specialization?);
+        self.findings().find(|finding| given(finding).is_some_and(|given| is_about(given, function, position)))
+    }
 }
 
 #[component]
 pub fn Parameters(props: &ParametersProps) -> Html {
-    let mut listed: Vec<_> = props.functions.iter().filter(|function| !function.parameters.is_empty()).collect();
+    // The generation of the document whose unmarked parameters were asked for.
+    let opened = use_state(|| None);
+    let kernels = props.text.kernels().count();
+    let has_launch = |function: &FunctionOutline| function.is_kernel && kernels == 1;
+
+    let mut listed: Vec<_> = props
+        .text
+        .functions
+        .iter()
+        .filter(|function| !function.parameters.is_empty() || has_launch(function))
+        .collect();
+    listed.sort_by_key(|function| !has_marks(function));
     let total = listed.len();
-    if total == 0 {
+    if total == 0 && kernels == 0 {
         return Html::default();
     }
     if total > FUNCTION_LIMIT {
-        listed.retain(|FunctionOutline { name, .. }| {
-            props.current.as_ref() == Some(name) || props.values.iter().any(|typed| typed.function == *name)
+        let mut marked = 0;
+        listed.retain(|function| {
+            marked += usize::from(has_marks(function));
+            (has_marks(function) && marked <= FUNCTION_LIMIT)
+                || has_launch(function)
+                || props.current.as_ref() == Some(&function.name)
+                || (0..function.parameters.len()).any(|position| props.value(function, position).is_some())
         });
     }
     let others = total - listed.len();
+
     let row = |function: &FunctionOutline| {
         let name = format!("@{}", function.name);
+        let shows_all = !has_marks(function) || *opened == Some(props.generation);
+        let is_shown =
+            |at: usize| shows_all || function.parameters[at].is_marked || props.value(function, at).is_some();
+        let positions = 0..function.parameters.len();
+        let hidden = positions.clone().filter(|&at| !is_shown(at)).count();
+        let (opened, generation) = (opened.clone(), props.generation);
         html! {
             <div class="wl-function" role="group" aria-label={format!("Parameters of {name}")}>
                 <h3 title={name.clone()}>{&name}</h3>
-                {for function.parameters.iter().enumerate().map(|(at, parameter)| field(props, function, at, parameter))}
+                {for positions.map(|at| if is_shown(at) { field(props, function, at) } else { Html::default() })}
+                if hidden > 0 {
+                    <button class="wl-button wl-unmarked" title="Show the parameters that are not marked for a JIT"
+                        onclick={move |_| opened.set(Some(generation))}>{format!("{hidden} more")}</button>
+                }
+                if has_launch(function) { {launch::fields(props)} }
             </div>
         }
     };
     html! {
-        <div class="wl-parameters">
-            {for listed.into_iter().map(row)}
-            if others > 0 {
-                <p class="wl-detail">{format!("{others} more. Move the cursor into a function to list its parameters.")}</p>
-            }
+        <div class="wl-settings">
+            <div class="wl-parameters">
+                {for listed.into_iter().map(row)}
+                if kernels > 1 { {launch::row(props)} }
+                if others > 0 {
+                    <p class="wl-detail">{format!("{others} more. Move the cursor into a function to list its parameters.")}</p>
+                }
+            </div>
         </div>
     }
 }
 
-fn field(props: &ParametersProps, function: &FunctionOutline, position: usize, parameter: &ParameterOutline) -> Html {
-    let is_mine = |given: &Specialization| is_about(given, function, position);
-    let in_force = props.report.as_ref().map_or(&[][..], |report| &report.options.specialize);
-    let is_my_fault = |finding: &&Finding| finding.specialization.and_then(|at| in_force.get(at)).is_some_and(is_mine);
-    let fault = props.report.as_ref().and_then(|report| report.diagnostics.iter().find(is_my_fault));
-    let invalid = fault.is_some_and(|fault| fault.severity == Severity::Error);
-
-    let typed = props.values.iter().find(|typed| typed.function == function.name && typed.position == position);
-    let given = in_force.iter().find(|given| is_mine(given));
-    let hint = match (given, &parameter.example) {
-        (Some(given), _) if typed.is_none() => given.value.clone(),
-        (_, Some(example)) => format!("e.g. {example}"),
-        (_, None) => String::new(),
-    };
-    let name = function.name.clone();
-    let oninput = props.on_value.reform(move |event: InputEvent| Value {
-        function: name.clone(),
-        position,
-        value: event.target_unchecked_into::<HtmlInputElement>().value(),
-    });
-
-    html! {
-        <div class={classes!("wl-field", given.map(|_| "is-set"))}>
-            <label>
-                <span><span class="wl-type">{&parameter.type_name}</span>{format!(" %{}", parameter.name)}</span>
-                if parameter.example.is_some() || typed.is_some() {
-                    <input value={typed.map(|typed| typed.value.clone()).unwrap_or_default()} placeholder={hint}
-                        aria-invalid={invalid.to_string()} spellcheck="false" autocomplete="off"
-                        autocapitalize="off" {oninput} />
+fn field(props: &ParametersProps, function: &FunctionOutline, position: usize) -> Html {
+    let parameter = &function.parameters[position];
+    let name = format!("%{}", parameter.name);
+    let (value, function_name) = (props.value(function, position), function.name.clone());
+    let field = Field {
+        label: html! {
+            <>
+                <span><span class="wl-type">{&parameter.type_name}</span>{" "}{&name}</span>
+                if parameter.is_marked {
+                    {" "}<span class="wl-mark" title="The source marks this parameter for a JIT">{"jit"}</span>
                 }
-            </label>
-            if let Some(Finding { severity, message, .. }) = fault {
-                <p class={format!("wl-{}", severity.name())} role="alert">
-                    {Icon::from(*severity).html()}<span>{prose(message)}</span>
-                </p>
-            }
-        </div>
-    }
+            </>
+        },
+        value: value.map_or("", String::as_str),
+        fault: props.fault(function, position),
+        is_marked: parameter.is_marked,
+        on_value: props
+            .on_set
+            .reform(move |value| Setting::Value(Value { function: function_name.clone(), position, value })),
+    };
+    let hint = match parameter.takes {
+        ValueKind::Bool => return field.three_way(&name),
+        ValueKind::Integer => "A whole number: `7`, `-3` or `0x1000`",
+        ValueKind::Float => "A number: `1.5`, `-2e-3`, `inf` or `nan`",
+        ValueKind::Pointer => "An address, `0x1000`, or what it points to: `i32[1,2,3]`, `f32[0;128]` or `bytes[00ff]`",
+        ValueKind::List => "A list of this type and length: `i32[1,2,3]`, or `f32[0;128]` for 128 zeros",
+        // A value from before the type was edited must stay in reach.
+        ValueKind::Nothing if value.is_some() => "A value of this type cannot be typed",
+        ValueKind::Nothing => return field.label_only(),
+    };
+    field.text(parameter.example.as_deref().unwrap_or_default(), hint)
 }

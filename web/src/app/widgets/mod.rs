@@ -4,13 +4,17 @@ mod drop_zone;
 mod icon;
 mod menu;
 mod pane;
+mod select;
 mod toast;
+mod toggles;
 
 pub use drop_zone::DropZone;
 pub use icon::{Icon, icon_button};
 pub use menu::{Menu, choice};
 pub use pane::{CodeHost, Pane, placeholder, stale_banner};
+pub use select::Select;
 pub use toast::{Notice, Toast};
+pub use toggles::{Segment, segments, switch};
 use yew::prelude::*;
 
 /// Text between backticks becomes code.

@@ -1,0 +1,110 @@
+//! What specialization bought, and the trace of what it put in place.
+
+use crate::results::{Output, Shared};
+use crate::widgets::Icon;
+use warplens_core::report::{Counts, TraceEntry};
+use warplens_core::request::Stage;
+use yew::prelude::*;
+
+/// A launch gives entries for each function of the module.
+const TRACE_LIMIT: usize = 500;
+/// A list may have many thousands of elements, and the listing has them all.
+const VALUE_LIMIT: usize = 200;
+
+#[derive(PartialEq, Properties)]
+pub struct SummaryProps {
+    pub output: Option<Shared<Output>>,
+    pub is_stale: bool,
+    pub is_fold_stopped: bool,
+    /// Absent while there is nothing to reset.
+    pub on_reset: Option<Callback<()>>,
+}
+
+#[component]
+pub fn Summary(props: &SummaryProps) -> Html {
+    let is_open = use_state(|| false);
+    if props.output.is_none() && props.on_reset.is_none() {
+        return Html::default();
+    }
+    let entries = props.output.as_ref().map_or(&[][..], |output| &output.trace);
+    let toggle = {
+        let is_open = is_open.clone();
+        move |_| is_open.set(!*is_open)
+    };
+    let status = match &props.output {
+        None => Html::default(),
+        Some(_) if props.is_fold_stopped => html!(<span>{"Not folded: the tokens have errors"}</span>),
+        Some(output) if output.stages.len() < 2 => {
+            html!(<span>{"Give a parameter a value to specialize the code"}</span>)
+        }
+        Some(output) => counts(output).unwrap_or_default(),
+    };
+    html! {
+        <>
+            if *is_open && !entries.is_empty() { {trace(entries, props.is_stale)} }
+            <div class={classes!("wl-summary", props.is_stale.then_some("is-stale"))}>
+                <p class="wl-effect" role="status" aria-label="Counts">{status}</p>
+                <div class="wl-tools">
+                    if !entries.is_empty() {
+                        <button class="wl-button wl-trace-toggle" aria-expanded={is_open.to_string()} onclick={toggle}>
+                            {"Trace"}{Icon::Chevron.html()}
+                        </button>
+                    }
+                    if let Some(on_reset) = &props.on_reset {
+                        <button class="wl-button" title="Forget the values, the launch and the choice of folding made here"
+                            onclick={on_reset.reform(drop)}>{"Reset"}</button>
+                    }
+                </div>
+            </div>
+        </>
+    }
+}
+
+/// From the input to the stage that is shown.
+fn counts(output: &Output) -> Option<Html> {
+    let before = output.stages.first()?.counts;
+    let after = output.stages.iter().find(|summary| summary.stage == output.listing.stage)?.counts;
+    let count = |noun: &'static str, of: fn(Counts) -> u32| {
+        let (before, after) = (of(before), of(after));
+        html! {
+            <span>
+                {noun}{" "}
+                if output.listing.stage != Stage::Input { {before}{" → "} }
+                <b class={classes!((after < before).then_some("wl-passed"))}>{after}</b>{" "}
+            </span>
+        }
+    };
+    Some(html! {
+        <>
+            {count("instructions", |counts| counts.instructions)}
+            {count("branches", |counts| counts.branches)}
+            {count("blocks", |counts| counts.blocks)}
+        </>
+    })
+}
+
+fn trace(entries: &[TraceEntry], is_stale: bool) -> Html {
+    let row = |entry: &TraceEntry| {
+        let mut value: String = entry.value.chars().take(VALUE_LIMIT).collect();
+        value.extend((value.len() < entry.value.len()).then_some('…'));
+        html! {
+            <tr>
+                <td>{format!("@{}", entry.function)}</td>
+                <td>{entry.position.map_or("launch".into(), |position| position.to_string())}</td>
+                <td>{&entry.subject}</td>
+                <td>{value}</td>
+            </tr>
+        }
+    };
+    html! {
+        <div class={classes!("wl-trace", is_stale.then_some("is-stale"))} tabindex="0">
+            <table aria-label="Trace">
+                <thead><tr>{for ["Function", "Position", "What", "Value"].map(|title| html!(<th>{title}</th>))}</tr></thead>
+                <tbody>{for entries.iter().take(TRACE_LIMIT).map(row)}</tbody>
+            </table>
+            if entries.len() > TRACE_LIMIT {
+                <p class="wl-detail">{format!("{} more are not shown.", entries.len() - TRACE_LIMIT)}</p>
+            }
+        </div>
+    }
+}

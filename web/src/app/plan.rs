@@ -1,0 +1,146 @@
+//! What to ask the checker. That depends on the user's choices, and on what the last report said of the text.
+
+use crate::draft::{Document, ListedStage, Side};
+use crate::results::Shared;
+use warplens_core::diagnostic::Severity;
+use warplens_core::report::{Finding, FunctionOutline};
+use warplens_core::request::{GraphRequest, Specialization, Stage, Views};
+use warplens_core::{Options, Report, Request};
+
+/// What the reports have told of the text itself, whatever was asked.
+#[derive(Clone, Default, PartialEq)]
+pub struct TextFacts {
+    pub functions: Shared<Vec<FunctionOutline>>,
+    /// What its own comment asks of specialization. A part that the request overrides may be missing.
+    pub comment: Options,
+    pub has_errors: bool,
+    /// These stop folding, but not the stages before it.
+    pub has_token_errors: bool,
+}
+
+impl TextFacts {
+    pub fn learn(&mut self, report: &mut Report, asked: &Options) {
+        let functions = std::mem::take(&mut report.functions);
+        if !report.incomplete || self.functions.is_empty() {
+            self.functions = Shared::new(functions);
+        }
+
+        let in_force = &report.options;
+        let inherited =
+            |asked: &Option<String>, in_force: &Option<String>| in_force.clone().filter(|_| asked.is_none());
+        self.comment = Options {
+            specialize: in_force.specialize.iter().skip(asked.specialize.len()).cloned().collect(),
+            block: inherited(&asked.block, &in_force.block),
+            grid: inherited(&asked.grid, &in_force.grid),
+            kernel: inherited(&asked.kernel, &in_force.kernel),
+            fold: if asked.fold.is_none() { in_force.fold } else { self.comment.fold },
+            ..Options::default()
+        };
+
+        let errors = || report.diagnostics.iter().filter(|finding| finding.severity == Severity::Error);
+        self.has_errors = errors().any(|error| !error.code.starts_with("specialize/"));
+        self.has_token_errors = errors().any(|error| error.code.starts_with("convergence/"));
+    }
+
+    pub fn kernels(&self) -> impl Iterator<Item = &FunctionOutline> {
+        self.functions.iter().filter(|function| function.is_kernel)
+    }
+}
+
+pub struct Plan {
+    pub request: Request,
+    /// There is a value or a launch size to put in place.
+    pub replaces: bool,
+    /// Folding is switched on, though errors may stop it.
+    pub folds: bool,
+}
+
+impl Plan {
+    pub fn new(document: &Document, text: &TextFacts) -> Self {
+        let mut options = typed_options(document, text);
+        let is_typed = has_values(&options);
+        let folds = document.fold.unwrap_or(is_typed || text.comment.fold == Some(true));
+        options.fold = match folds && text.has_token_errors {
+            true => Some(false),
+            false => document.fold.or(is_typed.then_some(true)),
+        };
+        let replaces = is_typed || has_values(&left_to_comment(&options, text));
+
+        // Faults are drawn in the input only.
+        let shows_faults = text.has_errors && (replaces || folds);
+        let marked = || text.functions.iter().find(|function| has_marks(function)).filter(|_| !text.has_errors);
+        let graph = GraphRequest {
+            function: document.function.clone().or_else(|| Some(marked()?.name.clone())),
+            stage: Some(if document.side == Side::Before || shows_faults { Stage::Input } else { Stage::Llvm }),
+            svg: true,
+            ..GraphRequest::default()
+        };
+        let lowered = match document.stage {
+            ListedStage::Input => Stage::Input,
+            ListedStage::Replaced => Stage::Replaced,
+            ListedStage::Last => Stage::Llvm,
+        };
+        let views = Views { outline: true, lowered: Some(lowered), graph: Some(graph) };
+        Self { request: Request { options, views }, replaces, folds }
+    }
+}
+
+/// What was typed for a parameter or a kernel that the text no longer has lies dormant, in case an undo brings that back.
+fn typed_options(document: &Document, text: &TextFacts) -> Options {
+    let specialize = document.values.iter().filter_map(|typed| {
+        text.functions.iter().find(|function| function.name == typed.function)?.parameters.get(typed.position)?;
+        let (function, parameter) = (typed.function.clone(), typed.position.to_string());
+        Some(Specialization { function, parameter, value: typed.value.trim().into() })
+    });
+    let has_kernel = text.kernels().next().is_some();
+    Options {
+        chip: document.chip.clone(),
+        ptx: document.ptx.clone(),
+        specialize: specialize.collect(),
+        block: document.block.clone().filter(|_| has_kernel),
+        grid: document.grid.clone().filter(|_| has_kernel),
+        kernel: document.kernel.clone().filter(|name| text.kernels().any(|kernel| kernel.name == *name)),
+        ..Options::default()
+    }
+}
+
+/// The comment's values and sizes that `typed` does not override.
+fn left_to_comment(typed: &Options, text: &TextFacts) -> Options {
+    let is_overridden = |given: &Specialization| {
+        typed.specialize.iter().any(|new| {
+            let function = text.functions.iter().find(|function| function.name == new.function);
+            function
+                .zip(new.parameter.parse().ok())
+                .is_some_and(|(function, position)| is_about(given, function, position))
+        })
+    };
+    let mut left = text.comment.clone();
+    left.specialize.retain(|given| !is_overridden(given));
+    left.block.take_if(|_| typed.block.is_some());
+    left.grid.take_if(|_| typed.grid.is_some());
+    left
+}
+
+fn has_values(options: &Options) -> bool {
+    let values = options.specialize.iter().map(|given| &given.value);
+    values.chain(&options.block).chain(&options.grid).any(|value| !value.trim().is_empty())
+}
+
+pub fn has_marks(function: &FunctionOutline) -> bool {
+    function.parameters.iter().any(|parameter| parameter.is_marked)
+}
+
+pub fn is_about(given: &Specialization, function: &FunctionOutline, position: usize) -> bool {
+    let name = given.parameter.trim_start_matches('%');
+    let has_name = || function.parameters.get(position).is_some_and(|parameter| parameter.name == name);
+    given.function.trim_start_matches('@') == function.name
+        && given.parameter.parse().map_or_else(|_| has_name(), |at: usize| at == position)
+}
+
+pub const BAD_BLOCK: &str = "specialize/bad-block";
+pub const BAD_GRID: &str = "specialize/bad-grid";
+
+/// The fault lies in what a field holds, and not in the code.
+pub fn is_misfit(finding: &Finding) -> bool {
+    ["specialize/bad-value", BAD_BLOCK, BAD_GRID].contains(&finding.code.as_str())
+}
