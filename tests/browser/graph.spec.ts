@@ -1,18 +1,10 @@
-import { readFile } from "node:fs/promises";
 import type { Locator } from "@playwright/test";
-import { expect, type Playground, test } from "./playground";
+import { expect, test } from "./playground";
 
 async function box(locator: Locator) {
   const found = await locator.boundingBox();
   if (!found) throw new Error("The element is not shown.");
   return found;
-}
-
-async function download(app: Playground, format: string) {
-  const started = app.page.waitForEvent("download");
-  await app.graph.getByRole("button", { name: `Download ${format}` }).click();
-  const file = await started;
-  return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
 }
 
 test.beforeEach(async ({ app }) => {
@@ -95,7 +87,7 @@ test("the exported SVG stands alone", async ({ app, page }) => {
     .locator(shape)
     .first()
     .evaluate((rect) => getComputedStyle(rect).fill);
-  const { name, text } = await download(app, "SVG");
+  const { name, text } = await app.download("SVG");
   expect(name).toBe("warp_sum.svg");
   await page.route("**/exported.svg", (route) => route.fulfill({ body: text, contentType: "image/svg+xml" }));
   await page.goto("exported.svg");
@@ -107,7 +99,7 @@ test("the exported SVG stands alone", async ({ app, page }) => {
 test("the exported DOT is of the graph that is shown, even while the text is broken", async ({ app }) => {
   await app.setText("define (");
   await expect(app.graph).toContainText("Out of date");
-  const { name, text } = await download(app, "DOT");
+  const { name, text } = await app.download("DOT");
   expect(name).toBe("warp_sum.dot");
   expect(text).toMatch(/^digraph.*warp_sum/);
   expect(text).toContain("->");

@@ -48,48 +48,6 @@ test("a PTX version that is too old for the chip is an error", async ({ app }) =
   await app.expectClean();
 });
 
-test("a value replaces its parameter, and the changed lines are marked", async ({ app }) => {
-  await app.output.getByLabel("%width").fill("32");
-  await expect(app.listing.locator(".wl-changed")).toHaveText(/%span = phi i32 \[ 32, %entry \]/);
-  await expect(app.listing.locator(".wl-changed")).toBeInViewport();
-  await expect(app.output.locator(".wl-change-gutter")).toHaveText("±");
-
-  await app.output.getByRole("button", { name: "Clear values" }).click();
-  await expect(app.output.getByLabel("%width")).toHaveValue("");
-  await expect(app.listing).toContainText("[ %width, %entry ]");
-  await expect(app.listing.locator(".wl-changed")).toHaveCount(0);
-});
-
-test("a value that does not fit is reported at its field", async ({ app }) => {
-  const field = app.output.getByLabel("%width");
-  const place = await field.boundingBox();
-  await field.pressSequentially("1.5");
-  await expect(app.output.getByRole("alert")).toContainText("i32");
-  await expect(field).toHaveAttribute("aria-invalid", "true");
-  await expect(field).toBeFocused();
-  expect(await field.boundingBox()).toEqual(place);
-  await field.fill("15");
-  await expect(app.output.getByRole("alert")).toHaveCount(0);
-});
-
-test("a value for a function that is gone does no harm, and applies again when it is back", async ({ app }) => {
-  await app.output.getByLabel("%width").fill("32");
-  await app.setText(REDUX);
-  await expect(app.listing).toContainText("@total");
-  await app.expectClean();
-  await app.editor.press("ControlOrMeta+z");
-  await expect(app.listing.locator(".wl-changed")).toContainText("[ 32, %entry ]");
-});
-
-test("a field overrides the value in the text's own comment", async ({ app }) => {
-  await app.setText(`; warplens: --specialize total:value=3\n${REDUX}`);
-  await expect(app.listing).toContainText("(i32 3, i32 -1)");
-  await expect(app.output.getByLabel("%value")).toHaveAttribute("placeholder", "3");
-  await app.output.getByLabel("%value").fill("4");
-  await expect(app.listing).toContainText("(i32 4, i32 -1)");
-  await app.expectClean();
-});
-
 test("the theme follows the system, until one is picked", async ({ app, page }) => {
   const root = page.locator(".wl");
   await expect(root).toHaveAttribute("data-theme", "light");

@@ -1,6 +1,7 @@
 // Serves dist/ and drives the page as a user would.
 
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
@@ -19,6 +20,10 @@ export class Playground {
   readonly svg: Locator;
   readonly output: Locator;
   readonly listing: Locator;
+  readonly added: Locator;
+  readonly removed: Locator;
+  readonly counts: Locator;
+  readonly blocks: Locator;
   readonly notice: Locator;
 
   constructor(readonly page: Page) {
@@ -30,6 +35,10 @@ export class Playground {
     this.svg = this.graph.locator("svg.wl-graph");
     this.output = page.getByRole("region", { name: "Lowered output" });
     this.listing = page.getByRole("textbox", { name: "Lowered output" });
+    this.added = this.listing.locator(".wl-added");
+    this.removed = this.listing.locator(".wl-removed");
+    this.counts = this.output.getByRole("status", { name: "Counts" });
+    this.blocks = this.svg.locator(".block");
     this.notice = page.getByRole("status", { name: "Notice" });
   }
 
@@ -72,6 +81,26 @@ export class Playground {
   async pick(menu: string, choice: string | RegExp): Promise<void> {
     await this.menuButton(menu).click();
     await this.page.getByRole("dialog").getByRole("button", { name: choice, exact: true }).click();
+  }
+
+  async download(format: string): Promise<{ name: string; text: string }> {
+    const started = this.page.waitForEvent("download");
+    await this.graph.getByRole("button", { name: `Download ${format}` }).click();
+    const file = await started;
+    return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
+  }
+
+  field(name: string): Locator {
+    return this.output.getByRole("textbox", { name });
+  }
+
+  /** One of a row of buttons, such as the stages. */
+  segment(group: string, name: string): Locator {
+    return this.page.getByRole("group", { name: group, exact: true }).getByRole("button", { name, exact: true });
+  }
+
+  toggle(name: string): Locator {
+    return this.output.getByRole("switch", { name });
   }
 
   async dropFile(name: string, text: string): Promise<void> {

@@ -66,16 +66,23 @@ impl Plan {
         };
         let replaces = is_typed || has_values(&left_to_comment(&options, text));
 
+        // An emptied field may leave a stage that replaces nothing, which is not worth showing.
+        let is_emptied = !(replaces || folds || options.specialize.is_empty());
         // Faults are drawn in the input only.
         let shows_faults = text.has_errors && (replaces || folds);
         let marked = || text.functions.iter().find(|function| has_marks(function)).filter(|_| !text.has_errors);
         let graph = GraphRequest {
             function: document.function.clone().or_else(|| Some(marked()?.name.clone())),
-            stage: Some(if document.side == Side::Before || shows_faults { Stage::Input } else { Stage::Llvm }),
+            stage: Some(if document.side == Side::Before || shows_faults || is_emptied {
+                Stage::Input
+            } else {
+                Stage::Llvm
+            }),
             svg: true,
             ..GraphRequest::default()
         };
         let lowered = match document.stage {
+            _ if is_emptied => Stage::Input,
             ListedStage::Input => Stage::Input,
             ListedStage::Replaced => Stage::Replaced,
             ListedStage::Last => Stage::Llvm,

@@ -64,7 +64,7 @@ pub fn OutputPane(props: &OutputPaneProps) -> Html {
                 {placeholder(props.gap, "output", "The module is printed here, with any parameter values in place.")}
             }
             <Summary output={output.cloned()} is_stale={props.gap.is_some()} {on_reset}
-                is_fold_stopped={props.folds && props.text.has_token_errors} />
+                is_specialized={props.replaces || props.folds} is_fold_stopped={props.folds && props.text.has_token_errors} />
         </Pane>
     }
 }

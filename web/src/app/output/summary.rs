@@ -15,6 +15,7 @@ const VALUE_LIMIT: usize = 200;
 pub struct SummaryProps {
     pub output: Option<Shared<Output>>,
     pub is_stale: bool,
+    pub is_specialized: bool,
     pub is_fold_stopped: bool,
     /// Absent while there is nothing to reset.
     pub on_reset: Option<Callback<()>>,
@@ -34,7 +35,7 @@ pub fn Summary(props: &SummaryProps) -> Html {
     let status = match &props.output {
         None => Html::default(),
         Some(_) if props.is_fold_stopped => html!(<span>{"Not folded: the tokens have errors"}</span>),
-        Some(output) if output.stages.len() < 2 => {
+        Some(_) if !props.is_specialized => {
             html!(<span>{"Give a parameter a value to specialize the code"}</span>)
         }
         Some(output) => counts(output).unwrap_or_default(),
