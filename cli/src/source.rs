@@ -21,7 +21,9 @@ impl Source {
         let bytes = if is_stdin { read_stdin() } else { std::fs::read(path) };
         let bytes = bytes.map_err(|error| io::Error::other(format!("cannot read {name}: {error}")))?;
         let language = path.extension().and_then(|extension| Language::of_extension(extension.to_str()?));
-        Ok(Self { name, text: decode(bytes), language })
+        let text = decode(bytes);
+        // Lines are counted by their line feeds, which a file with only carriage returns lacks.
+        Ok(Self { name, text: if text.contains('\n') { text } else { text.replace('\r', "\n") }, language })
     }
 
     pub fn options(&self, common: &Common) -> Options {

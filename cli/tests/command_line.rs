@@ -139,6 +139,13 @@ fn utf_16_and_stray_bytes_are_read() {
 }
 
 #[test]
+fn a_carriage_return_ends_a_line_and_a_comment() {
+    for (text, line) in [("; note\r@g = global i8 null\r", 2), ("; note\r@g = global i8 null\n", 1)] {
+        assert_eq!(warplens("check k.ll --json", text).json()["diagnostics"][0]["line"], line);
+    }
+}
+
+#[test]
 fn graph_gives_cycles_and_drawings() {
     let cycle = &warplens("graph k.ll --format json", KERNEL).json()["functions"][0]["cycles"][0];
     assert_eq!(json!([cycle["header"], cycle["blocks"], cycle["reducible"]]), json!(["loop", ["loop"], true]));

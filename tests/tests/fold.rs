@@ -165,3 +165,13 @@ fn some_loops_are_not_unrolled() {
         assert_eq!(result.matches(HEART).count(), 1, "{result}");
     }
 }
+
+#[test]
+fn empty_blocks_are_skipped_unless_threads_may_meet_there() {
+    let body =
+        "%c = load volatile i1, ptr %p | br i1 %c, label %a, label %b | a: | br label %c2 | b: | br label %c2 | c2:";
+    assert_eq!(folded("", "", &format!("{body} | ret void")), "%c = load volatile i1, ptr %p | ret void");
+    let with_barrier = format!("{body} | call void @llvm.nvvm.barrier0() | ret void");
+    assert_eq!(folded("", "convergent", &with_barrier), with_barrier);
+    assert_eq!(folded("", "", "br label %a | a: | br label %b | b: | br label %a"), "br label %a | a: | br label %a");
+}

@@ -68,16 +68,15 @@ impl Folder<'_> {
         if body.walk().any(|(.., inst)| self.may_converge(inst)) {
             return false;
         }
-        let onward = |body: &Body, block: BlockId| {
-            jump_target(body, block).filter(|_| body.blocks[block].instructions.len() == 1)
-        };
         let mut shortcuts: SecondaryMap<BlockId, Option<BlockId>> = SecondaryMap::new();
-        for block in body.blocks.keys() {
-            let is_plain = body
-                .terminator(block)
-                .is_some_and(|jump| jump.attachments.iter().all(|each| &self.module.symbols[each.kind] == b"dbg"));
-            shortcuts[block] = onward(body, block)
-                .filter(|&next| is_plain && onward(body, next).is_none() && edit::phis(body, next).next().is_none());
+        // In post-order, a whole chain of them is passed at once.
+        for &block in FlowGraph::new(body).reverse_post_order().iter().rev() {
+            let is_bare = |(_, inst): (_, &Instruction)| {
+                inst.op == Op::Br && inst.attachments.iter().all(|each| &self.module.symbols[each.kind] == b"dbg")
+            };
+            let next = jump_target(body, block).filter(|_| body.instructions_in(block).all(is_bare));
+            let end = next.map(|next| shortcuts[next].unwrap_or(next));
+            shortcuts[block] = end.filter(|&end| end != block && edit::phis(body, end).next().is_none());
         }
         let mut changed = false;
         for block in body.blocks.keys() {

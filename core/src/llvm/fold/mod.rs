@@ -45,7 +45,7 @@ pub fn fold(module: &mut Module, text: &str) -> Vec<Diagnostic> {
         names::make_unique(module, id, &mut body);
         originals.push((id, core::mem::replace(&mut module.functions[id].body, body)));
     }
-    // Taking an edge out of an irreducible cycle can nest its parts anew, so that a token's use is no longer legal.
+    // A token that leaves an unrolled loop through an irreducible cycle keeps its phis, which are not legal.
     let faults =
         super::verify(module).into_iter().chain(super::check_tokens(module, text)).filter(Diagnostic::is_error);
     for fault in faults.collect::<Vec<_>>() {

@@ -124,7 +124,11 @@ impl<'a> Parser<'a> {
     /// Blames the current token itself.
     pub(super) fn describe_unexpected(&self, what: &str) -> Diagnostic {
         let message = format!("expected {what}, found `{}`", shortened(self.slice(self.token.span)));
-        Diagnostic::new(&rules::UNEXPECTED_TOKEN, self.token.span, message)
+        let error = Diagnostic::new(&rules::UNEXPECTED_TOKEN, self.token.span, message);
+        match self.slice(self.token.span) {
+            "\u{1b}" => error.help("This is a terminal's colour code. Print the IR again with colours turned off."),
+            _ => error,
+        }
     }
 
     /// Notes a spelling that only releases after LLVM 22 accept. The first one stands for all.

@@ -78,7 +78,7 @@ fn skip_blanks(text: &str, mut at: usize) -> (usize, bool) {
         match bytes.get(at) {
             Some(b' ' | b'\t' | b'\r' | 0) => at += 1,
             Some(b'\n') => (at, crossed_line) = (at + 1, true),
-            Some(b';') => at = text[at..].find('\n').map_or(text.len(), |length| at + length),
+            Some(b';') => at = run(bytes, at, |byte| byte != b'\n' && byte != b'\r'),
             Some(b'/') if bytes.get(at + 1) == Some(&b'*') => match text[at + 2..].find("*/") {
                 Some(length) => at += length + 4,
                 None => return (at, crossed_line),
