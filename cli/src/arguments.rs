@@ -18,6 +18,8 @@ pub enum Command {
     Lower(Lower),
     /// Print the convergence graph
     Graph(Graph),
+    /// Show which chips and PTX versions take each operation of a file
+    Chips(Chips),
     /// Explain a diagnostic's code, or list all codes
     Explain { code: Option<String> },
 }
@@ -136,6 +138,17 @@ pub enum Format {
     Json,
     Dot,
     Svg,
+}
+
+#[derive(Args)]
+pub struct Chips {
+    /// `-` is standard input
+    pub file: PathBuf,
+    /// Print the matrix and the diagnostics as JSON, on standard output
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub common: Common,
 }
 
 fn chip(name: &str) -> Result<String, String> {

@@ -1,12 +1,12 @@
 //! What each command does. An `Err` means that it could not run at all.
 
-use crate::arguments::{Check, Format, Graph, Lower};
+use crate::arguments::{Check, Chips, Format, Graph, Lower};
 use crate::source::Source;
-use crate::{COULD_NOT_RUN, render};
+use crate::{COULD_NOT_RUN, chip_table, render};
 use serde::Serialize;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use warplens_core::report::Finding;
+use warplens_core::report::{ChipMatrix, Finding};
 use warplens_core::request::{GraphRequest, Stage, Views};
 use warplens_core::{Options, Report, Request, analyze, catalog};
 
@@ -89,6 +89,36 @@ pub fn graph(arguments: &Graph) -> io::Result<ExitCode> {
         None => return Err(io::Error::other(format!("{} has no function to draw", source.name))),
     }
     Ok(status(has_errors))
+}
+
+#[derive(Serialize)]
+struct ChipsAnswer {
+    #[serde(flatten)]
+    matrix: Option<ChipMatrix>,
+    diagnostics: Vec<FindingInFile>,
+}
+
+/// The matrix is for all chips, so none is picked. There is none for text with errors, which may hide an operation.
+pub fn chips(arguments: &Chips) -> io::Result<ExitCode> {
+    let source = Source::read(&arguments.file)?;
+    let options = Options { chip: Some(Options::NO_CHIP.into()), ..source.options(&arguments.common) };
+    let report = analyze(&source.text, &Request { options, views: Views { chips: true, ..Views::default() } });
+    let has_errors = report.has_errors();
+    let matrix = report.chips.filter(|_| !has_errors);
+    let outcome = status(matrix.is_none());
+    if arguments.json {
+        let diagnostics =
+            report.diagnostics.into_iter().map(|finding| FindingInFile { finding, file: source.name.clone() });
+        writeln!(
+            io::stdout(),
+            "{}",
+            serde_json::to_string(&ChipsAnswer { matrix, diagnostics: diagnostics.collect() })?
+        )?;
+    } else {
+        render::findings(&source, &report.diagnostics)?;
+        write!(io::stdout(), "{}", matrix.as_ref().map(chip_table::render).unwrap_or_default())?;
+    }
+    Ok(outcome)
 }
 
 pub fn explain(selector: Option<&str>) -> io::Result<ExitCode> {

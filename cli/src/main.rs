@@ -1,6 +1,7 @@
 //! The `warplens` command: a thin shell round [`warplens_core::analyze`].
 
 mod arguments;
+mod chip_table;
 mod commands;
 mod render;
 mod source;
@@ -18,6 +19,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => commands::check(&arguments),
         Command::Lower(arguments) => commands::lower(&arguments),
         Command::Graph(arguments) => commands::graph(&arguments),
+        Command::Chips(arguments) => commands::chips(&arguments),
         Command::Explain { code } => commands::explain(code.as_deref()),
     };
     match outcome {

@@ -145,6 +145,52 @@ fn a_carriage_return_ends_a_line_and_a_comment() {
     }
 }
 
+fn calling(intrinsics: &[&str]) -> String {
+    let calls: String = intrinsics.iter().map(|call| format!("  call {call}\n")).collect();
+    format!("; warplens: --chip sm_52\ndefine void @f() {{\n{calls}  ret void\n}}")
+}
+
+const REDUX: &str = "i32 @llvm.nvvm.redux.sync.add(i32 1, i32 -1)";
+const WGMMA: &str = "void @llvm.nvvm.wgmma.fence.sync.aligned()";
+
+#[test]
+fn chips_lists_each_bound_operation_once_with_the_lowest_chip() {
+    let text = calling(&[REDUX, "i32 @llvm.nvvm.read.ptx.sreg.tid.x()", REDUX, WGMMA]);
+    let matrix = warplens("chips k.ll --json", &text).json();
+    let rows =
+        matrix["operations"].as_array().unwrap().iter().map(|row| json!([row["lines"], row["support"]["summary"]]));
+    assert_eq!(rows.collect::<Value>(), json!([[[3, 5], "sm_80 and newer"], [[6], "only sm_90a"]]));
+    assert_eq!(json!([matrix["lowest_chip"], matrix["lowest_ptx"]]), json!(["sm_90a", "8.0"]));
+
+    let outcome = warplens("chips k.ll", &text);
+    let row = |chip| {
+        outcome
+            .out
+            .lines()
+            .map(|line| line.split_whitespace().collect::<Vec<_>>())
+            .find(|row| row.first() == Some(&chip))
+    };
+    assert_eq!(
+        [row("sm_80").unwrap(), row("sm_90a").unwrap()],
+        [["sm_80", "7.0+", "-", "-"], ["sm_90a", "8.0+", "8.0+", "8.0+"]]
+    );
+    assert_eq!(outcome.status, 0);
+}
+
+#[test]
+fn chips_never_passes_over_what_it_cannot_judge() {
+    let out = |calls: &[&str]| warplens("chips k.ll", calling(calls)).out;
+    assert!(out(&[WGMMA, "void @llvm.nvvm.tcgen05.wait.ld()"]).ends_with("No chip takes the whole file.\n"));
+    assert!(
+        out(&[REDUX, "void asm \"frobnicate;\", \"\"()"])
+            .ends_with("leaving out 1 operation that could not be judged.\n")
+    );
+    for text in [calling(&["i32 @llvm.amdgcn.workitem.id.x()"]), calling(&["void @missing("])] {
+        let outcome = warplens("chips k.ll", text);
+        assert_eq!((outcome.status, &*outcome.out, outcome.errors.is_empty()), (1, "", false));
+    }
+}
+
 #[test]
 fn graph_gives_cycles_and_drawings() {
     let cycle = &warplens("graph k.ll --format json", KERNEL).json()["functions"][0]["cycles"][0];

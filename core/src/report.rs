@@ -25,6 +25,8 @@ pub struct Report {
     pub trace: Vec<TraceEntry>,
     /// Absent if it was not asked for, or if no function has a body.
     pub graph: Option<GraphView>,
+    /// Absent if it was not asked for, or if the module is for another target.
+    pub chips: Option<ChipMatrix>,
 }
 
 impl Report {
@@ -191,4 +193,38 @@ pub struct CycleStructure {
     pub blocks: Vec<String>,
     pub entries: Vec<String>,
     pub reducible: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChipMatrix {
+    /// Those that some chip or PTX version lacks, in the order of their first use.
+    pub operations: Vec<OperationRow>,
+    /// Where all operations that could be judged build together.
+    pub whole_file: ChipRow,
+    /// The first chip of `whole_file`, and its lowest PTX version. Absent if no chip takes the file.
+    pub lowest_chip: Option<String>,
+    pub lowest_ptx: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OperationRow {
+    pub name: String,
+    pub lines: Vec<u32>,
+    /// Absent if it could not be judged.
+    pub support: Option<ChipRow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChipRow {
+    /// As in `sm_90 and newer`.
+    pub summary: String,
+    /// Only the chips that work, oldest first.
+    pub chips: Vec<ChipSupport>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChipSupport {
+    pub chip: String,
+    pub lowest_ptx: String,
+    pub highest_ptx: String,
 }

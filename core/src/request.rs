@@ -61,6 +61,8 @@ pub struct Views {
     pub outline: bool,
     pub lowered: Option<Stage>,
     pub graph: Option<GraphRequest>,
+    /// Which chips take each operation.
+    pub chips: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ const WASM_STACK_BYTES: usize = 1 << 20;
 fn with_all_views(text: &str) -> Report {
     let graph = Some(GraphRequest { function: None, stage: None, svg: true, dot: true, structure: true });
     let options = Options { fold: Some(true), ..Options::default() };
-    analyze(text, &Request { options, views: Views { outline: true, lowered: Some(Stage::Llvm), graph } })
+    analyze(text, &Request { options, views: Views { outline: true, lowered: Some(Stage::Llvm), graph, chips: true } })
 }
 
 fn codes(text: String) -> Vec<String> {

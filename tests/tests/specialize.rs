@@ -14,7 +14,7 @@ fn identity(parameter: &str) -> String {
 
 fn report(text: &str, options: Options, stage: Stage) -> Report {
     let graph = Some(GraphRequest { stage: Some(stage), structure: true, ..GraphRequest::default() });
-    analyze(text, &Request { options, views: Views { outline: true, lowered: Some(stage), graph } })
+    analyze(text, &Request { options, views: Views { outline: true, lowered: Some(stage), graph, ..Views::default() } })
 }
 
 fn replaced(text: &str, value: &str) -> String {

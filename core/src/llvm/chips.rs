@@ -3,7 +3,8 @@
 use super::intrinsics::Intrinsic;
 use super::ir::{Instruction, ItemKind, Module, Operand, Type, TypeId, Types};
 use crate::diagnostic::{Diagnostic, Span, shortened};
-use crate::target::{Checker, PtxVersion, Support, Target, assembly, rules, table};
+use crate::target::{Checker, Matrix, Operations, PtxVersion, Support, Target, assembly, rules, table};
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -31,28 +32,41 @@ const OTHER_TARGETS: &[&str] = &[
 
 /// Gives the PTX version that the module was held to, unless the module is for another target.
 pub fn check(module: &Module, text: &str, target: Target, diagnostics: &mut Vec<Diagnostic>) -> Option<PtxVersion> {
-    if let Some((span, name)) = other_target(module) {
-        let message =
-            format!("this module is for `{}`, so it is not checked against `{}`", shortened(&name), target.chip);
-        diagnostics.push(Diagnostic::new(&rules::OTHER_TARGET, span, message));
+    if let Some(note) = other_target_note(module, &format!("`{}`", target.chip)) {
+        diagnostics.push(note);
         return None;
     }
-    let mut foreign = Vec::new();
     let mut checker = Checker::new(target, diagnostics);
+    list_operations(module, text, &mut checker);
+    Some(checker.finish())
+}
+
+/// The error is a note that the module is for another target.
+pub fn matrix(module: &Module, text: &str) -> Result<Matrix, Box<Diagnostic>> {
+    if let Some(note) = other_target_note(module, "NVIDIA's chips") {
+        return Err(Box::new(note));
+    }
+    let mut matrix = Matrix::default();
+    list_operations(module, text, &mut matrix);
+    Ok(matrix)
+}
+
+fn other_target_note(module: &Module, chips: &str) -> Option<Diagnostic> {
+    let (span, name) = other_target(module)?;
+    let message = format!("this module is for `{}`, so it is not checked against {chips}", shortened(&name));
+    Some(Diagnostic::new(&rules::OTHER_TARGET, span, message))
+}
+
+fn list_operations(module: &Module, text: &str, operations: &mut dyn Operations) {
     for inst in instructions(module) {
         if let Some(asm) = module.inline_asm(inst) {
-            require_assembly(&mut checker, &module.symbols.text(asm.text), inst.operands[0].span, text);
+            require_assembly(operations, &module.symbols.text(asm.text), inst.operands[0].span, text);
         } else if let Some(owner) = foreign_owner(module, inst) {
-            let message =
-                format!("no NVIDIA chip has `{}`, which belongs to `{owner}`", shortened(callee_name(module, inst)));
-            foreign.push(Diagnostic::new(&rules::UNSUPPORTED, inst.operands[0].span, message));
+            operations.refuse(inst.operands[0].span, callee_name(module, inst), owner);
         } else if let Some(intrinsic) = module.called_intrinsic(inst) {
-            require_intrinsic(&mut checker, module, inst, intrinsic);
+            require_intrinsic(operations, module, inst, intrinsic);
         }
     }
-    let version = checker.finish();
-    diagnostics.append(&mut foreign);
-    Some(version)
 }
 
 fn instructions(module: &Module) -> impl Iterator<Item = &Instruction> {
@@ -79,12 +93,12 @@ fn other_target(module: &Module) -> Option<(Span, String)> {
     (!triple.starts_with("nvptx")).then(|| (item.span, triple.into()))
 }
 
-fn require_intrinsic(checker: &mut Checker, module: &Module, inst: &Instruction, intrinsic: Intrinsic) {
+fn require_intrinsic(operations: &mut dyn Operations, module: &Module, inst: &Instruction, intrinsic: Intrinsic) {
     let Some(name) = intrinsic.name.strip_prefix("nvvm.") else { return };
     let support = support_of(module, inst, intrinsic, name);
     // What is left of the old names becomes plain instructions. A malformed call has had its diagnostic.
     if support.is_some() || (!intrinsic.has_old_name && is_well_formed(module, inst, intrinsic)) {
-        checker.require(inst.operands[0].span, callee_name(module, inst), support.as_ref());
+        operations.require(inst.operands[0].span, callee_name(module, inst), support.as_ref());
     }
 }
 
@@ -134,13 +148,13 @@ fn is_well_formed(module: &Module, inst: &Instruction, intrinsic: Intrinsic) -> 
 }
 
 /// Points at each instruction inside the string. From one that is spelled with escapes on, it points at the whole.
-fn require_assembly(checker: &mut Checker, assembly: &str, whole: Span, text: &str) {
+fn require_assembly(operations: &mut dyn Operations, assembly: &str, whole: Span, text: &str) {
     let mut rest = text.get(whole.range()).unwrap_or_default();
     for mention in assembly::mentions(assembly) {
         let found = rest.split_once(&mention.text);
         rest = found.map_or("", |(_, after)| after);
         let end = whole.end - rest.len() as u32;
         let span = found.map_or(whole, |_| Span::new(end - mention.text.len() as u32, end));
-        checker.require(span, &mention.text, mention.support.as_ref());
+        operations.require(span, &mention.text, mention.support.as_ref());
     }
 }

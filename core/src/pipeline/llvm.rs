@@ -18,6 +18,14 @@ impl Run<'_> {
             let version = llvm::chips::check(&module, self.text, target, &mut self.diagnostics);
             self.report.ptx = version.map(|version| version.to_string());
         }
+        if self.request.views.chips {
+            match llvm::chips::matrix(&module, self.text) {
+                Ok(matrix) => self.report.chips = Some(matrix.finish(self.lines())),
+                // The check against a chip has said so already.
+                Err(note) if self.diagnostics.iter().any(|earlier| earlier.rule == note.rule) => {}
+                Err(note) => self.diagnostics.push(*note),
+            }
+        }
         self.diagnostics.extend(llvm::check_tokens(&module, self.text));
         if self.request.views.outline {
             self.report.functions = self.outline(&module);

@@ -1,6 +1,6 @@
 //! Holds the operations of any IR to a chip and a PTX version.
 
-use super::{Chip, PtxVersion, Suffix, Support, Versions, rules};
+use super::{Chip, Operations, PtxVersion, Suffix, Support, Versions, rules};
 use crate::diagnostic::{Diagnostic, Span, shortened};
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -90,13 +90,8 @@ pub struct Checker<'a> {
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
-impl<'a> Checker<'a> {
-    pub fn new(target: Target, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
-        Self { target, bounds: Vec::new(), diagnostics }
-    }
-
-    /// `name` is the operation's, as the user wrote it. Without `support`, it is reported as unchecked.
-    pub fn require(&mut self, span: Span, name: &str, support: Option<&Support>) {
+impl Operations for Checker<'_> {
+    fn require(&mut self, span: Span, name: &str, support: Option<&Support>) {
         let chip = self.target.chip;
         let subject = || format!("`{}`", shortened(name));
         let Some(support) = support.filter(|support| **support != Support::NOWHERE) else {
@@ -114,6 +109,17 @@ impl<'a> Checker<'a> {
             Some(versions) => self.bounds.push(Bound { span, subject: subject(), versions }),
             None => self.diagnostics.push(unsupported(chip, span, &subject(), support)),
         }
+    }
+
+    fn refuse(&mut self, span: Span, name: &str, owner: &str) {
+        let message = format!("no NVIDIA chip has `{}`, which belongs to `{owner}`", shortened(name));
+        self.diagnostics.push(Diagnostic::new(&rules::UNSUPPORTED, span, message));
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(target: Target, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
+        Self { target, bounds: Vec::new(), diagnostics }
     }
 
     /// The version that was given, or else the lowest that has all the operations.

@@ -3,12 +3,24 @@
 pub mod assembly;
 mod check;
 mod chip;
+mod matrix;
 mod ptx_version;
 pub mod rules;
 mod support;
 pub mod table;
 
+use crate::diagnostic::Span;
 pub use check::{Checker, Choice, Target};
 pub use chip::{Chip, Suffix};
+pub use matrix::Matrix;
 pub use ptx_version::PtxVersion;
 pub use support::{Support, Versions};
+
+/// Takes the operations of a module, in any IR. Names are as the user wrote them.
+pub trait Operations {
+    /// Without `support`, or if that is nowhere, it could not be measured.
+    fn require(&mut self, span: Span, name: &str, support: Option<&Support>);
+
+    /// An operation that belongs to another back end.
+    fn refuse(&mut self, span: Span, name: &str, owner: &str);
+}

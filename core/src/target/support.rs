@@ -35,6 +35,10 @@ pub struct Support([Option<Versions>; Chip::COUNT]);
 impl Support {
     pub const NOWHERE: Self = Self([None; Chip::COUNT]);
 
+    pub fn everywhere() -> Self {
+        Self::from_fn(|chip| Some(Versions::of(chip)))
+    }
+
     pub fn from_fn(mut versions: impl FnMut(Chip) -> Option<Versions>) -> Self {
         let mut support = Self::NOWHERE;
         Chip::all().for_each(|chip| support.set(chip, versions(chip)));

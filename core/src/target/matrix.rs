@@ -1,0 +1,65 @@
+//! Every chip-bound operation of a module against every chip.
+
+use super::{Chip, Operations, Support, Versions};
+use crate::diagnostic::{LineIndex, Span, shortened};
+use crate::report::{ChipMatrix, ChipRow, ChipSupport, OperationRow};
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use hashbrown::HashMap;
+
+/// Collects operations, one row for each name and answer. An immediate can give one name several answers.
+#[derive(Default)]
+pub struct Matrix {
+    rows: Vec<(String, Option<Support>, Vec<Span>)>,
+    row_of: HashMap<(String, Option<Support>), usize>,
+}
+
+impl Operations for Matrix {
+    fn require(&mut self, span: Span, name: &str, support: Option<&Support>) {
+        if support == Some(&Support::everywhere()) {
+            return;
+        }
+        let support = support.copied().filter(|support| *support != Support::NOWHERE);
+        self.add(span, name, support);
+    }
+
+    fn refuse(&mut self, span: Span, name: &str, _owner: &str) {
+        self.add(span, name, Some(Support::NOWHERE));
+    }
+}
+
+impl Matrix {
+    fn add(&mut self, span: Span, name: &str, support: Option<Support>) {
+        let name = String::from(shortened(name));
+        let row = *self.row_of.entry((name.clone(), support)).or_insert(self.rows.len());
+        match self.rows.get_mut(row) {
+            Some((.., spans)) => spans.push(span),
+            None => self.rows.push((name, support, [span].into())),
+        }
+    }
+
+    pub fn finish(self, index: &LineIndex) -> ChipMatrix {
+        let known = self.rows.iter().filter_map(|(_, support, _)| support.as_ref());
+        let whole = known.fold(Support::everywhere(), |all, one| all.intersect(one));
+        let lowest = whole.chips().next().and_then(|chip| Some((chip, whole.on(chip)?.lowest)));
+        let operations = self.rows.into_iter().map(|(name, support, spans)| {
+            let mut lines: Vec<u32> = spans.iter().map(|span| index.line(span.start)).collect();
+            lines.dedup();
+            OperationRow { name, lines, support: support.as_ref().map(row) }
+        });
+        ChipMatrix {
+            operations: operations.collect(),
+            whole_file: row(&whole),
+            lowest_chip: lowest.map(|(chip, _)| chip.to_string()),
+            lowest_ptx: lowest.map(|(_, version)| version.to_string()),
+        }
+    }
+}
+
+fn row(support: &Support) -> ChipRow {
+    let cell = |chip: Chip| {
+        let Versions { lowest, highest } = support.on(chip)?;
+        Some(ChipSupport { chip: chip.to_string(), lowest_ptx: lowest.to_string(), highest_ptx: highest.to_string() })
+    };
+    ChipRow { summary: support.describe_chips(), chips: Chip::all().filter_map(cell).collect() }
+}
