@@ -183,6 +183,14 @@ fn a_launch_on_amdgpu_uses_its_own_names() {
     assert!(expected.iter().all(|part| output.contains(part)), "{output}");
 }
 
+#[test]
+fn a_required_block_must_be_matched_and_needs_no_bound() {
+    let text = "define ptx_kernel void @k() \"nvvm.reqntid\"=\"128\" {\n  ret void\n}\n";
+    let launched = |block: &str| specialized(text, Options { block: Some(block.into()), ..Options::default() });
+    assert_eq!(launched("128,1").unwrap(), text);
+    assert!(launched("64,2").unwrap_err().contains("`@k` requires 128,1,1"));
+}
+
 const BRANCHY: &str = "\
 define i32 @f(i1 %flag, i32 %x) {
 entry:

@@ -60,11 +60,25 @@ pub(super) fn specialize(module: &mut Module, options: &Options, fallback: Span,
     for (level, text) in [(&BLOCK, &options.block), (&GRID, &options.grid)] {
         let Some(text) = text else { continue };
         let is_block = core::ptr::eq(level, &BLOCK);
-        match sizes(text, is_block) {
+        let demanding =
+            kernels.iter().filter(|_| is_block).filter_map(|&kernel| Some((kernel, required_block(module, kernel)?)));
+        let checked =
+            sizes(text, is_block).and_then(|sizes| match demanding.clone().find(|&(_, required)| required != sizes) {
+                Some((kernel, [x, y, z])) => Err(format!(
+                    "`@{}` requires {x},{y},{z}",
+                    shortened(&module.function_name(&module.functions[kernel]))
+                )),
+                None => Ok(sizes),
+            });
+        match checked {
             Ok(sizes) => {
                 functions.iter().for_each(|&function| fix_reads(module, function, level, sizes, &mut outcome.trace));
-                let bounded = kernels.iter().filter(|_| is_block);
-                outcome.trace.extend(bounded.map(|&kernel| set_bound(module, kernel, sizes.iter().product())));
+                // ptxas refuses a kernel that has both a required size and a bound.
+                for &kernel in kernels.iter().filter(|_| is_block) {
+                    if required_block(module, kernel).is_none() {
+                        outcome.trace.push(set_bound(module, kernel, sizes.iter().product()));
+                    }
+                }
             }
             Err(reason) => {
                 let message = format!("the {} cannot be `{}`: {reason}", level.noun, shortened(text));
@@ -85,6 +99,15 @@ fn sizes(text: &str, is_block: bool) -> Result<[u32; 3], String> {
         return Err(format!("a block has at most {MAX_THREADS_IN_BLOCK} threads"));
     }
     Ok(sizes)
+}
+
+fn required_block(module: &Module, kernel: FunctionId) -> Option<[u32; 3]> {
+    module.attributes(module.functions[kernel].attrs).find_map(|attribute| match *attribute {
+        Attribute::Text { key, value } if &module.symbols[key] == b"nvvm.reqntid" => {
+            sizes(&module.symbols.text(value?), true).ok()
+        }
+        _ => None,
+    })
 }
 
 /// The kernels that the launch is for, and all functions that run only under it.
