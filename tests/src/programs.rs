@@ -67,7 +67,7 @@ impl Writer<'_> {
                 let counter = self.counters[self.rng.usize(..self.counters.len())].clone();
                 self.value(format!("load i32, ptr {counter}"))
             }
-            ..4 => {
+            1..4 => {
                 let name = self.pick(&VARIABLES);
                 self.value(format!("load i32, ptr %{name}.addr"))
             }
@@ -111,7 +111,7 @@ impl Writer<'_> {
             match (self.rng.u8(..if depth == 0 { 4 } else { 9 }), exits) {
                 (0, _) => self.meet(token),
                 (1, Some(exits)) => self.leave(token, exits),
-                (..4, _) => {
+                (1..4, _) => {
                     let (value, name) = (self.expression(2), self.pick(&VARIABLES[..3]));
                     self.line(format!("store i32 {value}, ptr %{name}.addr"));
                 }
