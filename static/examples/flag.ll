@@ -1,7 +1,7 @@
 ; warplens: --fold
 ; x = data[t]; if (relu) x = fmaxf(x, 0); else x = x / (1 + fabsf(x)); data[t] = x;
 ; One kernel serves two activation functions, and every thread pays for the test.
-; Try this: give %relu a value below, and watch the branch leave the graph.
+; Try this: set %relu in the output pane, and watch the branch leave the graph.
 target triple = "nvptx64-nvidia-cuda"
 
 define ptx_kernel void @activate(ptr %data, i1 %relu) {

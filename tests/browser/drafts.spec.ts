@@ -51,6 +51,16 @@ test("a draft of version 1 opens", async ({ app, page }) => {
   await expect(app.editor).toHaveText("; older work");
 });
 
+test("a draft of version 1 with a launch opens", async ({ app, page }) => {
+  await store(page, readFileSync(new URL("draft-v1-launch.json", import.meta.url), "utf8"));
+  await app.open();
+  await expect(app.field("block")).toHaveValue("16,16");
+  await expect(app.output.getByRole("combobox", { name: "Kernel" })).toHaveValue("b");
+  await expect(app.segment("Stage", "Input")).toHaveAttribute("aria-pressed", "true");
+  await expect(app.segment("Side of the graph", "Before")).toHaveAttribute("aria-pressed", "true");
+  for (const name of ["Fold", "Diff"]) await expect(app.toggle(name)).not.toBeChecked();
+});
+
 for (const [kind, stored] of [
   ["damaged", '{"version":1,"draft":{"document":{"text":"; precious'],
   ["from a later release", '{"version":2,"draft":{"document":{"text":"; precious"}}}'],

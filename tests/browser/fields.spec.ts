@@ -53,10 +53,19 @@ test("a value that does not fit is reported at its field", async ({ app }) => {
   await expect(field).toHaveAttribute("aria-invalid", "true");
   await expect(app.field("%out")).toHaveAttribute("aria-invalid", "false");
   await expect(app.output).toContainText("A value does not fit");
+  await expect(app.segment("Side of the graph", "After")).toBeDisabled();
   await expect(field).toBeFocused();
   expect(await field.boundingBox()).toEqual(place);
   await field.fill("15");
   await expect(app.output.getByRole("alert")).toHaveCount(0);
+});
+
+test("a fault stays in view below more fields than fit", async ({ app }) => {
+  const parameters = Array.from({ length: 30 }, (_, index) => `i8 %p${index}`);
+  await app.setText(`define void @many(${parameters.join(", ")}) {\n  ret void\n}`);
+  await app.field("%p0").fill("256");
+  await expect(app.output.getByRole("alert")).toContainText("-128 to 255");
+  await expect(app.output.getByRole("alert")).toBeInViewport({ ratio: 0.9 });
 });
 
 test("a write through a specialized pointer is a warning at its field and in the text", async ({ app }) => {
@@ -87,6 +96,16 @@ test("marked parameters are offered first, and their function is drawn", async (
 
   await app.field("%plain").fill("0x1000");
   await expect(app.graph.getByRole("combobox")).toHaveValue("plain");
+});
+
+test("among many functions, a field keeps the focus while other rows come and go", async ({ app }) => {
+  const functions = Array.from({ length: 20 }, (_, at) => `define i32 @f${at}(i32 %p${at}) {\n  ret i32 %p${at}\n}`);
+  await app.setText(`; warplens: --specialize f3:0=1\n${functions.join("\n")}`);
+  const rows = app.output.getByRole("heading", { level: 3 });
+  await expect(rows).toHaveText(["@f3", "@f19"]);
+  await app.field("%p3").fill("4");
+  await expect(rows).toHaveText(["@f3"]);
+  await expect(app.field("%p3")).toBeFocused();
 });
 
 test("a value for a function that is gone does no harm, and applies again when it is back", async ({ app }) => {

@@ -221,7 +221,7 @@ impl Component for Playground {
         let graph = html! {
             <GraphPane drawing={results.drawing.clone()} gap={results.drawing_gap} generation={self.generation}
                 functions={results.text.functions.clone()} spot={*spot} engine={self.engine.clone()}
-                has_sides={replaces || folds} has_errors={results.text.has_errors}
+                has_sides={replaces || folds} has_errors={results.text.has_errors || results.output_gap.is_some()}
                 on_side={link.callback(|side| Message::Set(Setting::Side(side)))}
                 on_reveal={reveal_from(PaneId::Graph)} on_go={&on_go}
                 on_function={link.callback(Message::SetFunction)}

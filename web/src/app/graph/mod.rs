@@ -75,9 +75,7 @@ fn side_picker(props: &GraphPaneProps, drawn: Stage) -> Html {
     };
     let before = segment("Before", Side::Before, "The function as written");
     let after = match props.has_errors {
-        true => {
-            Segment { onclick: None, ..segment("After", Side::After, "Errors are drawn in the function as written") }
-        }
+        true => Segment { onclick: None, ..segment("After", Side::After, "Mend the errors first") },
         false => segment("After", Side::After, "The function once it is specialized"),
     };
     html! { <div class="wl-sides">{segments("Side of the graph", [before, after])}</div> }

@@ -64,12 +64,17 @@ impl Field<'_> {
         html! {
             <div class={classes!("wl-field", is_set.then_some("is-set"), self.is_marked.then_some("is-marked"), severity)}>
                 {control}
-                if let Some(Finding { severity, message, .. }) = self.fault {
-                    <p class={format!("wl-fault wl-{}", severity.name())} role="alert">
-                        {Icon::from(*severity).html()}<span>{prose(message)}</span>
-                    </p>
-                }
             </div>
         }
+    }
+}
+
+/// Goes straight into the row of fields, which gives it a line of its own.
+pub fn fault_line(fault: Option<&Finding>) -> Html {
+    let Some(Finding { severity, message, .. }) = fault else { return Html::default() };
+    html! {
+        <p class={format!("wl-fault wl-{}", severity.name())} role="alert">
+            {Icon::from(*severity).html()}<span>{prose(message)}</span>
+        </p>
     }
 }

@@ -1,6 +1,6 @@
 //! The fields for the sizes of the block and the grid.
 
-use super::field::Field;
+use super::field::{Field, fault_line};
 use super::parameters::ParametersProps;
 use crate::draft::Setting;
 use crate::plan::{BAD_BLOCK, BAD_GRID};
@@ -9,19 +9,24 @@ use yew::prelude::*;
 
 pub fn fields(props: &ParametersProps) -> Html {
     let (document, comment) = (&props.document, &props.text.comment);
-    let field = |name: &'static str, code, setting: fn(String) -> Setting, sizes: [_; 2]| Field {
-        label: html!(<span>{name}</span>),
+    let [block_fault, grid_fault] =
+        [BAD_BLOCK, BAD_GRID].map(|code| props.findings().find(|finding| finding.code == code));
+    let field = |name: &'static str, fault, setting: fn(String) -> Setting, sizes: [_; 2]| Field {
+        label: html!(<span class="wl-word">{name}</span>),
         value: sizes.into_iter().find_map(Option::as_deref).unwrap_or_default(),
-        fault: props.findings().find(|finding| finding.code == code),
+        fault,
         is_marked: false,
         on_value: props.on_set.reform(setting),
     };
     html! {
         <>
-            {field("block", BAD_BLOCK, Setting::Block, [&document.block, &comment.block])
-                .text("256", "The threads of a block, on up to three axes: `256` or `16,16`")}
-            {field("grid", BAD_GRID, Setting::Grid, [&document.grid, &comment.grid])
-                .text("64", "The blocks of the grid, on up to three axes: `64` or `8,8`")}
+            <div class="wl-launch">
+                {field("block", block_fault, Setting::Block, [&document.block, &comment.block])
+                    .text("256", "The threads of a block, on up to three axes: `256` or `16,16`")}
+                {field("grid", grid_fault, Setting::Grid, [&document.grid, &comment.grid])
+                    .text("64", "The blocks of the grid, on up to three axes: `64` or `8,8`")}
+            </div>
+            {fault_line(block_fault)}{fault_line(grid_fault)}
         </>
     }
 }
@@ -36,7 +41,8 @@ pub fn row(props: &ParametersProps) -> Html {
     html! {
         <div class="wl-function" role="group" aria-label="Launch">
             <span class="wl-control">
-                {"launch of"}<Select label="Kernel" {choices} chosen={chosen.unwrap_or_default()} {on_pick} />
+                <span class="wl-word">{"launch of"}</span>
+                <Select label="Kernel" {choices} chosen={chosen.unwrap_or_default()} {on_pick} />
             </span>
             {fields(props)}
         </div>

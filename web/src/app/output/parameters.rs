@@ -1,6 +1,6 @@
 //! A row of fields for each function.
 
-use super::field::Field;
+use super::field::{Field, fault_line};
 use super::launch;
 use crate::draft::{Document, Setting, Value};
 use crate::plan::{TextFacts, has_marks, is_about};
@@ -49,20 +49,17 @@ pub fn Parameters(props: &ParametersProps) -> Html {
     let kernels = props.text.kernels().count();
     let has_launch = |function: &FunctionOutline| function.is_kernel && kernels == 1;
 
-    let mut listed: Vec<_> = props
-        .text
-        .functions
-        .iter()
-        .filter(|function| !function.parameters.is_empty() || has_launch(function))
-        .collect();
-    listed.sort_by_key(|function| !has_marks(function));
+    let has_fields = |function: &FunctionOutline| !function.parameters.is_empty() || has_launch(function);
+    let mut listed: Vec<_> =
+        props.text.functions.iter().enumerate().filter(|(_, function)| has_fields(function)).collect();
+    listed.sort_by_key(|(_, function)| !has_marks(function));
     let total = listed.len();
     if total == 0 && kernels == 0 {
         return Html::default();
     }
     if total > FUNCTION_LIMIT {
         let mut marked = 0;
-        listed.retain(|function| {
+        listed.retain(|(_, function)| {
             marked += usize::from(has_marks(function));
             (has_marks(function) && marked <= FUNCTION_LIMIT)
                 || has_launch(function)
@@ -72,7 +69,8 @@ pub fn Parameters(props: &ParametersProps) -> Html {
     }
     let others = total - listed.len();
 
-    let row = |function: &FunctionOutline| {
+    // Typing may change which rows are listed, and the key keeps the focus in its own.
+    let row = |(key, function): (usize, &FunctionOutline)| {
         let name = format!("@{}", function.name);
         let shows_all = !has_marks(function) || *opened == Some(props.generation);
         let is_shown =
@@ -81,9 +79,10 @@ pub fn Parameters(props: &ParametersProps) -> Html {
         let hidden = positions.clone().filter(|&at| !is_shown(at)).count();
         let (opened, generation) = (opened.clone(), props.generation);
         html! {
-            <div class="wl-function" role="group" aria-label={format!("Parameters of {name}")}>
+            <div {key} class="wl-function" role="group" aria-label={format!("Parameters of {name}")}>
                 <h3 title={name.clone()}>{&name}</h3>
                 {for positions.map(|at| if is_shown(at) { field(props, function, at) } else { Html::default() })}
+                {for (0..function.parameters.len()).map(|at| fault_line(props.fault(function, at)))}
                 if hidden > 0 {
                     <button class="wl-button wl-unmarked" title="Show the parameters that are not marked for a JIT"
                         onclick={move |_| opened.set(Some(generation))}>{format!("{hidden} more")}</button>
@@ -95,7 +94,7 @@ pub fn Parameters(props: &ParametersProps) -> Html {
     html! {
         <div class="wl-settings">
             <div class="wl-parameters">
-                {for listed.into_iter().map(row)}
+                {listed.into_iter().map(row).collect::<Html>()}
                 if kernels > 1 { {launch::row(props)} }
                 if others > 0 {
                     <p class="wl-detail">{format!("{others} more. Move the cursor into a function to list its parameters.")}</p>
