@@ -60,12 +60,19 @@ test("a value that does not fit is reported at its field", async ({ app }) => {
   await expect(app.output.getByRole("alert")).toHaveCount(0);
 });
 
-test("a fault stays in view below more fields than fit", async ({ app }) => {
+test("among more fields than fit, a fault stays in view and does not cover its field", async ({ app }) => {
   const parameters = Array.from({ length: 30 }, (_, index) => `i8 %p${index}`);
   await app.setText(`define void @many(${parameters.join(", ")}) {\n  ret void\n}`);
   await app.field("%p0").fill("256");
   await expect(app.output.getByRole("alert")).toContainText("-128 to 255");
   await expect(app.output.getByRole("alert")).toBeInViewport({ ratio: 0.9 });
+
+  await app.field("%p0").fill("");
+  await expect(app.output.getByRole("alert")).toHaveCount(0);
+  await app.field("%p29").fill("256");
+  await expect(app.output.getByRole("alert")).toBeInViewport({ ratio: 0.9 });
+  const [field, fault] = [await app.field("%p29").boundingBox(), await app.output.getByRole("alert").boundingBox()];
+  expect(field && fault && field.y + field.height <= fault.y).toBe(true);
 });
 
 test("a write through a specialized pointer is a warning at its field and in the text", async ({ app }) => {

@@ -87,7 +87,7 @@ impl Component for Playground {
     fn create(context: &Context<Self>) -> Self {
         let (link, props) = (context.link(), context.props());
         let (draft, notice) = match storage::load(&props.storage_key) {
-            Loaded::Draft(draft) => (draft, None),
+            Loaded::Draft(draft) => (*draft, None),
             Loaded::Nothing => (Draft { document: examples::first(), ..Draft::default() }, None),
             Loaded::Unreadable(stored) => {
                 let earlier = Document { name: "Unreadable draft".into(), text: stored.into(), ..Document::default() };

@@ -9,7 +9,7 @@ use web_sys::Storage;
 
 pub enum Loaded {
     Nothing,
-    Draft(Draft),
+    Draft(Box<Draft>),
     /// The stored text as it is.
     Unreadable(String),
 }
