@@ -17,7 +17,7 @@ pub fn render(matrix: &ChipMatrix) -> String {
     };
     let verdict = match matrix.lowest_chip.as_ref().zip(matrix.lowest_ptx.as_ref()) {
         _ if matrix.operations.is_empty() => {
-            return "No intrinsic or inline assembly here is bound to a chip.\n".into();
+            return "No operation here is known to be bound to a chip.\n".into();
         }
         Some((chip, ptx)) => format!("The lowest chip that takes the whole file is {chip}, with PTX {ptx}{caveat}."),
         None => "No chip takes the whole file.".into(),

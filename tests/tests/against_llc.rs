@@ -16,7 +16,12 @@ use warplens_tests::{cases, check, describe};
 
 fn main() -> ExitCode {
     let count = env::var("CHIP_CALLS").map_or(150, |count| count.parse().expect("CHIP_CALLS to be a number"));
-    let mut trials = vec![trial("random calls".into(), move |tools| random_calls(tools, count))];
+    let mut trials = vec![
+        trial("random calls".into(), move |tools| agree_on_random(tools, count, random_call())),
+        trial("random memory instructions".into(), move |tools| {
+            agree_on_random(tools, count, random_memory_instruction)
+        }),
+    ];
     for case in cases::all() {
         let report = check(&case.text);
         // llc only warns of a version that it does not know.
@@ -70,23 +75,12 @@ impl Tools {
     }
 }
 
-/// Each call is built with the version that Warplens chooses, and with the one before it or a random one.
-fn random_calls(tools: &Tools, count: usize) -> Result<(), Failed> {
-    let table = cases::read(&cases::root().join("core/src/llvm/intrinsics/table.generated.txt"));
-    let mut families: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for row in table.lines().filter_map(|row| row.strip_prefix("nvvm.")) {
-        families.entry(row.split(['.', ' ']).next().unwrap_or_default()).or_default().push(row);
-    }
-    // These take only one particular constant, which a signature does not tell.
-    families.retain(|family, _| !["applypriority", "discard", "ldu", "reflect", "texsurf"].contains(family));
-    // Large families are where the chips differ, but should not crowd out the others.
-    let weighted: Vec<_> = families.values().flat_map(|rows| vec![rows; rows.len().isqrt()]).collect();
-
+/// Each module is built with the version that Warplens chooses, and with the one before it or a random one.
+fn agree_on_random(tools: &Tools, count: usize, random_module: impl Fn(&mut Rng) -> String) -> Result<(), Failed> {
     let mut rng = Rng::with_seed(22);
     let (mut compared, mut failures) = (0, Vec::new());
     for _ in 0..count {
-        let family = weighted[rng.usize(..weighted.len())];
-        let module = caller(family[rng.usize(..family.len())], &mut rng);
+        let module = random_module(&mut rng);
         let chip = rng.choice(Chip::all()).expect("a chip");
         let lowest = check_for(&module, chip, None);
         if lowest.diagnostics.iter().any(|finding| !finding.code.starts_with("chip/")) {
@@ -102,9 +96,52 @@ fn random_calls(tools: &Tools, count: usize) -> Result<(), Failed> {
     let messages: Vec<_> = failures.iter().filter_map(Failed::message).collect();
     match messages.len() {
         0 if compared * 4 >= count * 3 => Ok(()),
-        0 => Err(format!("only {compared} of {count} calls could be compared").into()),
-        wrong => Err(format!("{}\n\n{wrong} disagreements in {compared} calls", messages.join("\n\n")).into()),
+        0 => Err(format!("only {compared} of {count} modules could be compared").into()),
+        wrong => Err(format!("{}\n\n{wrong} disagreements in {compared} modules", messages.join("\n\n")).into()),
     }
+}
+
+fn random_call() -> impl Fn(&mut Rng) -> String {
+    let table = include_str!("../../core/src/llvm/intrinsics/table.generated.txt");
+    let mut families: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for row in table.lines().filter_map(|row| row.strip_prefix("nvvm.")) {
+        families.entry(row.split(['.', ' ']).next().unwrap_or_default()).or_default().push(row);
+    }
+    // These take only one particular constant, which a signature does not tell.
+    families.retain(|family, _| !["applypriority", "discard", "ldu", "reflect", "texsurf"].contains(family));
+    // Large families are where the chips differ, but should not crowd out the others.
+    let weighted: Vec<_> = families.values().flat_map(|rows| vec![rows.clone(); rows.len().isqrt()]).collect();
+
+    move |rng| {
+        let family = &weighted[rng.usize(..weighted.len())];
+        caller(family[rng.usize(..family.len())], rng)
+    }
+}
+
+/// With orderings that the table's generator does not try.
+fn random_memory_instruction(rng: &mut Rng) -> String {
+    let mut pick = |options: &[&'static str]| options[rng.usize(..options.len())];
+    let [from, to] = [(); 2].map(|()| format!("ptr addrspace({})", pick(&["0", "1", "3", "4", "5", "7"])));
+    let (integer, ordering) = (pick(&["i8", "i16", "i32", "i64", "i128"]), pick(&["monotonic", "acquire", "seq_cst"]));
+    let float = pick(&["half", "bfloat", "float", "double", "<2 x half>", "<4 x float>"]);
+    let (ty, result, instruction) = match pick(&["integer", "float", "cmpxchg", "cast"]) {
+        "integer" => {
+            let op = pick(&["add", "xchg", "nand", "umax", "uinc_wrap"]);
+            (integer, integer.into(), format!("atomicrmw {op} {from} %p, {integer} %v {ordering}"))
+        }
+        "float" => {
+            (float, float.into(), format!("atomicrmw {} {from} %p, {float} %v {ordering}", pick(&["fadd", "fmax"])))
+        }
+        "cast" if from != to => (integer, to.clone(), format!("addrspacecast {from} %p to {to}")),
+        _ => (
+            integer,
+            format!("{{ {integer}, i1 }}"),
+            format!("cmpxchg {from} %p, {integer} %v, {integer} 1 {ordering} monotonic"),
+        ),
+    };
+    format!(
+        "define void @f({from} %p, {ty} %v, ptr %out) {{\n  %r = {instruction}\n  store {result} %r, ptr %out\n  ret void\n}}\n"
+    )
 }
 
 fn check_for(module: &str, chip: Chip, version: Option<PtxVersion>) -> Report {

@@ -5,6 +5,7 @@ mod diagram;
 pub mod fold;
 pub mod intrinsics;
 pub mod ir;
+mod memory_spaces;
 mod parse;
 mod print;
 pub mod rules;
@@ -14,6 +15,7 @@ mod typing;
 mod verify;
 
 pub use diagram::graph_view;
+pub use memory_spaces::check_memory_spaces;
 pub use parse::{Parsed, parse};
 pub use print::{Printed, print};
 pub use tokens::check_tokens;

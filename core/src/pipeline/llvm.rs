@@ -26,6 +26,7 @@ impl Run<'_> {
                 Err(note) => self.diagnostics.push(*note),
             }
         }
+        self.diagnostics.extend(llvm::check_memory_spaces(&module));
         self.diagnostics.extend(llvm::check_tokens(&module, self.text));
         if self.request.views.outline {
             self.report.functions = self.outline(&module);

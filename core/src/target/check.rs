@@ -111,8 +111,8 @@ impl Operations for Checker<'_> {
         }
     }
 
-    fn refuse(&mut self, span: Span, name: &str, owner: &str) {
-        let message = format!("no NVIDIA chip has `{}`, which belongs to `{owner}`", shortened(name));
+    fn refuse(&mut self, span: Span, name: &str, reason: &str) {
+        let message = format!("no NVIDIA chip has `{}`, {reason}", shortened(name));
         self.diagnostics.push(Diagnostic::new(&rules::UNSUPPORTED, span, message));
     }
 }

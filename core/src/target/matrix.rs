@@ -23,7 +23,7 @@ impl Operations for Matrix {
         self.add(span, name, support);
     }
 
-    fn refuse(&mut self, span: Span, name: &str, _owner: &str) {
+    fn refuse(&mut self, span: Span, name: &str, _reason: &str) {
         self.add(span, name, Some(Support::NOWHERE));
     }
 }

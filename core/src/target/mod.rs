@@ -4,6 +4,7 @@ pub mod assembly;
 mod check;
 mod chip;
 mod matrix;
+pub mod memory;
 mod ptx_version;
 pub mod rules;
 mod support;
@@ -21,6 +22,6 @@ pub trait Operations {
     /// Without `support`, or if that is nowhere, it could not be measured.
     fn require(&mut self, span: Span, name: &str, support: Option<&Support>);
 
-    /// An operation that belongs to another back end.
-    fn refuse(&mut self, span: Span, name: &str, owner: &str);
+    /// An operation that no chip has. The reason follows a comma.
+    fn refuse(&mut self, span: Span, name: &str, reason: &str);
 }

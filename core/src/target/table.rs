@@ -5,6 +5,7 @@ use crate::sorted_table::{find, rows_from};
 
 const INTRINSICS: &str = include_str!("generated/intrinsics.txt");
 const INSTRUCTIONS: &str = include_str!("generated/instructions.txt");
+const MEMORY: &str = include_str!("generated/memory.txt");
 const PROFILES: &str = include_str!("generated/profiles.txt");
 
 /// Where a call of an NVVM intrinsic builds, if it was tried.
@@ -21,6 +22,11 @@ pub fn intrinsic(name: &str, immediate: impl FnOnce(usize) -> Option<u128>) -> O
 /// The names of all measured calls, as [`intrinsic`] takes them.
 pub fn intrinsic_names() -> impl Iterator<Item = &'static str> {
     rows_from(INTRINSICS, "").map(|(name, _)| name)
+}
+
+/// Where a plain instruction builds, if it was tried. A key is like `atomicrmw.add.i32.p3` or `addrspacecast.p0.p7`.
+pub fn memory(key: &str) -> Option<Support> {
+    Support::parse(find(MEMORY, key)?.trim_start_matches('-'))
 }
 
 /// Where all patterns that fit an instruction build. Absent if none fits.

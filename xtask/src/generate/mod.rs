@@ -12,6 +12,8 @@ pub enum Table {
     Chips,
     /// The signature and effects of every intrinsic
     Intrinsics,
+    /// Which chips take atomics, casts, loads and stores in each address space, measured likewise
+    Memory,
 }
 
 impl Table {
@@ -19,6 +21,7 @@ impl Table {
         match self {
             Self::Chips => chips::generate(),
             Self::Intrinsics => intrinsics::generate(),
+            Self::Memory => chips::generate_memory(),
         }
     }
 }

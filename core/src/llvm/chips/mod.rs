@@ -1,4 +1,6 @@
-//! Holds a module's NVVM intrinsics and inline assembly to a chip. Plain instructions are not checked.
+//! Holds a module's NVVM intrinsics, inline assembly and uses of address spaces to a chip.
+
+mod memory;
 
 use super::intrinsics::Intrinsic;
 use super::ir::{Instruction, ItemKind, Module, Operand, Type, TypeId, Types};
@@ -62,9 +64,11 @@ fn list_operations(module: &Module, text: &str, operations: &mut dyn Operations)
         if let Some(asm) = module.inline_asm(inst) {
             require_assembly(operations, &module.symbols.text(asm.text), inst.operands[0].span, text);
         } else if let Some(owner) = foreign_owner(module, inst) {
-            operations.refuse(inst.operands[0].span, callee_name(module, inst), owner);
+            operations.refuse(inst.operands[0].span, callee_name(module, inst), &format!("which belongs to `{owner}`"));
         } else if let Some(intrinsic) = module.called_intrinsic(inst) {
             require_intrinsic(operations, module, inst, intrinsic);
+        } else {
+            memory::require(operations, module, inst);
         }
     }
 }
