@@ -21,7 +21,7 @@ fn stores() -> impl Iterator<Item = Storage> {
 pub fn load(key: &str) -> Loaded {
     let Some(stored) = stores().find_map(|store| store.get_item(key).ok().flatten()) else { return Loaded::Nothing };
     if let Some(draft) = Draft::from_stored(&stored) {
-        return Loaded::Draft(draft);
+        return Loaded::Draft(Box::new(draft));
     }
     // The next save would overwrite what a later release may still read.
     for store in stores() {
