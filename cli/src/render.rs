@@ -1,12 +1,15 @@
 //! Diagnostics for people, on standard error.
 
 use crate::source::Source;
-use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Patch, Renderer, Snippet};
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::Range;
 use warplens_core::diagnostic::{Location, Severity, counted};
 use warplens_core::report::{Finding, Place, Report, TraceEntry};
+
+/// A diagnostic on a longer line gives only its position, since quoting costs the whole line each time.
+const MAX_QUOTED_LINE_BYTES: usize = 4096;
 
 /// Colour is dropped unless standard error is a terminal.
 fn print(groups: &[Group], after: &str) -> io::Result<()> {
@@ -57,6 +60,13 @@ fn groups<'a>(source: &'a Source, finding: &'a Finding) -> Vec<Group<'a>> {
     };
     let locations = |places: &'a [Place]| places.iter().map(|place| place.location);
     let excerpt = Excerpt::around(source, locations(&finding.related).chain([finding.location]));
+    let (title, help) = (level.primary_title(&finding.message).id(&finding.code), finding.help.iter());
+    let help = help.map(|help| Level::HELP.message(help));
+    if excerpt.has_endless_line() {
+        let Location { line, column, .. } = finding.location;
+        let origin = Origin::path(&source.name).line(line as usize).char_column(column as usize);
+        return vec![title.element(origin).elements(help)];
+    }
     let label = Some(&finding.label).filter(|label| !label.is_empty());
     let primary = AnnotationKind::Primary.span(excerpt.range(finding.location)).label(label);
     let related = finding
@@ -64,8 +74,7 @@ fn groups<'a>(source: &'a Source, finding: &'a Finding) -> Vec<Group<'a>> {
         .iter()
         .map(|place| AnnotationKind::Context.span(excerpt.range(place.location)).label(&place.text));
     let snippet = excerpt.snippet().annotation(primary).annotations(related);
-    let main = level.primary_title(&finding.message).id(&finding.code).element(snippet);
-    let mut groups = vec![main.elements(finding.help.iter().map(|help| Level::HELP.message(help)))];
+    let mut groups = vec![title.element(snippet).elements(help)];
     if let Some(fix) = &finding.fix {
         let excerpt = Excerpt::around(source, locations(&fix.edits));
         let patches = fix.edits.iter().map(|edit| Patch::new(excerpt.range(edit.location), &edit.text));
@@ -90,6 +99,10 @@ impl<'a> Excerpt<'a> {
         let start = text[..first.bytes.range().start].rfind('\n').map_or(0, |newline| newline + 1);
         let end = text[last_end..].find('\n').map_or(text.len(), |length| last_end + length + 1);
         Self { source, bytes: start..end, first_line: first.line as usize }
+    }
+
+    fn has_endless_line(&self) -> bool {
+        self.source.text[self.bytes.clone()].lines().any(|line| line.len() > MAX_QUOTED_LINE_BYTES)
     }
 
     fn range(&self, location: Location) -> Range<usize> {

@@ -85,3 +85,9 @@ define void @f(ptr %p) {
   %b = atomicrmw fadd ptr %p, <2 x half> undef monotonic
   ret void
 }
+; -----
+define void @f(ptr %p) {
+  %a = getelementptr %T, ptr %p ; error: ir/memory-access
+  ret void
+}
+%T = type opaque

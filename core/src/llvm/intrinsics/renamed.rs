@@ -23,6 +23,7 @@ const RENAMED: &[(&str, &str)] = &[
     ("experimental.vector.reverse.", "vector.reverse"), ("experimental.vector.splice.", "vector.splice.left"),
     ("experimental.vector.interleave2.", "vector.interleave2"),
     ("experimental.vector.deinterleave2.", "vector.deinterleave2"), ("experimental.stepvector.", "stepvector"),
+    ("experimental.vector.partial.reduce.add.", "vector.partial.reduce.add"),
     ("amdgcn.alignbit", "fshr"), ("amdgcn.ldexp.", "ldexp"),
 ];
 
@@ -42,7 +43,7 @@ const EXPANDED: &[(&str, &[&str])] = &[
         "nvvm.atomic.load.add.f32.", "nvvm.atomic.load.add.f64.", "nvvm.atomic.load.inc.32.", "nvvm.atomic.load.dec.32.",
         "amdgcn.atomic.inc.", "amdgcn.atomic.dec.", "amdgcn.atomic.cond.sub.", "amdgcn.global.atomic.csub.",
         "amdgcn.ds.fadd.", "amdgcn.ds.fmin.", "amdgcn.ds.fmax.", "amdgcn.global.atomic.fadd.", "amdgcn.flat.atomic.fadd.",
-        "stackprotectorcheck",
+        "amdgcn.atomic.csub.", "stackprotectorcheck",
     ]),
 ];
 
@@ -83,6 +84,9 @@ impl Intrinsic {
                 ("memcpy" | "memmove" | "memset", 5) | ("objectsize", 2 | 3) => true,
                 ("dbg.value" | "var.annotation" | "ptr.annotation", 4) => true,
                 ("masked.load" | "masked.store" | "masked.gather" | "masked.scatter", 4) => true,
+                ("dbg.declare", 2) | ("amdgcn.wmma.i32.16x16x64.iu8", 7) | ("amdgcn.swmmac.i32.16x16x128.iu8", 8) => {
+                    true
+                }
                 ("nvvm.mapa.shared.cluster", _) => in_shared_memory(&signature.result),
                 ("nvvm.cp.async.bulk.global.to.shared.cluster" | "nvvm.cp.async.bulk.shared.cta.to.cluster", _) => {
                     parameters.first().is_some_and(in_shared_memory)

@@ -1,6 +1,7 @@
 //! Attributes of functions, parameters and results, and where each may stand.
 
 use super::{ConstId, Symbol, TypeId};
+use alloc::vec::Vec;
 use cranelift_entity::entity_impl;
 
 /// An interned list of attributes, as written.
@@ -32,6 +33,24 @@ pub enum AttrValue {
     Range(ConstId, ConstId),
     /// The checked text between the parentheses, as in `memory(argmem: read)`.
     Words(Symbol),
+}
+
+/// What `#3` stands for.
+#[derive(Clone, Debug, Default)]
+pub struct AttributeGroup {
+    pub(super) all: Vec<Attribute>,
+    /// Each keyword once, so that looking for one costs little however long the group is.
+    pub(super) known: Vec<Attribute>,
+}
+
+impl AttributeGroup {
+    pub fn add(&mut self, attribute: Attribute) {
+        self.all.push(attribute);
+        if let Attribute::Known(attr, _) = attribute {
+            self.known.retain(|earlier| !matches!(earlier, Attribute::Known(same, _) if *same == attr));
+            self.known.push(attribute);
+        }
+    }
 }
 
 bitflags::bitflags! {

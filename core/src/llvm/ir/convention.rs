@@ -26,6 +26,7 @@ impl Convention {
     pub const PTX_KERNEL: Self = Self(71);
     pub const SPIR_KERNEL: Self = Self(76);
     pub const AMDGPU_KERNEL: Self = Self(91);
+    pub const AMDGPU_WHOLE_WAVE: Self = Self(124);
 
     pub fn from_keyword(word: &str) -> Option<Self> {
         NAMED.iter().find(|(name, _)| *name == word).map(|&(_, number)| Self(number))
@@ -47,6 +48,20 @@ impl Convention {
     /// An entry point that only a driver can start.
     pub fn is_entry_point(self) -> bool {
         matches!(self.0, 76 | 87..=91 | 93 | 95 | 96 | 104 | 105 | 124)
+    }
+
+    /// Nothing can be passed to it, or returned from it, through a caller's stack.
+    pub fn has_no_caller_stack(self) -> bool {
+        matches!(self.0, 76 | 87..=91 | 93 | 104 | 105)
+    }
+
+    /// Entered by `llvm.amdgcn.cs.chain`.
+    pub fn is_chain(self) -> bool {
+        matches!(self.0, 104 | 105)
+    }
+
+    pub fn may_chain(self) -> bool {
+        self.is_chain() || matches!(self.0, 87 | 88 | 90 | 93 | 95 | 96)
     }
 
     pub fn must_return_void(self) -> bool {

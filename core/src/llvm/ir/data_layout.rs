@@ -55,8 +55,12 @@ impl DataLayout {
             "nvptx64" => "p6:32:32-i64:64-i128:128",
             "spir" | "spirv32" => "p:32:32-i64:64-G1",
             "spir64" | "spirv64" => "i64:64-G1",
-            "i386" | "i686" => "p:32:32-i128:128-f64:32:64-f80:32",
-            "nvptx" | "wasm32" | "riscv32" | "dxil" => "p:32:32-i64:64",
+            "i386" | "i486" | "i586" | "i686" => "p:32:32-i128:128-f64:32:64-f80:32",
+            "r600" => "p:32:32-i64:64-A5-G1",
+            "nvptx" | "wasm32" | "riscv32" | "dxil" | "mips" | "mipsel" | "powerpc" | "hexagon" | "sparc" | "arm" => {
+                "p:32:32-i64:64"
+            }
+            arch if arch.starts_with("armv") || arch.starts_with("thumb") => "p:32:32-i64:64",
             "avr" => "P1-p:16:8",
             _ => "i64:64-i128:128",
         };

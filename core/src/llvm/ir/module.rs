@@ -20,7 +20,7 @@ pub struct Module {
     pub types: Types,
     pub constants: Interner<ConstId, Constant>,
     pub attribute_lists: Interner<AttrsId, Box<[Attribute]>>,
-    pub attribute_groups: HashMap<u32, AttrsId>,
+    pub attribute_groups: HashMap<u32, AttributeGroup>,
     pub globals: PrimaryMap<GlobalId, Global>,
     pub globals_by_name: HashMap<Name, GlobalId>,
     pub functions: PrimaryMap<FunctionId, Function>,
@@ -182,16 +182,22 @@ impl Module {
 impl Module {
     /// The attributes of a list, with those of its groups in place of the groups.
     pub fn attributes(&self, list: AttrsId) -> impl Iterator<Item = &Attribute> {
-        self.attribute_lists[list].iter().flat_map(|attribute| match attribute {
-            Attribute::Group(number) => {
-                &self.attribute_lists[self.attribute_groups.get(number).copied().unwrap_or_default()][..]
-            }
+        self.with_groups(list, |group| &group.all)
+    }
+
+    fn with_groups(
+        &self,
+        list: AttrsId,
+        part: fn(&AttributeGroup) -> &[Attribute],
+    ) -> impl Iterator<Item = &Attribute> {
+        self.attribute_lists[list].iter().flat_map(move |attribute| match attribute {
+            Attribute::Group(number) => self.attribute_groups.get(number).map_or(&[][..], part),
             _ => core::slice::from_ref(attribute),
         })
     }
 
     pub fn attribute(&self, list: AttrsId, wanted: Attr) -> Option<AttrValue> {
-        self.attributes(list).find_map(|attribute| match *attribute {
+        self.with_groups(list, |group| &group.known).find_map(|attribute| match *attribute {
             Attribute::Known(attr, value) if attr == wanted => Some(value),
             _ => None,
         })

@@ -56,10 +56,8 @@ impl Parser<'_> {
         self.expect(b'=')?;
         self.expect(b'{')?;
         let list = self.attribute_list(Places::FUNCTION, true)?;
-        let module = &mut self.module;
-        let earlier = module.attribute_groups.get(&number).copied().unwrap_or_default();
-        let both = [&module.attribute_lists[earlier][..], &module.attribute_lists[list][..]].concat();
-        module.attribute_groups.insert(number, module.attribute_lists.intern(both.into()));
+        let group = self.module.attribute_groups.entry(number).or_default();
+        self.module.attribute_lists[list].iter().for_each(|&attribute| group.add(attribute));
         let before_end = self.previous;
         if !self.eat(b'}') {
             return Err(self.report(self.expected_attribute_or("`}`")));
@@ -219,10 +217,16 @@ impl Parser<'_> {
     }
 
     fn captured_parts(&mut self) -> Parse<()> {
+        let (mut has_result, mut parts, mut has_none) = (false, 0, false);
         loop {
-            self.eat_prefix(&["ret"])?;
+            if !has_result && self.eat_prefix(&["ret"])? {
+                (has_result, parts, has_none) = (true, 0, false);
+            }
+            (parts, has_none) = (parts + 1, has_none || self.word() == "none");
             self.one_of(CAPTURED)?;
-            if !self.eat(b',') {
+            if has_none && parts > 1 {
+                return self.fail(&rules::ATTRIBUTE, self.previous, "`none` rules out capturing anything else");
+            } else if !self.eat(b',') {
                 return Ok(());
             }
         }

@@ -210,6 +210,11 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// A definition with the name `""` gets the next number.
+    pub(super) fn is_blank(&self, name: Name) -> bool {
+        matches!(name, Name::Text(symbol) if self.module.symbols[symbol].is_empty())
+    }
+
     /// The name in a token that starts with a sigil.
     pub(super) fn name_at(&mut self, span: Span) -> Name {
         self.name_of(&self.slice(span)[1..])
@@ -227,8 +232,9 @@ impl<'a> Parser<'a> {
 
     pub(super) fn flags(&mut self, allowed: Flags) -> Flags {
         let mut flags = Flags::empty();
-        // Only fast-math flags may be repeated.
-        let is_open = |flag: &Flags, taken: Flags| (allowed - (taken - Flags::FAST)).contains(*flag);
+        // Only fast-math flags and those of an address may be repeated.
+        let repeatable = if allowed.contains(Flags::INBOUNDS) { allowed } else { Flags::FAST };
+        let is_open = |flag: &Flags, taken: Flags| (allowed - (taken - repeatable)).contains(*flag);
         while let Some(flag) = self.eat_keyword(|word| Flags::from_keyword(word).filter(|flag| is_open(flag, flags))) {
             flags |= flag;
         }

@@ -1,5 +1,9 @@
 //! The kinds of specialized metadata node, and the fields of each.
 
+use super::literal::is_hex_integer;
+use alloc::format;
+use alloc::string::String;
+
 /// A field's name, after one character for what it holds: `@` a node, `$` a string, `=` a number or a
 /// word, `?` either a node or a number, `{` a list. A `!` before all that marks it as required.
 #[rustfmt::skip]
@@ -99,4 +103,58 @@ pub(super) fn kind_named(name: &str) -> Option<(&'static str, impl Iterator<Item
         Field { name, holds, is_required }
     });
     Some((kind, fields))
+}
+
+pub(super) fn rules_out_null(kind: &str, field: &str) -> bool {
+    let is_local =
+        matches!(kind, "DILocation" | "DILocalVariable" | "DILexicalBlock" | "DILexicalBlockFile" | "DILabel");
+    field == "scope" && is_local || (kind, field) == ("DICompileUnit", "file")
+}
+
+#[rustfmt::skip]
+const YES_OR_NO: &[&str] = &[
+    "splitDebugInlining", "debugInfoForProfiling", "rangesBaseAddress", "exportSymbols", "defaulted", "keyInstructions",
+    "ptrAuthIsAddressDiscriminated", "ptrAuthIsaPointer", "ptrAuthAuthenticatesNullValues",
+];
+
+/// Whether a number or a name suits the field; if not, what would. The elements of a `!DIExpression` have the field
+/// `""`. The families of DWARF's names are checked, and the names within a family are not.
+pub(super) fn check_word(field: &str, word: &str) -> Result<(), String> {
+    let digits = word.strip_prefix('-').unwrap_or(word);
+    let is_number = is_hex_integer(word) || !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    let is_count = is_number && digits.len() == word.len();
+    let require = |holds: bool, wanted: &dyn Fn() -> String| if holds { Ok(()) } else { Err(wanted()) };
+    let up_to = |most: u64| {
+        let fits = is_count && word.parse().map_or(is_hex_integer(word), |number: u64| number <= most);
+        require(fits, &|| format!("a number from 0 to {most}"))
+    };
+    let one_of = |words: &[&str], may_be_number: bool| {
+        require(words.contains(&word) || may_be_number && is_count, &|| format!("one of `{}`", words.join("`, `")))
+    };
+    let family = match field {
+        "" if word.starts_with("DW_ATE_") => "DW_ATE_",
+        "" => "DW_OP_",
+        "tag" => "DW_TAG_",
+        "encoding" => "DW_ATE_",
+        "cc" => "DW_CC_",
+        "language" | "runtimeLang" => "DW_LANG_",
+        "sourceLanguageName" => "DW_LNAME_",
+        "virtuality" => "DW_VIRTUALITY_",
+        "enumKind" => "DW_APPLE_ENUM_KIND_",
+        "type" => "DW_MACINFO_",
+        "flags" => "DIFlag",
+        "spFlags" => "DISPFlag",
+        "checksumkind" => return one_of(&["CSK_MD5", "CSK_SHA1", "CSK_SHA256"], false),
+        "emissionKind" => return one_of(&["NoDebug", "FullDebug", "LineTablesOnly", "DebugDirectivesOnly"], true),
+        "nameTableKind" => return one_of(&["Default", "GNU", "Apple", "None"], true),
+        "kind" => return one_of(&["Binary", "Decimal", "Rational"], true),
+        "count" if word == "-1" => return Ok(()),
+        "value" | "lowerBound" | "upperBound" | "stride" | "bias" | "rank" | "thisAdjustment" | "factor"
+        | "numerator" | "denominator" => return require(is_number, &|| "a number".into()),
+        "column" | "arg" => return up_to(u16::MAX.into()),
+        "line" | "scopeLine" | "align" | "discriminator" => return up_to(u32::MAX.into()),
+        _ if field.starts_with("is") || YES_OR_NO.contains(&field) => return one_of(&["true", "false"], false),
+        _ => return up_to(u64::MAX),
+    };
+    require(is_count || word.starts_with(family), &|| format!("a number, or a name that starts with `{family}`"))
 }

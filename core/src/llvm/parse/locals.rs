@@ -76,7 +76,7 @@ impl Parser<'_> {
     }
 
     fn define_local(&mut self, written: Option<Name>, local: Local) -> Name {
-        let next = self.locals.next_number;
+        let (next, written) = (self.locals.next_number, written.filter(|&name| !self.is_blank(name)));
         let name = written.unwrap_or(Name::Number(next));
         if written.is_none() && self.locals.count_is_lost {
             return name;

@@ -2,6 +2,7 @@
 
 use super::debug_info::{self, Holds};
 use super::lexer::Kind;
+use super::literal::is_hex_integer;
 use super::{Parse, Parser};
 use crate::diagnostic::{Diagnostic, closest, shortened};
 use crate::llvm::ir::*;
@@ -25,6 +26,12 @@ impl Parser<'_> {
             && !distinct
         {
             return self.fail(&rules::METADATA, span, format!("a `!{kind}` must be `distinct`"));
+        }
+        if let Metadata::Specialized { kind: "DISubprogram", fields } = &self.module.metadata[node]
+            && !distinct
+            && self.describes_definition(fields)
+        {
+            return self.fail(&rules::METADATA, span, "the `!DISubprogram` of a definition must be `distinct`");
         }
         if let Some(&first) = self.references.metadata_definitions.get(&number) {
             return Err(self.report_redefinition(span, first));
@@ -122,7 +129,7 @@ impl Parser<'_> {
         self.advance();
         self.expect(b'(')?;
         if kind == "DIExpression" {
-            let fields = self.list_until(b')', |parser| Ok(("", parser.field_value(Holds::Word)?)))?;
+            let fields = self.list_until(b')', |parser| Ok(("", parser.field_value("", Holds::Word)?)))?;
             return Ok(Metadata::Specialized { kind, fields });
         }
         let mut fields: Vec<(&str, MetadataId)> = Vec::new();
@@ -140,56 +147,63 @@ impl Parser<'_> {
             if fields.iter().any(|&(earlier, _)| earlier == name) {
                 return parser.fail(&rules::METADATA, label, format!("`{name}` is given twice"));
             }
-            fields.push((field.name, parser.field_value(field.holds)?));
+            if parser.word() == "null" && debug_info::rules_out_null(kind, name) {
+                return parser.fail(&rules::METADATA, parser.token.span, format!("`{name}` cannot be `null` here"));
+            }
+            fields.push((field.name, parser.field_value(name, field.holds)?));
             Ok(())
         })?;
         let is_given = |name| fields.iter().any(|&(given, _)| given == name);
         if let Some(missing) = known.clone().find(|field| field.is_required && !is_given(field.name)) {
             return self.fail(&rules::METADATA, span, format!("`!{kind}` needs the field `{}`", missing.name));
         }
-        Ok(Metadata::Specialized { kind, fields })
+        let fault = match kind {
+            "DIFile" if is_given("checksum") != is_given("checksumkind") => {
+                "both `checksum` and `checksumkind`, or neither"
+            }
+            "DICompileUnit" if is_given("language") == is_given("sourceLanguageName") => {
+                "either `language` or `sourceLanguageName`"
+            }
+            _ => return Ok(Metadata::Specialized { kind, fields }),
+        };
+        self.fail(&rules::METADATA, span, format!("`!{kind}` needs {fault}"))
     }
 
-    fn field_value(&mut self, holds: Holds) -> Parse<MetadataId> {
+    /// Whether a `!DISubprogram` describes a definition. It does unless it says otherwise.
+    fn describes_definition(&self, fields: &[(&str, MetadataId)]) -> bool {
+        let word = |wanted| match self.module.metadata[fields.iter().find(|(name, _)| *name == wanted)?.1] {
+            Metadata::Word(word) => Some(self.module.symbols.text(word)),
+            _ => None,
+        };
+        let is_flag = |flag: &str| flag == "DISPFlagDefinition" || flag.parse().is_ok_and(|bits: u32| bits & 8 != 0);
+        match word("spFlags") {
+            Some(flags) => flags.split('|').map(str::trim).any(is_flag),
+            None => word("isDefinition").is_none_or(|word| word == "true"),
+        }
+    }
+
+    fn field_value(&mut self, name: &str, holds: Holds) -> Parse<MetadataId> {
         let start = self.token.span;
         let value = match holds {
             Holds::Node => return self.metadata_or_null(),
-            Holds::NodeOrNumber if self.token.kind != Kind::Integer => return self.metadata_or_null(),
+            Holds::NodeOrNumber if self.token.kind != Kind::Integer && !is_hex_integer(self.word()) => {
+                return self.metadata_or_null();
+            }
             Holds::Text => Metadata::Text(self.string()?),
             Holds::List => {
                 self.expect(b'{')?;
                 Metadata::List(self.list_until(b'}', Self::metadata_or_null)?)
             }
             Holds::Word | Holds::NodeOrNumber => loop {
-                if self.token.kind != Kind::Integer && !is_enumerator(self.word()) {
-                    return self.expected("a number, or a name such as `DW_TAG_member`");
+                if let Err(wanted) = debug_info::check_word(name, self.slice(self.token.span)) {
+                    return self.expected(&wanted);
                 }
                 self.advance();
-                if !self.eat(b'|') {
+                if !(matches!(name, "flags" | "spFlags") && self.eat(b'|')) {
                     break Metadata::Word(self.module.symbols.intern(self.slice(self.since(start))));
                 }
             },
         };
         Ok(self.module.metadata.push(value))
     }
-}
-
-/// The families of names are checked; the names within a family are not.
-fn is_enumerator(word: &str) -> bool {
-    const PLAIN: &[&str] = &[
-        "true",
-        "false",
-        "NoDebug",
-        "FullDebug",
-        "LineTablesOnly",
-        "DebugDirectivesOnly",
-        "Default",
-        "GNU",
-        "Apple",
-        "None",
-        "Binary",
-        "Decimal",
-        "Rational",
-    ];
-    ["DW_", "DIFlag", "DISPFlag", "CSK_"].iter().any(|family| word.starts_with(family)) || PLAIN.contains(&word)
 }

@@ -55,7 +55,10 @@ impl Parser<'_> {
     }
 
     /// A second definition of a name is reported and kept, so that its body is still checked.
-    pub(super) fn define_global(&mut self, global: Global) -> GlobalId {
+    pub(super) fn define_global(&mut self, mut global: Global) -> GlobalId {
+        if self.is_blank(global.name) {
+            global.name = Name::Number(self.references.next_global_number);
+        }
         let id = self.global_id(global.name, global.name_span);
         if !matches!(self.module.globals[id].kind, GlobalKind::Undeclared) {
             self.report_redefinition(global.name_span, self.module.globals[id].name_span);

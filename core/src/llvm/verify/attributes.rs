@@ -4,6 +4,7 @@ use super::{Verifier, require};
 use crate::diagnostic::Span;
 use crate::llvm::ir::{Attr::*, *};
 use crate::llvm::typing::Checked;
+use alloc::vec::Vec;
 
 /// A value has at most one of each set.
 const EXCLUSIVE_ON_VALUES: &[&[Attr]] = &[
@@ -58,23 +59,10 @@ impl Verifier<'_> {
                 slot.span,
                 "`elementtype` goes on a call's argument, not on a parameter"
             );
-            let is_on_stack = has(ByVal) || has(InAlloca) || has(Preallocated);
-            let is_amdgpu_kernel = function.convention == Convention::AMDGPU_KERNEL;
-            require!(
-                !(is_amdgpu_kernel && is_on_stack),
-                ATTRIBUTE,
-                slot.span,
-                "an `amdgpu_kernel` takes a struct with `byref`, not on the stack"
-            );
-            let is_amdgpu_or_spir = is_amdgpu_kernel || function.convention == Convention::SPIR_KERNEL;
-            require!(
-                !(is_amdgpu_or_spir && has(StructRet)),
-                ATTRIBUTE,
-                slot.span,
-                "a kernel returns nothing, so it has no `sret`"
-            );
+            let is_last = slot.span == function.parameters[function.parameters.len() - 1].span;
+            require!(is_last || !has(InAlloca), ATTRIBUTE, slot.span, "`inalloca` goes on the last parameter");
         }
-        Ok(())
+        self.check_convention_parameters(function)
     }
 
     /// `is_special` is for intrinsics and inline assembly.
@@ -114,19 +102,28 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn check_signature_attributes(&mut self, slots: impl Iterator<Item = Slot>, result: Slot, own: AttrsId) -> Checked {
+    fn check_signature_attributes(
+        &mut self,
+        slots: impl Iterator<Item = Slot> + Clone,
+        result: Slot,
+        own: AttrsId,
+    ) -> Checked {
         let module = self.module;
         self.check_value_attributes(result)?;
-        if own != AttrsId::NONE && !self.seen.fitting_attributes.contains(&(own, TypeId::LABEL)) {
+        if own != AttrsId::NONE && self.seen.function_attributes.insert(own) {
             self.check_exclusive(own, EXCLUSIVE_ON_FUNCTIONS, result.span)?;
             let is_consistent = !module.has_attribute(own, OptNone) || module.has_attribute(own, NoInline);
             require!(is_consistent, ATTRIBUTE, result.span, "`optnone` needs `noinline` beside it");
-            // No value has type `label`, so it can stand for "a function".
-            self.seen.fitting_attributes.insert((own, TypeId::LABEL));
+            self.check_attribute_values(own, result.span)?;
+        }
+        if module.has_attribute(own, AllocSize) && slots.clone().all(|slot| slot.ty != TypeId::UNKNOWN) {
+            self.check_allocation_size(own, &slots.clone().map(|slot| slot.ty).collect::<Vec<_>>(), result.span)?;
         }
         let mut taken = [false; ON_ONE_PARAMETER_ONLY.len()];
         for (position, slot) in slots.enumerate().filter(|(_, slot)| slot.attrs != AttrsId::NONE) {
             self.check_value_attributes(slot)?;
+            let is_consistent = !module.has_attribute(slot.attrs, Writable) || self.may_write_arguments(own);
+            require!(is_consistent, ATTRIBUTE, slot.span, "`writable` needs a function that may write `argmem`");
             for attribute in module.attributes(slot.attrs) {
                 let Attribute::Known(attr, _) = *attribute else { continue };
                 let Some(index) = ON_ONE_PARAMETER_ONLY.iter().position(|&single| single == attr) else { continue };
@@ -179,7 +176,10 @@ impl Verifier<'_> {
                     let same = module.constants[low].ty == types.scalar(ty);
                     require!(same, ATTRIBUTE, span, "this `range` must be over `{}`", module.show(types.scalar(ty)));
                 }
-                AttrValue::Type(pointee) if attr != ElementType => drop(self.require_size(pointee, span, "pass")?),
+                AttrValue::Type(pointee) if attr != ElementType => {
+                    let is_small = self.require_size(pointee, span, "pass")?.stride() < 1 << 32 || attr == StructRet;
+                    require!(is_small, ATTRIBUTE, span, "`{}` passes less than 4 GiB", attr.keyword());
+                }
                 _ => {}
             }
         }

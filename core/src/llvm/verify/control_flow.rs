@@ -16,6 +16,7 @@ impl Verifier<'_> {
         for block in scope.body.blocks.keys() {
             let checked = self.check_block_shape(scope, block);
             self.note(checked);
+            self.check_chain_calls(scope, block);
             if !scope.body.has_broken_edges {
                 self.check_phis(scope, block);
             }

@@ -4,7 +4,7 @@ use super::{Verifier, require};
 use crate::diagnostic::Diagnostic;
 use crate::llvm::ir::*;
 use crate::llvm::rules;
-use crate::llvm::typing::Checked;
+use crate::llvm::typing::{Checked, fail};
 use alloc::format;
 use alloc::vec::Vec;
 use hashbrown::HashSet;
@@ -13,10 +13,11 @@ use petgraph::graph::DiGraph;
 impl Verifier<'_> {
     pub(super) fn check_items(&mut self) {
         self.check_recursive_structs();
-        let mut sound_aliases = HashSet::new();
+        self.has_faulty_types = !self.diagnostics.is_empty();
+        let mut judged_aliases = HashSet::new();
         for item in &self.module.items {
             let checked = match &item.kind {
-                ItemKind::Global(id) => self.check_global(*id, &mut sound_aliases),
+                ItemKind::Global(id) => self.check_global(*id, &mut judged_aliases),
                 ItemKind::NamedMetadata(name, nodes) => self.check_named_metadata(*name, nodes, item.span),
                 _ => Ok(()),
             };
@@ -47,7 +48,7 @@ impl Verifier<'_> {
         }
     }
 
-    fn check_global(&mut self, id: GlobalId, sound_aliases: &mut HashSet<GlobalId>) -> Checked {
+    fn check_global(&mut self, id: GlobalId, judged_aliases: &mut HashSet<GlobalId>) -> Checked {
         let global = &self.module.globals[id];
         let (properties, span, linkage) = (&global.properties, global.name_span, global.linkage());
         let is_exposed = properties.visibility.is_some_and(|visibility| visibility != Visibility::Default);
@@ -66,6 +67,9 @@ impl Verifier<'_> {
             span,
             "`dllimport` rules out `dso_local`"
         );
+        let is_hidden = properties.visibility == Some(Visibility::Hidden);
+        let is_reachable = properties.dll_storage.is_none() || !is_exposed || !is_imported && !is_hidden;
+        require!(is_reachable, GLOBAL, span, "this visibility rules out this DLL storage class");
         let is_declaration = match &global.kind {
             GlobalKind::Variable(variable) => {
                 self.check_variable(id, variable).map(|()| variable.initializer.is_none())?
@@ -75,7 +79,7 @@ impl Verifier<'_> {
                 self.check_function_header(function).map(|()| !function.is_definition())?
             }
             GlobalKind::Alias(target) | GlobalKind::IFunc(target) => {
-                return self.check_alias(id, target, sound_aliases);
+                return self.check_alias(id, target, judged_aliases);
             }
             GlobalKind::Undeclared | GlobalKind::Invalid => return Ok(()),
         };
@@ -96,6 +100,13 @@ impl Verifier<'_> {
         require!(global.linkage() != Linkage::Appending || is_array, GLOBAL, span, "only an array can be `appending`");
         let Some(initializer) = &variable.initializer else { return Ok(()) };
         self.check_address_taken(initializer)?;
+        require!(
+            self.sizes.of(ty).is_some() || self.has_faulty_types,
+            GLOBAL,
+            span,
+            "`{}` has no size, so it can have no value",
+            module.show(ty)
+        );
         if global.linkage() == Linkage::Common {
             let is_plain =
                 self.is_zero(initializer.value) && !variable.is_constant && global.properties.comdat.is_none();
@@ -105,9 +116,30 @@ impl Verifier<'_> {
             module.reserved_name(id)
         {
             require!(global.linkage() == Linkage::Appending, GLOBAL, span, "`@{name}` must be `appending`");
-            let of_pointers = types.member(ty, 0).is_some_and(|element| types.is_pointer(element));
-            require!(of_pointers || !name.ends_with("used"), GLOBAL, span, "`@{name}` is an array of pointers");
+            if name.ends_with("used") {
+                return self.check_used_list(name, initializer);
+            }
+            let fields = types.member(ty, 0).and_then(|entry| types.fields(entry)).map(|fields| &fields.types[..]);
+            let is_entry = matches!(fields, Some([TypeId::UNKNOWN]))
+                || matches!(fields, Some(&[TypeId::I32, code, data]) if types.is_pointer(code) && types.is_pointer(data));
+            require!(is_entry, GLOBAL, span, "`@{name}` is an array of `{{ i32, ptr, ptr }}`");
         }
+        Ok(())
+    }
+
+    fn check_used_list(&self, name: &str, list: &Operand) -> Checked {
+        let module = self.module;
+        let is_named_global = |&member: &ConstId| match module.constants[module.without_pointer_casts(member)].kind {
+            ConstantKind::Global(global) => matches!(module.globals[global].name, Name::Text(_)),
+            // Older releases took the address of an array's first element.
+            ConstantKind::Expression(ref address) => {
+                matches!(address.op, ExpressionOp::GetElementPtr { .. })
+                    && address.operands[1..].iter().all(|&index| self.is_zero(Value::Const(index)))
+            }
+            _ => false,
+        };
+        let is_list = matches!(module.as_constant(list.value), Some(ConstantKind::Aggregate(members)) if !members.is_empty() && members.iter().all(is_named_global));
+        require!(is_list, GLOBAL, list.span, "`@{name}` lists one or more named globals");
         Ok(())
     }
 
@@ -122,7 +154,7 @@ impl Verifier<'_> {
         }
     }
 
-    fn check_alias(&self, id: GlobalId, target: &Operand, sound: &mut HashSet<GlobalId>) -> Checked {
+    fn check_alias(&self, id: GlobalId, target: &Operand, judged: &mut HashSet<GlobalId>) -> Checked {
         let (module, linkage) = (self.module, self.module.globals[id].linkage());
         let is_allowed = !matches!(linkage, Linkage::Common | Linkage::Appending | Linkage::ExternWeak);
         require!(
@@ -132,6 +164,10 @@ impl Verifier<'_> {
             "an alias or an ifunc cannot be `{}`",
             linkage.keyword()
         );
+        // Each alias is passed once, so a fault is reported at the first one that leads to it.
+        if !judged.insert(id) {
+            return Ok(());
+        }
         let (mut value, mut chain) = (target.value, Vec::from([id]));
         loop {
             let next = match module.as_constant(value) {
@@ -145,14 +181,21 @@ impl Verifier<'_> {
                     break;
                 }
             };
-            require!(chain.len() <= module.globals.len(), GLOBAL, target.span, "these aliases form a circle");
             let is_defined = match &module.globals[next].kind {
                 GlobalKind::Alias(_) if module.globals[next].linkage().is_interposable() => false,
-                GlobalKind::Alias(further) if !sound.contains(&next) => {
+                GlobalKind::Alias(further) if judged.insert(next) => {
                     chain.push(next);
                     value = further.value;
                     continue;
                 }
+                GlobalKind::Alias(_) => {
+                    require!(!chain.contains(&next), GLOBAL, target.span, "these aliases form a circle");
+                    true
+                }
+                GlobalKind::Variable(_) if matches!(module.globals[id].kind, GlobalKind::IFunc(_)) => {
+                    return fail(&rules::GLOBAL, target.span, "an ifunc names the function that resolves it");
+                }
+                _ if module.globals[next].linkage() == Linkage::AvailableExternally => false,
                 GlobalKind::Variable(variable) => variable.initializer.is_some(),
                 GlobalKind::Function(function) => module.functions[*function].is_definition(),
                 _ => true,
@@ -165,7 +208,6 @@ impl Verifier<'_> {
             );
             break;
         }
-        sound.extend(chain);
         Ok(())
     }
 
@@ -223,6 +265,12 @@ impl Verifier<'_> {
             "a `{convention}` function cannot take `...`"
         );
         self.check_function_attributes(function)?;
+        if module.has_attribute(function.attrs, Attr::Naked) {
+            for operand in function.body.walk().flat_map(|(.., inst)| &inst.operands) {
+                let is_parameter = matches!(operand.value, Value::Parameter(_));
+                require!(!is_parameter, ATTRIBUTE, operand.span, "a `naked` function cannot use its parameters");
+            }
+        }
         function.personality.map_or(Ok(()), |_| self.check_exception_type(&function.body))
     }
 }

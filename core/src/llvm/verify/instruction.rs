@@ -14,6 +14,9 @@ impl Verifier<'_> {
     pub(super) fn check_instruction(&mut self, scope: Scope, block: BlockId, inst: &Instruction) -> Checked {
         let module = self.module;
         let types = &module.types;
+        if module.is_debug_info(inst) {
+            self.check_debug_style(inst)?;
+        }
         if matches!(inst.op, Op::Invalid { .. } | Op::DebugRecord(_)) {
             return Ok(());
         }
@@ -27,7 +30,7 @@ impl Verifier<'_> {
                 return Err(Box::new(error.help("Compare it first, as in `icmp ne i32 %x, 0`.")));
             }
             Op::Switch => self.check_switch(inst)?,
-            Op::IndirectBr | Op::VaArg => {
+            Op::IndirectBr => {
                 let is_pointer = types.is_pointer(first_type) || first_type == TypeId::UNKNOWN;
                 require!(is_pointer, OPERAND, inst.operands[0].span, "`{}` needs a pointer", inst.op.keyword());
             }
@@ -59,6 +62,13 @@ impl Verifier<'_> {
         let plain = if inst.call().is_some() { inst.arguments() } else { &inst.operands };
         plain.iter().try_for_each(|operand| self.check_address_taken(operand))?;
         inst.attachments.iter().try_for_each(|attachment| self.check_attachment(inst, attachment))
+    }
+
+    fn check_debug_style(&mut self, inst: &Instruction) -> Checked {
+        let (style, styles) = (usize::from(inst.call().is_some()), &mut self.seen.debug_styles);
+        let Some(other) = styles[style].replace(inst.span).map_or(styles[1 - style], |_| None) else { return Ok(()) };
+        let message = "a module has either `#dbg_` records or calls to `llvm.dbg.`, not both";
+        Err(Box::new(Diagnostic::new(&rules::METADATA, inst.span, message).related(other, "the other kind")))
     }
 
     pub(super) fn check_address_taken(&self, operand: &Operand) -> Checked {

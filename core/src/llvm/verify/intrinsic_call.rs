@@ -58,7 +58,7 @@ impl Verifier<'_> {
             call.kind != CallKind::Invoke || INVOKABLE.iter().any(|prefix| intrinsic.name.starts_with(prefix));
         require!(may_unwind, INTRINSIC, inst.span, "`llvm.{}` cannot be invoked; use `call`", intrinsic.name);
         self.check_immediates(inst, intrinsic)?;
-        self.check_particular_rules(scope, inst, intrinsic.name)
+        self.check_particular_rules(scope, inst, call, intrinsic.name)
     }
 
     fn report_unknown_intrinsic(&mut self, inst: &Instruction, global: GlobalId) -> Checked {
@@ -107,6 +107,10 @@ impl Verifier<'_> {
                 (argument.span, format!("`{name}` takes {wanted} here, not `{}`", module.show(argument.ty)))
             }
         };
+        if CPU_TARGETS.iter().any(|target| name.starts_with(target)) {
+            let help = "LLVM 22 still reads the older forms of some CPU intrinsics, which Warplens does not know.";
+            return Diagnostic::new(&rules::UNKNOWN_INTRINSIC, span, message).help(help);
+        }
         let error = Diagnostic::new(&rules::INTRINSIC, span, message);
         match module.function(global) {
             Some(_) => error.related(module.globals[global].name_span, "the declaration is wrong too"),
@@ -141,73 +145,6 @@ impl Verifier<'_> {
                 );
             }
         }
-        Ok(())
-    }
-
-    fn check_particular_rules(&self, scope: Scope, inst: &Instruction, name: &str) -> Checked {
-        let (module, types, arguments) = (self.module, &self.module.types, inst.arguments());
-        if arguments.iter().any(|argument| argument.ty == TypeId::UNKNOWN || module.is_invalid(argument.value)) {
-            return Ok(());
-        }
-        let number_is = |position: usize, wanted: &str, holds: fn(u128) -> bool| {
-            let argument = arguments[position];
-            require!(
-                module.as_unsigned(argument.value).is_some_and(holds),
-                INTRINSIC,
-                argument.span,
-                "`llvm.{name}` takes {wanted} here"
-            );
-            Ok(())
-        };
-        let element_bits = |ty| types.primitive_bits(types.scalar(ty));
-        let (holds, what) = match name.strip_prefix("experimental.constrained.").unwrap_or(name) {
-            "prefetch" => {
-                return [(1, "0 or 1"), (3, "0 or 1")]
-                    .iter()
-                    .try_for_each(|&(at, wanted)| number_is(at, wanted, |n| n < 2))
-                    .and_then(|()| number_is(2, "0 to 3", |n| n < 4));
-            }
-            "is.fpclass" => return number_is(1, "a mask below 1024", |mask| mask < 1024),
-            "nvvm.setmaxnreg.inc.sync.aligned.u32" | "nvvm.setmaxnreg.dec.sync.aligned.u32" => {
-                return number_is(0, "a multiple of 8", |count| count % 8 == 0);
-            }
-            "lifetime.start" | "lifetime.end" => {
-                let is_slot = matches!(arguments[0].value, Value::Inst(id) if matches!(scope.body.instructions[id].op, Op::Alloca { .. }));
-                (
-                    is_slot || module.as_constant(arguments[0].value) == Some(&ConstantKind::Poison),
-                    "the result of an `alloca` itself",
-                )
-            }
-            "bswap" => (element_bits(inst.ty).is_some_and(|bits| bits % 16 == 0), "an even number of bytes"),
-            "ptrmask" => {
-                let index_bits = types
-                    .address_space(types.scalar(inst.ty))
-                    .map(|space| module.layout.pointer(space).index_width.into());
-                (
-                    index_bits.is_some() && index_bits == element_bits(arguments[1].ty),
-                    "a pointer, and a mask as wide as its index",
-                )
-            }
-            "fptosi.sat" | "fptoui.sat" | "fptosi" | "fptoui" | "sitofp" | "uitofp" | "lrint" | "llrint" | "lround"
-            | "llround" => (types.lanes(inst.ty) == types.lanes(arguments[0].ty), "as many lanes as it returns"),
-            "scmp" | "ucmp" => (
-                element_bits(inst.ty) > Some(1) && types.lanes(inst.ty) == types.lanes(arguments[0].ty),
-                "a result of 2 bits or more for each lane",
-            ),
-            "fptrunc" => (element_bits(arguments[0].ty) > element_bits(inst.ty), "a wider type than it returns"),
-            "fpext" => (element_bits(arguments[0].ty) < element_bits(inst.ty), "a narrower type than it returns"),
-            reduce if reduce.starts_with("vector.reduce.") => {
-                let (wants_floats, vector) = (reduce.starts_with("vector.reduce.f"), arguments[arguments.len() - 1].ty);
-                let element = types.scalar(vector);
-                if wants_floats {
-                    (types.is_float(element), "a vector of floats")
-                } else {
-                    (types.is_int(element), "a vector of integers")
-                }
-            }
-            _ => return Ok(()),
-        };
-        require!(holds, INTRINSIC, inst.operands[0].span, "`llvm.{name}` needs {what}");
         Ok(())
     }
 }

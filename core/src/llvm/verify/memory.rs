@@ -15,7 +15,7 @@ impl Verifier<'_> {
         let (operands, span) = (&inst.operands, inst.span);
         match &inst.op {
             Op::Alloca { allocated, .. } => self.check_alloca(inst, *allocated),
-            Op::GetElementPtr(source) if operands.len() > 1 => self.require_size(*source, span, "step over").map(drop),
+            Op::GetElementPtr(source) => self.require_size(*source, span, "step over").map(drop),
             Op::Load(access) => self.check_access(inst, &operands[0], inst.ty, access, &[Release, AcqRel]),
             Op::Store(access) => self.check_access(inst, &operands[1], operands[0].ty, access, &[Acquire, AcqRel]),
             Op::Fence(access) => forbid_orderings(inst, access.ordering, &[Unordered, Monotonic]),

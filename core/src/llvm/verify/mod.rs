@@ -1,29 +1,43 @@
 //! Checks what `opt -passes=verify` checks, beyond what the parser has settled.
 //!
-//! Left out on purpose: the inner structure of debug info (LLVM drops bad debug info with a warning), of
-//! TBAA and of alias scopes; funclet nesting; and the rules of garbage-collection, coroutine and
-//! CPU-specific intrinsics beyond their signatures. Convergence tokens have a module of their own.
+//! Left out on purpose: the inner structure of debug info (LLVM drops bad debug info with a warning); funclet
+//! nesting; and the rules of garbage-collection, coroutine and CPU-specific intrinsics beyond their signatures.
+//! Convergence tokens have a module of their own.
 
+mod aliasing;
+mod amdgpu;
 mod attributes;
 mod call;
 mod control_flow;
 mod exceptions;
+mod function_attributes;
 mod globals;
 mod inline_asm;
 mod instruction;
 mod intrinsic_call;
+mod intrinsic_rules;
 mod memory;
 mod metadata;
 
 use super::ir::*;
 use super::typing::Checked;
 use crate::cfg::{Dominators, FlowGraph};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use alloc::vec::Vec;
 use hashbrown::HashSet;
 
 pub fn verify(module: &Module) -> Vec<Diagnostic> {
-    let mut verifier = Verifier { module, sizes: Sizes::new(module), diagnostics: Vec::new(), seen: Seen::default() };
+    let is_defined =
+        |node: &Metadata| !matches!(node, Metadata::Numbered(n) if !module.numbered_metadata.contains_key(n));
+    let has_all_nodes = module.metadata.values().all(is_defined);
+    let mut verifier = Verifier {
+        module,
+        has_all_nodes,
+        has_faulty_types: false,
+        sizes: Sizes::new(module),
+        diagnostics: Vec::new(),
+        seen: Seen::default(),
+    };
     verifier.check_items();
     for (_, function) in module.definitions() {
         let graph = FlowGraph::new(&function.body);
@@ -39,6 +53,10 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
 
 struct Verifier<'a> {
     module: &'a Module,
+    /// A missing metadata node has been reported, and would spoil those that hold it.
+    has_all_nodes: bool,
+    /// A struct that holds itself has been reported, and leaves others without a size.
+    has_faulty_types: bool,
     sizes: Sizes,
     diagnostics: Vec<Diagnostic>,
     seen: Seen,
@@ -53,6 +71,12 @@ struct Seen {
     faulty_intrinsics: HashSet<GlobalId>,
     /// An attribute list, and a type that it suits.
     fitting_attributes: HashSet<(AttrsId, TypeId)>,
+    /// The attribute lists of functions and calls. A fault in one is reported at its first use.
+    function_attributes: HashSet<AttrsId>,
+    /// A kind of attachment, the number of its node, and the type that it speaks of.
+    attachments: HashSet<(Symbol, u32, TypeId)>,
+    /// The latest debug record, and the latest call of the kind that records replaced.
+    debug_styles: [Option<Span>; 2],
 }
 
 /// The function being checked.

@@ -1,0 +1,1 @@
+@a = global target("foo") poison ; error: ir/global
