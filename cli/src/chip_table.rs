@@ -1,7 +1,6 @@
 //! The chip matrix, as text.
 
 use comfy_table::{Table, presets};
-use warplens_core::diagnostic::counted;
 use warplens_core::report::{ChipMatrix, ChipRow, OperationRow};
 use warplens_core::target::{Chip, PtxVersion};
 
@@ -9,19 +8,10 @@ use warplens_core::target::{Chip, PtxVersion};
 const LINES_SHOWN: usize = 3;
 
 pub fn render(matrix: &ChipMatrix) -> String {
-    let unknown = matrix.operations.iter().filter(|operation| operation.support.is_none()).count();
-    let caveat = if unknown > 0 {
-        format!(", leaving out {} that could not be judged", counted(unknown, "operation"))
-    } else {
-        String::new()
-    };
-    let verdict = match matrix.lowest_chip.as_ref().zip(matrix.lowest_ptx.as_ref()) {
-        _ if matrix.operations.is_empty() => {
-            return "No operation here is known to be bound to a chip.\n".into();
-        }
-        Some((chip, ptx)) => format!("The lowest chip that takes the whole file is {chip}, with PTX {ptx}{caveat}."),
-        None => "No chip takes the whole file.".into(),
-    };
+    let verdict = matrix.verdict();
+    if matrix.operations.is_empty() {
+        return format!("{verdict}\n");
+    }
     let legend = "Each cell has the PTX versions that work.";
     format!("{}\n\n{}\n\n{legend}\n{verdict}\n", operations(matrix), cells(matrix))
 }

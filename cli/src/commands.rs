@@ -106,6 +106,9 @@ pub fn chips(arguments: &Chips) -> io::Result<ExitCode> {
     let has_errors = report.has_errors();
     let matrix = report.chips.filter(|_| !has_errors);
     let outcome = status(matrix.is_none());
+    if matrix.is_none() && !has_errors {
+        render::failure(&format_args!("{} is not LLVM IR for NVPTX, so it has no chip matrix", source.name));
+    }
     if arguments.json {
         let diagnostics =
             report.diagnostics.into_iter().map(|finding| FindingInFile { finding, file: source.name.clone() });

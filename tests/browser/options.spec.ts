@@ -56,3 +56,17 @@ test("the theme follows the system, until one is picked", async ({ app, page }) 
   await app.pick("Theme", "Light");
   await expect(root).toHaveAttribute("data-theme", "light");
 });
+
+test("the matrix shows which chips take the text, and a click picks one", async ({ app, page }) => {
+  await app.setText(`; warplens: --chip sm_70\n${REDUX}`);
+  await expect(app.entries).toContainText("chip/unsupported");
+  await app.menuButton("Matrix").click();
+  const matrix = page.getByRole("dialog", { name: "Chip matrix" });
+  await expect(matrix).toContainText("the whole file is sm_80, with PTX 7.0");
+  const row = matrix.getByRole("row", { name: /redux\.sync\.add/ });
+  await expect(row.getByTitle("Not on sm_75")).toHaveText("–");
+  await expect(row.getByTitle("sm_90a with PTX")).toHaveText("8.0");
+
+  await matrix.getByRole("button", { name: "sm_86", exact: true }).click();
+  await expect(app.diagnostics).toContainText("sm_86 with PTX 7.1");
+});

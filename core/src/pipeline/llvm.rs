@@ -19,12 +19,7 @@ impl Run<'_> {
             self.report.ptx = version.map(|version| version.to_string());
         }
         if self.request.views.chips {
-            match llvm::chips::matrix(&module, self.text) {
-                Ok(matrix) => self.report.chips = Some(matrix.finish(self.lines())),
-                // The check against a chip has said so already.
-                Err(note) if self.diagnostics.iter().any(|earlier| earlier.rule == note.rule) => {}
-                Err(note) => self.diagnostics.push(*note),
-            }
+            self.report.chips = llvm::chips::matrix(&module, self.text).map(|matrix| matrix.finish(self.lines()));
         }
         self.diagnostics.extend(llvm::check_memory_spaces(&module));
         self.diagnostics.extend(llvm::check_tokens(&module, self.text));

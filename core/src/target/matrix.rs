@@ -1,8 +1,9 @@
 //! Every chip-bound operation of a module against every chip.
 
 use super::{Chip, Operations, Support, Versions};
-use crate::diagnostic::{LineIndex, Span, shortened};
+use crate::diagnostic::{LineIndex, Span, counted, shortened};
 use crate::report::{ChipMatrix, ChipRow, ChipSupport, OperationRow};
+use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use hashbrown::HashMap;
@@ -62,4 +63,21 @@ fn row(support: &Support) -> ChipRow {
         Some(ChipSupport { chip: chip.to_string(), lowest_ptx: lowest.to_string(), highest_ptx: highest.to_string() })
     };
     ChipRow { summary: support.describe_chips(), chips: Chip::all().filter_map(cell).collect() }
+}
+
+impl ChipMatrix {
+    /// What it comes to, in one sentence.
+    pub fn verdict(&self) -> String {
+        let caveat = match self.operations.iter().filter(|operation| operation.support.is_none()).count() {
+            0 => String::new(),
+            unknown => format!(", leaving out {} that could not be judged", counted(unknown, "operation")),
+        };
+        match self.lowest_chip.as_ref().zip(self.lowest_ptx.as_ref()) {
+            _ if self.operations.is_empty() => "No operation here is known to be bound to a chip.".into(),
+            Some((chip, ptx)) => {
+                format!("The lowest chip that takes the whole file is `{chip}`, with PTX {ptx}{caveat}.")
+            }
+            None => "No chip takes the whole file.".into(),
+        }
+    }
 }

@@ -87,7 +87,7 @@ impl Plan {
             ListedStage::Replaced => Stage::Replaced,
             ListedStage::Last => Stage::Llvm,
         };
-        let views = Views { outline: true, lowered: Some(lowered), graph: Some(graph), ..Views::default() };
+        let views = Views { outline: true, lowered: Some(lowered), graph: Some(graph), chips: true };
         Self { request: Request { options, views }, replaces, folds }
     }
 }

@@ -6,7 +6,6 @@ use super::intrinsics::Intrinsic;
 use super::ir::{Instruction, ItemKind, Module, Operand, Type, TypeId, Types};
 use crate::diagnostic::{Diagnostic, Span, shortened};
 use crate::target::{Checker, Matrix, Operations, PtxVersion, Support, Target, assembly, rules, table};
-use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -34,8 +33,10 @@ const OTHER_TARGETS: &[&str] = &[
 
 /// Gives the PTX version that the module was held to, unless the module is for another target.
 pub fn check(module: &Module, text: &str, target: Target, diagnostics: &mut Vec<Diagnostic>) -> Option<PtxVersion> {
-    if let Some(note) = other_target_note(module, &format!("`{}`", target.chip)) {
-        diagnostics.push(note);
+    if let Some((span, name)) = other_target(module) {
+        let message =
+            format!("this module is for `{}`, so it is not checked against `{}`", shortened(&name), target.chip);
+        diagnostics.push(Diagnostic::new(&rules::OTHER_TARGET, span, message));
         return None;
     }
     let mut checker = Checker::new(target, diagnostics);
@@ -43,20 +44,11 @@ pub fn check(module: &Module, text: &str, target: Target, diagnostics: &mut Vec<
     Some(checker.finish())
 }
 
-/// The error is a note that the module is for another target.
-pub fn matrix(module: &Module, text: &str) -> Result<Matrix, Box<Diagnostic>> {
-    if let Some(note) = other_target_note(module, "NVIDIA's chips") {
-        return Err(Box::new(note));
-    }
-    let mut matrix = Matrix::default();
+/// Absent if the module is for another target.
+pub fn matrix(module: &Module, text: &str) -> Option<Matrix> {
+    let mut matrix = other_target(module).is_none().then(Matrix::default)?;
     list_operations(module, text, &mut matrix);
-    Ok(matrix)
-}
-
-fn other_target_note(module: &Module, chips: &str) -> Option<Diagnostic> {
-    let (span, name) = other_target(module)?;
-    let message = format!("this module is for `{}`, so it is not checked against {chips}", shortened(&name));
-    Some(Diagnostic::new(&rules::OTHER_TARGET, span, message))
+    Some(matrix)
 }
 
 fn list_operations(module: &Module, text: &str, operations: &mut dyn Operations) {

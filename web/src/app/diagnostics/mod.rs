@@ -133,9 +133,11 @@ pub fn tally(report: Option<&Report>, failed: bool) -> Html {
 
 fn clean(report: &Report) -> Html {
     let mut checked = String::from("Syntax, names, types, dominance, calls and convergence tokens.");
-    let mut unchecked = String::from("What the code does when it runs.");
+    let mut unchecked = String::from("What the code does when it runs, and the inside of debug info.");
     match (&report.options.chip, &report.ptx) {
-        (Some(chip), Some(ptx)) => checked += &format!(" Intrinsics and inline assembly on `{chip}` with PTX {ptx}."),
+        (Some(chip), Some(ptx)) => {
+            checked += &format!(" Intrinsics, inline assembly and address spaces on `{chip}` with PTX {ptx}.")
+        }
         _ => unchecked.insert_str(0, "Whether a chip takes it: that needs NVPTX code and a chip picked above. "),
     }
     html! {

@@ -1,12 +1,14 @@
 //! The bar above the panes.
 
 mod examples;
+mod matrix;
 mod target;
 
 use crate::draft::{Document, Theme};
 use crate::results::Shared;
 use crate::widgets::{Icon, Menu, When, choice};
 use examples::ExamplesMenu;
+use matrix::MatrixMenu;
 use std::rc::Rc;
 use target::{ChipPicker, PtxPicker};
 use warplens_core::Report;
@@ -45,7 +47,9 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
             <span class="wl-divider" />
             <ChipPicker known={report.is_some() || chip.is_some()}
                 in_force={chip.clone()} overridden={props.chip.is_some()} on_pick={&props.on_chip} />
-            <PtxPicker in_force={ptx} overridden={props.ptx.is_some()} {automatic} {chip} on_pick={&props.on_ptx} />
+            <PtxPicker in_force={ptx} overridden={props.ptx.is_some()} {automatic} chip={chip.clone()}
+                on_pick={&props.on_ptx} />
+            <MatrixMenu report={props.report.clone()} in_force={chip} on_pick={&props.on_chip} />
             <p class="wl-promise">{"Runs in your browser. Nothing is uploaded."}</p>
             {theme_menu(props.theme, &props.on_theme)}
         </header>
