@@ -67,6 +67,17 @@ fn long_chains_need_no_recursion() {
 }
 
 #[test]
+fn a_fault_that_many_share_is_reported_once() {
+    let count = 20_000;
+    let ring = repeated(count, |i| format!("@a{i} = alias i8, ptr @a{}\n", (i + 1) % count));
+    assert_eq!(codes(ring), ["ir/global"]);
+    let users = repeated(count, |i| format!("declare void @f{i}() #0\n"));
+    assert_eq!(codes(users + "attributes #0 = { optnone }"), ["ir/attribute"]);
+    let loads = "load i8, ptr null, !range !0\n".repeat(count);
+    assert_eq!(codes(format!("define void @f() {{\n{loads}ret void\n}}\n!0 = !{{i8 1}}")), ["ir/metadata"]);
+}
+
+#[test]
 fn an_endless_number_is_refused() {
     assert_eq!(codes(format!("@g = global i8388608 {}", "9".repeat(MAX_LITERAL_DIGITS + 1))), ["limit/size"]);
 }

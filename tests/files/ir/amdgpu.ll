@@ -199,3 +199,12 @@ define amdgpu_cs_chain void @g(ptr byval(i32) %a) { ; error: ir/attribute
 define amdgpu_cs_chain void @g(ptr sret(i32) %a) { ; error: ir/attribute
   ret void
 }
+; -----
+@a = addrspace(3) global [2 x target("amdgcn.named.barrier", 0)] poison
+; -----
+define void @f() {
+  %a = alloca target("amdgcn.named.barrier", 0) ; error: ir/memory-access
+  ret void
+}
+; -----
+@a = external global target("amdgcn.named.barrier") ; error: ir/invalid-type

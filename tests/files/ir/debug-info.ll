@@ -52,3 +52,13 @@ define void @f(i32 %i) {
 !0 = !DIGlobalVariable(isLocal: 1) ; error: syntax/unexpected-token
 ; -----
 !0 = !DIGlobalVariable(line: 1 | 2) ; error: syntax/unexpected-token
+; -----
+!0 = !DIExpression(DW_OP_foo) ; error: syntax/unexpected-token
+; -----
+!0 = !DIBasicType(tag: DW_TAG_base_typ) ; error: syntax/unexpected-token
+; -----
+!0 = !DIBasicType(name: "a", flags: DIFlagPublic | DIFlagFoo) ; error: syntax/unexpected-token
+; -----
+!0 = !DIBasicType(name: "a", flags: DIFlagLargest) ; error: syntax/unexpected-token
+; -----
+!0 = !DIBasicType(flags: DIFlagZero) ; error: syntax/unexpected-token

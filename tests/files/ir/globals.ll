@@ -64,3 +64,7 @@ declare void @g(ptr captures(ret: address, ret: none)) ; error: syntax/unexpecte
 declare void @g() "frame-pointer"="non-leaf-no-reserve" "denormal-fp-math"="" "denormal-fp-math-f32"="dynamic," "warn-stack-size"="0010"
 ; -----
 declare void @g(ptr writable) memory(read, argmem: readwrite)
+; -----
+@a = global half 0xH3C000 ; error: ir/invalid-constant
+; -----
+@a = global i32 0, code_model "foo" ; error: ir/global

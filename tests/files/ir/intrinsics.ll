@@ -124,3 +124,9 @@ define void @f() {
   %a = call i32 @llvm.umul.fix.i32(i32 1, i32 1, i32 32)
   ret void
 }
+; -----
+define void @f() {
+  call void @llvm.other(i32 nonnull 1) ; warning: unchecked/intrinsic ; error: ir/attribute
+  ret void
+}
+declare void @llvm.other(i32)

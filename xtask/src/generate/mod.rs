@@ -1,6 +1,7 @@
 //! The generators of the committed tables.
 
 mod chips;
+mod dwarf;
 mod intrinsics;
 mod tblgen;
 
@@ -10,6 +11,8 @@ use anyhow::Result;
 pub enum Table {
     /// Which chips and PTX versions take each NVVM intrinsic, measured with llc and ptxas
     Chips,
+    /// The names of DWARF constants and debug-info flags
+    Dwarf,
     /// The signature and effects of every intrinsic
     Intrinsics,
     /// Which chips take atomics, casts, loads and stores in each address space, measured likewise
@@ -20,6 +23,7 @@ impl Table {
     pub fn generate(self) -> Result<()> {
         match self {
             Self::Chips => chips::generate(),
+            Self::Dwarf => dwarf::generate(),
             Self::Intrinsics => intrinsics::generate(),
             Self::Memory => chips::generate_memory(),
         }

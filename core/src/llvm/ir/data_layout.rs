@@ -1,6 +1,6 @@
 //! `target datalayout`, and the size and alignment that it gives each type.
 
-use super::{Fields, Module, Type, TypeId};
+use super::{Fields, Module, TargetTraits, Type, TypeId};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
@@ -227,8 +227,7 @@ impl Sizes {
             Type::Target { name, .. } => {
                 let name = module.symbols.text(*name);
                 let scalable = name == "aarch64.svcount" || name == "riscv.vector.tuple";
-                let has_size =
-                    scalable || ["spirv.", "dx.", "amdgcn.named.barrier"].iter().any(|p| name.starts_with(p));
+                let has_size = !TargetTraits::of(&name).is_empty();
                 has_size.then_some(Size { stored: 8, align: 8, scalable })
             }
             Type::Void | Type::Label | Type::Metadata | Type::Token | Type::Function(_) => None,

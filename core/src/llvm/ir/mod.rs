@@ -38,6 +38,7 @@ mod global;
 mod instruction;
 mod metadata;
 mod module;
+mod target_type;
 mod types;
 
 pub use crate::cfg::BlockId;
@@ -52,6 +53,7 @@ pub use global::*;
 pub use instruction::*;
 pub use metadata::*;
 pub use module::*;
+pub use target_type::*;
 pub use types::*;
 
 /// What follows a sigil: `%sum` or `%7`.

@@ -119,6 +119,14 @@ impl Module {
         bytes.starts_with(b"llvm.").then(|| core::str::from_utf8(bytes).ok())?
     }
 
+    /// Whether a type has the traits, which only a `target("…")` type can lack.
+    pub fn has_traits(&self, ty: TypeId, traits: TargetTraits) -> bool {
+        match self.types[ty] {
+            Type::Target { name, .. } => TargetTraits::of(&self.symbols.text(name)).contains(traits),
+            _ => true,
+        }
+    }
+
     /// The global that a call names directly.
     pub fn callee(&self, inst: &Instruction) -> Option<GlobalId> {
         inst.call().and_then(|_| self.as_global(inst.operands[0].value))

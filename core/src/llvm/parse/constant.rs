@@ -66,7 +66,10 @@ impl Parser<'_> {
             "none" => (ConstantKind::None, ty == TypeId::TOKEN),
             "undef" => (ConstantKind::Undef, holds_data || self.is_undefined_struct(ty)),
             "poison" => (ConstantKind::Poison, holds_data || self.is_undefined_struct(ty)),
-            "zeroinitializer" => (ConstantKind::Zero, holds_data || self.is_undefined_struct(ty)),
+            "zeroinitializer" => {
+                let has_zero = holds_data && self.module.has_traits(ty, TargetTraits::HAS_ZERO);
+                (ConstantKind::Zero, has_zero || self.is_undefined_struct(ty))
+            }
             _ if is_hex_integer(word) => return self.integer_literal(ty),
             _ if is_float_word(word) => return self.float_literal(ty),
             _ => return self.compound_constant(ty),
@@ -184,7 +187,13 @@ impl Parser<'_> {
                     "Give it an instruction of its own. Older releases had more constant expressions than LLVM 22.";
                 return Err(self.report(error.help(help)));
             }
-            return self.expected("a value");
+            let (error, name) = (self.describe_expectation("a value"), self.name_of(word));
+            let is_global = word.starts_with("llvm.") || self.module.globals_by_name.contains_key(&name);
+            let sigil = self.locals.type_of(name).map(|_| "%").or(is_global.then_some("@"));
+            return Err(self.report(match sigil.filter(|_| error.primary.span == start) {
+                Some(sigil) => error.fix(format!("Add `{sigil}`"), Span::empty_at(start.start), sigil),
+                None => error,
+            }));
         };
         self.advance();
         let flags = self.flags(allowed);

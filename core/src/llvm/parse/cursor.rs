@@ -108,7 +108,10 @@ impl<'a> Parser<'a> {
             )
             .help("End it with `\"`. A quote inside a string is written `\\22`.")
         };
-        if before.contains('\n') {
+        if found.starts_with("/*") {
+            let opening = Span::new(self.token.span.start, self.token.span.start + 2);
+            Diagnostic::new(&rules::UNEXPECTED_TOKEN, opening, "this comment is not closed").help("End it with `*/`.")
+        } else if before.contains('\n') {
             unclosed(self.previous)
         } else if found.ends_with('"') && (found.contains('\n') || self.token.kind == Kind::Stray) {
             unclosed(self.token.span)

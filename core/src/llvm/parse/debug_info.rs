@@ -1,8 +1,12 @@
 //! The kinds of specialized metadata node, and the fields of each.
 
 use super::literal::is_hex_integer;
+use crate::diagnostic::closest;
+use crate::sorted_table::{find, rows_from};
 use alloc::format;
 use alloc::string::String;
+
+const NAMES: &str = include_str!("dwarf.generated.txt");
 
 /// A field's name, after one character for what it holds: `@` a node, `$` a string, `=` a number or a
 /// word, `?` either a node or a number, `{` a list. A `!` before all that marks it as required.
@@ -118,7 +122,7 @@ const YES_OR_NO: &[&str] = &[
 ];
 
 /// Whether a number or a name suits the field; if not, what would. The elements of a `!DIExpression` have the field
-/// `""`. The families of DWARF's names are checked, and the names within a family are not.
+/// `""`.
 pub(super) fn check_word(field: &str, word: &str) -> Result<(), String> {
     let digits = word.strip_prefix('-').unwrap_or(word);
     let is_number = is_hex_integer(word) || !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -156,5 +160,9 @@ pub(super) fn check_word(field: &str, word: &str) -> Result<(), String> {
         _ if field.starts_with("is") || YES_OR_NO.contains(&field) => return one_of(&["true", "false"], false),
         _ => return up_to(u64::MAX),
     };
-    require(is_count || word.starts_with(family), &|| format!("a number, or a name that starts with `{family}`"))
+    let names = || rows_from(NAMES, family).map(|(name, _)| name).take_while(|name| name.starts_with(family));
+    require(is_count || word.starts_with(family) && find(NAMES, word).is_some(), &|| match closest(word, names()) {
+        Some(meant) => format!("a name such as `{meant}`"),
+        None => format!("a number, or one of LLVM 22's names that start with `{family}`"),
+    })
 }

@@ -11,6 +11,7 @@ impl Parser<'_> {
         let start = self.advance().span;
         let attachments = self.function_attachments()?;
         let (global, function) = self.function_header()?;
+        self.forget_locals();
         self.expect_end_of_item()?;
         Ok(self.add_function(Global { attachments, ..global }, function, start))
     }
@@ -18,7 +19,7 @@ impl Parser<'_> {
     /// The body is read even if the header is broken.
     pub(super) fn function_definition(&mut self) -> ItemKind {
         let start = self.advance().span;
-        self.body = Body::default();
+        (self.body, self.locals.is_in_definition_header) = (Body::default(), true);
         let header = self.function_header().and_then(|(global, function)| {
             let attachments = self.function_attachments()?;
             if !self.eat(b'{') {
@@ -26,9 +27,11 @@ impl Parser<'_> {
             }
             Ok((Global { attachments, ..global }, function))
         });
+        self.locals.is_in_definition_header = false;
         let (global, mut function) = header.unwrap_or_else(|_| self.salvage_header(start));
         self.function_body(global.name_span);
         function.body = core::mem::take(&mut self.body);
+        self.forget_locals();
         self.add_function(global, function, start)
     }
 
@@ -48,7 +51,7 @@ impl Parser<'_> {
     }
 
     fn function_header(&mut self) -> Parse<(Global, Function)> {
-        self.enter_function();
+        self.forget_locals();
         let properties = self.leading_properties();
         let convention = self.convention()?;
         let result_attrs = self.attributes(Places::RESULT)?;
@@ -110,7 +113,7 @@ impl Parser<'_> {
     /// Keeps the name, skips to the first statement, and leaves all types unknown.
     fn salvage_header(&mut self, start: Span) -> (Global, Function) {
         let skipped = self.skip_lines(start, Self::starts_any_statement);
-        self.enter_function();
+        self.forget_locals();
         self.body.has_holes = true;
         self.skipped.local_names = self.names_in(skipped);
         self.locals.lose_count();

@@ -114,7 +114,12 @@ impl Parser<'_> {
             if self.token.kind == Kind::MetadataName {
                 global.attachments.push(self.attachment()?);
             } else if self.eat_word("code_model") {
-                variable.code_model = Some(self.string()?);
+                let model = self.string()?;
+                if !matches!(&self.module.symbols[model], b"tiny" | b"small" | b"kernel" | b"medium" | b"large") {
+                    let message = "a code model is `tiny`, `small`, `kernel`, `medium` or `large`";
+                    return self.fail(&rules::GLOBAL, self.previous, message);
+                }
+                variable.code_model = Some(model);
             } else if let Some(sanitizer) = self.eat_keyword(Sanitizer::from_keyword) {
                 variable.sanitizers.push(sanitizer);
             } else if !self.trailing_property(self.word(), global)? {

@@ -3,7 +3,7 @@
 use super::lexer::Kind;
 use super::locals::UNRESOLVED_BLOCK;
 use super::{Parse, Parser, Reported};
-use crate::diagnostic::{Diagnostic, closest, shortened};
+use crate::diagnostic::{Diagnostic, Span, closest, shortened};
 use crate::llvm::ir::*;
 use crate::llvm::{rules, typing};
 use alloc::format;
@@ -296,6 +296,10 @@ impl Parser<'_> {
 
     /// `label %name`.
     pub(super) fn label(&mut self, inst: &mut Instruction) -> Parse<()> {
+        if self.at_local_in_statement() {
+            let error = self.describe_unexpected("`label`");
+            return Err(self.report(error.fix("Add `label`", Span::empty_at(self.token.span.start), "label ")));
+        }
         self.expect_word("label")?;
         self.block_name(inst)
     }
@@ -306,7 +310,9 @@ impl Parser<'_> {
     }
 
     fn branch(&mut self, inst: &mut Instruction) -> Parse<Op> {
-        if self.word() != "label" {
+        // `br %done` lacks its `label`.
+        let is_bare_label = self.token.kind == Kind::Local && self.peek().starts_line;
+        if self.word() != "label" && !is_bare_label {
             self.typed_operands(inst, 1, ())?;
             self.expect(b',')?;
             self.label(inst)?;

@@ -28,6 +28,7 @@ impl Parser<'_> {
         let (Type::Int(width) | Type::Byte(width)) = self.module.types[ty] else {
             let mut error = self.constant_does_not_fit("a whole number", ty, token.span);
             if self.module.types.is_float(ty) && token.kind == Kind::Integer {
+                error = error.help("A floating-point number always has a point, as in `1.0` and `1.0e-5`.");
                 error = error.fix(format!("Write `{written}.0`"), token.span, format!("{written}.0"));
             } else if self.module.types.is_pointer(ty) && written == "0" {
                 error = error.fix("Write `null`", token.span, "null");
@@ -63,7 +64,14 @@ impl Parser<'_> {
         let span = self.advance().span;
         self.check_literal_length(span)?;
         let Some(kind) = self.module.types.float_kind(ty) else {
-            return Err(self.report(self.constant_does_not_fit("a floating-point number", ty, span)));
+            let mut error = self.constant_does_not_fit("a floating-point number", ty, span);
+            if let Some(digits) = self.slice(span).strip_prefix("0x").filter(|_| self.module.types.is_int(ty)) {
+                error = error.help("`0x` starts the bits of a float. An integer in hexadecimal starts with `u0x`.");
+                if let Ok(number) = u128::from_str_radix(digits, 16) {
+                    error = error.fix(format!("Write `{number}`"), span, format!("{number}"));
+                }
+            }
+            return Err(self.report(error));
         };
         let written = self.slice(span);
         let bits = match written.strip_prefix("0x").filter(|digits| !digits.contains(['.', 'p', 'P'])) {
@@ -131,7 +139,7 @@ fn float_from_hex(kind: FloatKind, digits: &str) -> Option<u128> {
     };
     match (digits.split_at_checked(1)?, kind) {
         (("H", rest), FloatKind::Half) | (("R", rest), FloatKind::BFloat) => {
-            hex(rest).map(|bits| truncate(bits.into(), 16))
+            u16::from_str_radix(rest, 16).ok().map(u128::from)
         }
         (("K", rest), FloatKind::X86Fp80) => halves(rest, 4).map(|(high, low)| high << 64 | low),
         (("L", rest), FloatKind::Fp128) | (("M", rest), FloatKind::PpcFp128) => {

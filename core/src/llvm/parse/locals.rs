@@ -22,6 +22,7 @@ pub(super) struct Locals {
     count_is_lost: bool,
     /// Skipped text may have defined any number that is missing.
     has_gaps: bool,
+    pub is_in_definition_header: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +40,10 @@ enum Meaning {
 }
 
 impl Locals {
+    pub(super) fn type_of(&self, name: Name) -> Option<TypeId> {
+        self.defined.get(&name).map(|local| local.ty)
+    }
+
     pub(super) fn lose_count(&mut self) {
         (self.count_is_lost, self.has_gaps) = (true, true);
     }
@@ -58,7 +63,7 @@ struct Mismatch {
 }
 
 impl Parser<'_> {
-    pub(super) fn enter_function(&mut self) {
+    pub(super) fn forget_locals(&mut self) {
         // Clearing costs the table's capacity, which one huge function must not put on all later ones.
         self.locals.defined.clear();
         self.locals.defined.shrink_to(1024);

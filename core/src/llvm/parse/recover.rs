@@ -59,7 +59,9 @@ impl Parser<'_> {
     /// Moves to the first line after that of `start` whose first token is accepted. Gives the text passed over.
     pub(super) fn skip_lines(&mut self, start: Span, accept: impl Fn(&Self, Token) -> bool) -> Span {
         self.skipped.any = true;
-        let mut from = start.start as usize;
+        // An unclosed comment takes the rest of the text, so there is nothing to go on with.
+        let in_comment = self.slice(self.token.span).starts_with("/*");
+        let mut from = if in_comment { self.text.len() } else { start.start as usize };
         loop {
             let line_end = self.text[from..].find('\n').map_or(self.text.len(), |length| from + length);
             let token = lexer::token_at(self.text, line_end as u32);
@@ -78,7 +80,9 @@ impl Parser<'_> {
         let text = self.slice(skipped);
         let plain = text.split(|c: char| !u8::try_from(c).is_ok_and(lexer::is_name_byte));
         let mut names: HashSet<Name> = plain.filter(|word| !word.is_empty()).map(|word| self.name_of(word)).collect();
-        names.extend(text.split('"').skip(1).step_by(2).map(|quoted| Name::Text(self.symbol(quoted))));
+        // A lost quote leaves it open which pieces were inside quotes, and where they ended.
+        let pieces = text.split('"').skip(1).flat_map(|piece| piece.split([',', ')', ' ']).take(1).chain([piece]));
+        names.extend(pieces.map(|quoted| Name::Text(self.symbol(quoted))));
         names
     }
 }

@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Span, closest};
 use crate::llvm::ir::*;
 use crate::llvm::rules;
 use alloc::format;
+use hashbrown::HashSet;
 
 /// What has been seen of the module so far.
 #[derive(Default)]
@@ -14,6 +15,8 @@ pub(super) struct Header {
     first_other_item: Option<Span>,
     has_layout: bool,
     pub has_newer_spelling: bool,
+    /// All that the text defines, once a doubt has made them worth looking for.
+    pub type_names: Option<HashSet<Name>>,
 }
 
 impl Parser<'_> {

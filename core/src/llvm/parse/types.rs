@@ -1,8 +1,8 @@
 //! Types, and the definitions of named ones.
 
-use super::lexer::Kind;
+use super::lexer::{self, Kind};
 use super::{Parse, Parser};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span, counted, shortened};
 use crate::limits;
 use crate::llvm::ir::*;
 use crate::llvm::rules;
@@ -95,6 +95,7 @@ impl Parser<'_> {
         let ty = match self.token.kind {
             Kind::Word => return self.keyword_type(),
             Kind::Local if self.at_local_in_statement() => {
+                self.refuse_value_as_type()?;
                 let span = self.advance().span;
                 let named = self.named_type(span);
                 self.types_read += named.weight;
@@ -113,6 +114,41 @@ impl Parser<'_> {
             _ => return self.expected("a type"),
         };
         Ok(self.module.types.intern(ty))
+    }
+
+    /// In `add %a, %b` the slip is a missing type, not a type `%a` that nobody defined.
+    fn refuse_value_as_type(&mut self) -> Parse<()> {
+        let (span, next) = (self.token.span, self.peek());
+        if !(next.starts_line || matches!(next.kind, Kind::Mark(b',' | b')'))) {
+            return Ok(());
+        }
+        let name = self.name_at(span);
+        if self.named_types.contains_key(&name) {
+            return Ok(());
+        }
+        let known = self.locals.type_of(name).filter(|&ty| ty != TypeId::UNKNOWN).map(|ty| self.module.show(ty));
+        let is_parameter = self.locals.is_in_definition_header && self.slice(self.previous).ends_with(['(', ',']);
+        if known.is_none() && !is_parameter || self.is_defined_as_type(name) {
+            return Ok(());
+        }
+        let message = format!("expected a type before `{}`", shortened(self.slice(span)));
+        let error = Diagnostic::new(&rules::UNEXPECTED_TOKEN, span, message);
+        Err(self.report(match known.filter(|shown| !shown.ends_with('…')) {
+            Some(ty) => error.fix(format!("Add `{ty}`"), Span::empty_at(span.start), format!("{ty} ")),
+            None => error,
+        }))
+    }
+
+    /// Looks through the whole text, once.
+    fn is_defined_as_type(&mut self, name: Name) -> bool {
+        if self.header.type_names.is_none() {
+            let text = self.text;
+            let locals =
+                lexer::tokens_in(text, Span::new(0, text.len() as u32)).filter(|token| token.kind == Kind::Local);
+            let definitions: Vec<_> = locals.filter(|&token| self.starts_item(token)).collect();
+            self.header.type_names = Some(definitions.iter().map(|token| self.name_at(token.span)).collect());
+        }
+        self.header.type_names.as_ref().is_some_and(|names| names.contains(&name))
     }
 
     fn keyword_type(&mut self) -> Parse<TypeId> {
@@ -177,6 +213,10 @@ impl Parser<'_> {
         let element = self.type_where("a vector's element", |ty| {
             matches!(ty, Type::Int(_) | Type::Byte(_) | Type::Float(_) | Type::Pointer(_) | Type::Target { .. })
         })?;
+        if !self.module.has_traits(element, TargetTraits::IN_VECTOR) {
+            let message = format!("`{}` cannot be the type of a vector's element", self.module.show(element));
+            return self.fail(&rules::INVALID_TYPE, self.previous, message);
+        }
         self.expect(b'>')?;
         Ok(Type::Vector { lanes: Lanes { count, scalable }, element })
     }
@@ -223,7 +263,7 @@ impl Parser<'_> {
     }
 
     fn target_type(&mut self) -> Parse<TypeId> {
-        self.advance();
+        let start = self.advance().span;
         let (mut types, mut numbers) = (Vec::new(), Vec::new());
         let name = self.in_parentheses(|parser| {
             let name = parser.string()?;
@@ -236,6 +276,11 @@ impl Parser<'_> {
             }
             Ok(name)
         })?;
+        let counts = TargetTraits::parameter_counts(&self.module.symbols.text(name));
+        if let Some(counts) = counts.filter(|&counts| counts != (types.len(), numbers.len())) {
+            let message = format!("this type takes {} and {}", counted(counts.0, "type"), counted(counts.1, "number"));
+            return self.fail(&rules::INVALID_TYPE, self.since(start), message);
+        }
         Ok(self.module.types.intern(Type::Target { name, types: types.into(), numbers: numbers.into() }))
     }
 

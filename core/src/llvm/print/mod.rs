@@ -31,17 +31,21 @@ macro_rules! put {
 }
 use put;
 
+const MORE_THAN_A_MESSAGE_QUOTES: usize = 256;
+
 struct Printer<'a> {
     module: &'a Module,
     /// The function that local names belong to.
     function: Option<&'a Function>,
     out: String,
     origins: Vec<Option<Span>>,
+    /// Lists stop once the text is this long, where only its start will be shown.
+    enough: usize,
 }
 
 impl<'a> Printer<'a> {
     fn new(module: &'a Module) -> Self {
-        Self { module, function: None, out: String::new(), origins: Vec::new() }
+        Self { module, function: None, out: String::new(), origins: Vec::new(), enough: usize::MAX }
     }
 
     fn text(&mut self, text: &str) {
@@ -62,7 +66,9 @@ impl<'a> Printer<'a> {
 
     fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
         for (index, item) in items.into_iter().enumerate() {
-            if index > 0 {
+            if self.out.len() > self.enough {
+                break;
+            } else if index > 0 {
                 self.text(", ");
             }
             print(self, item);
@@ -89,14 +95,20 @@ impl Module {
         printer.out
     }
 
+    fn start_of(&self, print: impl FnOnce(&mut Printer<'_>)) -> String {
+        let mut printer = Printer { enough: MORE_THAN_A_MESSAGE_QUOTES, ..Printer::new(self) };
+        print(&mut printer);
+        shortened(&printer.out).into_owned()
+    }
+
     /// A type, cut short if it is long.
     pub fn show(&self, ty: TypeId) -> String {
-        shortened(&self.printed(|printer| printer.ty(ty))).into_owned()
+        self.start_of(|printer| printer.ty(ty))
     }
 
     /// A constant with its type, cut short if it is long.
     pub fn show_constant(&self, constant: ConstId) -> String {
-        shortened(&self.printed(|printer| printer.typed_constant(constant))).into_owned()
+        self.start_of(|printer| printer.typed_constant(constant))
     }
 
     /// A name as the text spells it, in quotes if need be.

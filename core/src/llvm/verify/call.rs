@@ -7,6 +7,7 @@ use crate::llvm::rules;
 use crate::llvm::typing::{Checked, fail};
 use alloc::boxed::Box;
 use alloc::format;
+use alloc::vec::Vec;
 
 /// Tags that a call may have only once.
 const SINGLE_BUNDLES: &[&str] = &[
@@ -80,7 +81,7 @@ impl Verifier<'_> {
         if call.tail == Some(Tail::Must) {
             self.check_must_tail(scope, block, inst, call, reserved.is_some())?;
         }
-        callee.map_or(Ok(()), |global| self.compare_with_callee(inst, call, global, &rules::CALL_MISMATCH))
+        Ok(())
     }
 
     /// LLVM lets a call disagree with its callee. Running it is undefined, and the optimizer deletes it.
@@ -160,8 +161,10 @@ impl Verifier<'_> {
                 "a `musttail` call ends with `...` exactly when its caller does"
             );
         }
-        let from_call = body.instructions_in(block).skip_while(|(.., other)| !core::ptr::eq(*other, inst));
-        let mut rest = from_call.filter(|(.., other)| !matches!(other.op, Op::DebugRecord(_))).peekable();
+        // A sound one is among the last three: itself, a cast and the `ret`.
+        let code = body.instructions_in(block).filter(|(.., other)| !matches!(other.op, Op::DebugRecord(_)));
+        let last: Vec<_> = code.rev().take(3).collect();
+        let mut rest = last.into_iter().rev().skip_while(|(.., other)| !core::ptr::eq(*other, inst)).peekable();
         let mut result = rest.next().map(|(id, _)| Value::Inst(id));
         if let Some((cast, _)) =
             rest.next_if(|(.., next)| next.op == Op::Cast(CastOp::BitCast) && Some(next.operands[0].value) == result)

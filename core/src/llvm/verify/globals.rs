@@ -89,13 +89,14 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn check_variable(&self, id: GlobalId, variable: &Variable) -> Checked {
+    fn check_variable(&mut self, id: GlobalId, variable: &Variable) -> Checked {
         let (module, global) = (self.module, &self.module.globals[id]);
         let (ty, span, types) = (global.value_type, global.name_span, &module.types);
         let is_data =
             !matches!(types[ty], Type::Function(_) | Type::Label | Type::Metadata | Type::Token | Type::X86Amx);
         let is_scalable = self.sizes.of(ty).is_some_and(|size| size.scalable);
-        require!(is_data && !is_scalable, GLOBAL, span, "a global variable cannot have type `{}`", module.show(ty));
+        let is_allowed = is_data && !is_scalable && self.may_hold(ty, TargetTraits::IN_GLOBAL);
+        require!(is_allowed, GLOBAL, span, "a global variable cannot have type `{}`", module.show(ty));
         let is_array = matches!(types[ty], Type::Array { .. });
         require!(global.linkage() != Linkage::Appending || is_array, GLOBAL, span, "only an array can be `appending`");
         let Some(initializer) = &variable.initializer else { return Ok(()) };

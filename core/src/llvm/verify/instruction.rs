@@ -61,7 +61,10 @@ impl Verifier<'_> {
         // The callee, and the operands of a bundle, may be intrinsics.
         let plain = if inst.call().is_some() { inst.arguments() } else { &inst.operands };
         plain.iter().try_for_each(|operand| self.check_address_taken(operand))?;
-        inst.attachments.iter().try_for_each(|attachment| self.check_attachment(inst, attachment))
+        inst.attachments.iter().try_for_each(|attachment| self.check_attachment(inst, attachment))?;
+        // Only a warning, so it comes after all that it could hide.
+        let called = inst.call().zip(module.callee(inst));
+        called.map_or(Ok(()), |(call, global)| self.compare_with_callee(inst, call, global, &rules::CALL_MISMATCH))
     }
 
     fn check_debug_style(&mut self, inst: &Instruction) -> Checked {

@@ -41,7 +41,12 @@ impl Verifier<'_> {
             return Ok(());
         }
         self.compare_with_callee(inst, call, global, &rules::INTRINSIC)?;
-        let Some(intrinsic) = intrinsic else { return self.report_unknown_intrinsic(inst, global) };
+        let Some(intrinsic) = intrinsic else {
+            // A mere warning, which must not hide an error in the rest of the call.
+            let verdict = self.report_unknown_intrinsic(inst, global);
+            self.note(verdict);
+            return Ok(());
+        };
         if !self.seen.fitting_signatures.contains(&(global, call.signature)) {
             if let Err(fault) = intrinsic.check_signature(&module.types, signature, &|ty| module.show(ty)) {
                 // A wrong declaration is one fault, however often it is called.

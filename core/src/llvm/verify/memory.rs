@@ -6,11 +6,12 @@ use crate::llvm::ir::*;
 use crate::llvm::rules;
 use crate::llvm::typing::Checked;
 use alloc::boxed::Box;
+use smallvec::SmallVec;
 
 const AMDGPU_STACK_SPACE: u32 = 5;
 
 impl Verifier<'_> {
-    pub(super) fn check_memory_access(&self, inst: &Instruction) -> Checked {
+    pub(super) fn check_memory_access(&mut self, inst: &Instruction) -> Checked {
         use Ordering::*;
         let (operands, span) = (&inst.operands, inst.span);
         match &inst.op {
@@ -44,9 +45,27 @@ impl Verifier<'_> {
         })
     }
 
-    fn check_alloca(&self, inst: &Instruction, allocated: TypeId) -> Checked {
+    /// Whether the type and all its members may be in such a place. Each aggregate is looked into once.
+    pub(super) fn may_hold(&mut self, ty: TypeId, place: TargetTraits) -> bool {
+        let (module, mut pending) = (self.module, SmallVec::<[TypeId; 8]>::from_slice(&[ty]));
+        while let Some(ty) = pending.pop() {
+            if !module.has_traits(ty, place) {
+                return false;
+            } else if module.types.is_aggregate(ty) && self.seen.placed_types.insert((ty, place)) {
+                match module.types.fields(ty) {
+                    Some(fields) => pending.extend_from_slice(&fields.types),
+                    None => pending.extend(module.types.member(ty, 0)),
+                }
+            }
+        }
+        true
+    }
+
+    fn check_alloca(&mut self, inst: &Instruction, allocated: TypeId) -> Checked {
         let types = &self.module.types;
         self.require_size(allocated, inst.span, "allocate")?;
+        let is_allowed = self.may_hold(allocated, TargetTraits::ON_STACK);
+        require!(is_allowed, MEMORY_ACCESS, inst.span, "`{}` cannot be on the stack", self.module.show(allocated));
         if let Some(count) = inst.operands.first().filter(|count| count.ty != TypeId::UNKNOWN) {
             require!(types.is_int(count.ty), OPERAND, count.span, "the number of elements is an integer");
         }

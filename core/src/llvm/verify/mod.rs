@@ -75,6 +75,8 @@ struct Seen {
     function_attributes: HashSet<AttrsId>,
     /// A kind of attachment, the number of its node, and the type that it speaks of.
     attachments: HashSet<(Symbol, u32, TypeId)>,
+    /// An aggregate, and a place that it was put in.
+    placed_types: HashSet<(TypeId, TargetTraits)>,
     /// The latest debug record, and the latest call of the kind that records replaced.
     debug_styles: [Option<Span>; 2],
 }
