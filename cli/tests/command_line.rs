@@ -49,6 +49,12 @@ fn a_clean_file_exits_with_0() {
 }
 
 #[test]
+fn a_very_long_line_is_not_quoted() {
+    let outcome = warplens("check k.ll", format!("{}@a = global ptr @b", " ".repeat(5000)));
+    assert!(outcome.errors.contains("--> k.ll:1:5017") && !outcome.errors.contains("global ptr"), "{}", outcome.errors);
+}
+
+#[test]
 fn an_error_is_rendered_with_its_code_places_and_help() {
     let outcome = warplens("check k.ll", KERNEL.replace("add i32 %i, 1", "add i32 %i, %more"));
     assert_eq!((outcome.status, &*outcome.out), (1, ""));

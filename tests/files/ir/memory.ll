@@ -91,9 +91,3 @@ define void @f(ptr %p) {
   ret void
 }
 %T = type opaque
-; -----
-define void @f() {
-  call void @g(i32 1), !nonnull !{} ; error: ir/metadata
-  ret void
-}
-declare void @g()

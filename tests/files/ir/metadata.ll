@@ -116,3 +116,9 @@ define void @f(ptr %p) {
   ret void
 }
 !0 = !{i32 0, i32 5, i32 7, i32 -1}
+; -----
+define void @f() {
+  call void @g(i32 1), !nonnull !{} ; error: ir/metadata
+  ret void
+}
+declare void @g()

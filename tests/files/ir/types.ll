@@ -174,3 +174,22 @@ declare void @f(token) ; error: ir/invalid-type
 @g = global i64 mul (i64 1, i64 2) ; error: ir/invalid-constant
 ; -----
 @g = global i32 ptrtoint (ptr @g to i64) ; error: ir/invalid-constant
+; -----
+declare void @f(%T) ; error: ir/invalid-type
+%T = type { i8 }
+; -----
+define void @f() {
+  %a = alloca %T ; error: ir/invalid-type
+  %b = load %T, ptr null, align 1 ; error: ir/invalid-type
+  ret void
+}
+%T = type { i8 }
+; -----
+define void @f(ptr %p) {
+  %a = getelementptr %T, ptr %p, i32 1 ; error: ir/invalid-type
+  ret void
+}
+%T = type { i8 }
+; -----
+declare %T @f(ptr byval(%T), %T*, [1 x %T])
+%T = type { i8 }

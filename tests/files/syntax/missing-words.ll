@@ -15,14 +15,11 @@ define float @f(%x) { ; error: syntax/unexpected-token
 }
 ; -----
 ; A value may share its name with a type that is defined later.
-define void @f(%T, %U %a) {
-  %V = alloca i8
-  %b = alloca %V, align 4
+define void @f(ptr %T) {
+  %a = alloca %T, align 1
   ret void
 }
 %T = type { i8 }
-%U = type { i8 }
-%V = type { i8 }
 ; -----
 define void @f(i64 %"39, i64 %"40") { ; error: syntax/unexpected-token
   %a = add i64 %"39", %"40"

@@ -99,3 +99,7 @@ define void @g() {
 declare void @h(ptr %"", ptr %"")
 ; -----
 !0 = !DIExpression(DW_OP_LLVM_convert, 8, DW_ATE_signed, u0x10)
+; -----
+; Behind a typed pointer, a struct may come later.
+%Callback = type { void (%T*)* }
+%T = type { i8 }

@@ -108,10 +108,7 @@ impl<'a> Parser<'a> {
             )
             .help("End it with `\"`. A quote inside a string is written `\\22`.")
         };
-        if found.starts_with("/*") {
-            let opening = Span::new(self.token.span.start, self.token.span.start + 2);
-            Diagnostic::new(&rules::UNEXPECTED_TOKEN, opening, "this comment is not closed").help("End it with `*/`.")
-        } else if before.contains('\n') {
+        if before.contains('\n') {
             unclosed(self.previous)
         } else if found.ends_with('"') && (found.contains('\n') || self.token.kind == Kind::Stray) {
             unclosed(self.token.span)
@@ -126,6 +123,11 @@ impl<'a> Parser<'a> {
 
     /// Blames the current token itself.
     pub(super) fn describe_unexpected(&self, what: &str) -> Diagnostic {
+        if self.slice(self.token.span).starts_with("/*") {
+            let opening = Span::new(self.token.span.start, self.token.span.start + 2);
+            let error = Diagnostic::new(&rules::UNEXPECTED_TOKEN, opening, "this comment is not closed");
+            return error.help("End it with `*/`.");
+        }
         let message = format!("expected {what}, found `{}`", shortened(self.slice(self.token.span)));
         let error = Diagnostic::new(&rules::UNEXPECTED_TOKEN, self.token.span, message);
         match self.slice(self.token.span) {

@@ -206,10 +206,14 @@ impl Parser<'_> {
 
     fn get_element_ptr(&mut self, inst: &mut Instruction) -> Parse<Op> {
         inst.flags = self.flags(Flags::INBOUNDS | Flags::NUSW | Flags::NUW);
+        let start = self.token.span;
         let source = self.type_before_address()?;
         inst.operands.push(self.typed_value()?);
         while self.eat_comma_in_statement() {
             inst.operands.push(self.typed_value()?);
+        }
+        if inst.operands.len() > 1 {
+            self.require_defined(source, start)?;
         }
         Ok(Op::GetElementPtr(source))
     }
@@ -225,6 +229,7 @@ impl Parser<'_> {
 
     fn alloca(&mut self, inst: &mut Instruction) -> Parse<Op> {
         inst.flags = self.flags(Flags::INALLOCA | Flags::SWIFTERROR);
+        let start = self.token.span;
         let allocated = self.ty()?;
         if self.at(b',')
             && !matches!(self.slice(self.peek().span), "align" | "addrspace")
@@ -233,6 +238,9 @@ impl Parser<'_> {
             inst.operands.push(self.typed_value()?);
         }
         let align = self.trailing_alignment()?;
+        if align.is_none() {
+            self.require_defined(allocated, start)?;
+        }
         let space = if self.eat_comma_in_statement() { self.address_space()? } else { Some(0) };
         let Some(space) = space else { return self.expected("`align` or `addrspace`") };
         inst.ty = self.pointer_type(space);
@@ -253,7 +261,8 @@ impl Parser<'_> {
         let is_atomic = self.eat_word("atomic");
         inst.flags = self.flags(Flags::VOLATILE);
         if is_load {
-            inst.ty = self.type_before_address()?;
+            let start = self.token.span;
+            inst.ty = self.type_before_address().and_then(|ty| self.require_defined(ty, start))?;
         }
         self.typed_operands(inst, if is_load { 1 } else { 2 }, ())?;
         let mut access = if is_atomic { self.ordering()? } else { Access::default() };

@@ -38,7 +38,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn parameter_type(&mut self) -> Parse<TypeId> {
-        self.type_where("a parameter", |ty| !matches!(ty, Type::Void | Type::Label | Type::Function(_)))
+        let start = self.token.span;
+        let ty = self.type_where("a parameter", |ty| !matches!(ty, Type::Void | Type::Label | Type::Function(_)))?;
+        self.require_defined(ty, start)
     }
 
     pub(super) fn check_result_type(&mut self, ty: TypeId, span: Span) -> Parse<()> {
@@ -137,6 +139,19 @@ impl Parser<'_> {
             Some(ty) => error.fix(format!("Add `{ty}`"), Span::empty_at(span.start), format!("{ty} ")),
             None => error,
         }))
+    }
+
+    /// LLVM needs the fields of some structs at once. One that is never defined is reported at the end.
+    pub(super) fn require_defined(&mut self, ty: TypeId, start: Span) -> Parse<TypeId> {
+        let Type::Named(id) = self.module.types[ty] else { return Ok(ty) };
+        let name = self.module.types.structs[id].name;
+        let is_pending = self.named_types.get(&name).is_some_and(|named| !named.is_defined);
+        if is_pending && !self.skipped.module_names.contains(&name) && self.is_defined_as_type(name) {
+            let message = format!("`{}` must be defined before it is used like this", self.module.local(name));
+            let error = Diagnostic::new(&rules::INVALID_TYPE, start, message);
+            return Err(self.report(error.help("Move its definition above this function.")));
+        }
+        Ok(ty)
     }
 
     /// Looks through the whole text, once.
