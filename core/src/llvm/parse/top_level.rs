@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Span, closest};
 use crate::llvm::ir::*;
 use crate::llvm::rules;
 use alloc::format;
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 
 /// What has been seen of the module so far.
 #[derive(Default)]
@@ -15,8 +15,8 @@ pub(super) struct Header {
     first_other_item: Option<Span>,
     has_layout: bool,
     pub has_newer_spelling: bool,
-    /// All that the text defines, once a doubt has made them worth looking for.
-    pub type_names: Option<HashSet<Name>>,
+    /// All that the text defines, and whether each has fields. Only a doubt makes them worth looking for.
+    pub type_names: Option<HashMap<Name, bool>>,
 }
 
 impl Parser<'_> {

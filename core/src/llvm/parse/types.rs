@@ -130,7 +130,7 @@ impl Parser<'_> {
         }
         let known = self.locals.type_of(name).filter(|&ty| ty != TypeId::UNKNOWN).map(|ty| self.module.show(ty));
         let is_parameter = self.locals.is_in_definition_header && self.slice(self.previous).ends_with(['(', ',']);
-        if known.is_none() && !is_parameter || self.is_defined_as_type(name) {
+        if known.is_none() && !is_parameter || self.type_has_fields(name).is_some() {
             return Ok(());
         }
         let message = format!("expected a type before `{}`", shortened(self.slice(span)));
@@ -146,7 +146,7 @@ impl Parser<'_> {
         let Type::Named(id) = self.module.types[ty] else { return Ok(ty) };
         let name = self.module.types.structs[id].name;
         let is_pending = self.named_types.get(&name).is_some_and(|named| !named.is_defined);
-        if is_pending && !self.skipped.module_names.contains(&name) && self.is_defined_as_type(name) {
+        if is_pending && !self.skipped.module_names.contains(&name) && self.type_has_fields(name) == Some(true) {
             let message = format!("`{}` must be defined before it is used like this", self.module.local(name));
             let error = Diagnostic::new(&rules::INVALID_TYPE, start, message);
             return Err(self.report(error.help("Move its definition above this function.")));
@@ -154,16 +154,17 @@ impl Parser<'_> {
         Ok(ty)
     }
 
-    /// Looks through the whole text, once.
-    fn is_defined_as_type(&mut self, name: Name) -> bool {
+    /// Absent if no type has this name. Looks through the whole text, once.
+    fn type_has_fields(&mut self, name: Name) -> Option<bool> {
         if self.header.type_names.is_none() {
             let text = self.text;
-            let locals =
-                lexer::tokens_in(text, Span::new(0, text.len() as u32)).filter(|token| token.kind == Kind::Local);
-            let definitions: Vec<_> = locals.filter(|&token| self.starts_item(token)).collect();
-            self.header.type_names = Some(definitions.iter().map(|token| self.name_at(token.span)).collect());
+            let tokens = lexer::tokens_in(text, Span::new(0, text.len() as u32));
+            let names: Vec<_> = tokens.filter(|&token| token.kind == Kind::Local && self.starts_item(token)).collect();
+            let is_opaque = |name: Span| lexer::token_texts(&text[name.range().start..]).nth(3) == Some("opaque");
+            let entries = names.iter().map(|name| (self.name_at(name.span), !is_opaque(name.span)));
+            self.header.type_names = Some(entries.collect());
         }
-        self.header.type_names.as_ref().is_some_and(|names| names.contains(&name))
+        self.header.type_names.as_ref()?.get(&name).copied()
     }
 
     fn keyword_type(&mut self) -> Parse<TypeId> {

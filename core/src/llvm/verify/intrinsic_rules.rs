@@ -136,7 +136,7 @@ impl Verifier<'_> {
         types.lanes(whole).zip(types.lanes(part)).is_some_and(|(outer, inner)| {
             let count = u128::from(inner.count);
             let is_inside = outer.scalable != inner.scalable || start + count <= outer.count.into();
-            types.scalar(whole) == types.scalar(part) && start % count == 0 && is_inside
+            types.scalar(whole) == types.scalar(part) && start.is_multiple_of(count) && is_inside
         })
     }
 
