@@ -19,11 +19,6 @@ pub fn intrinsic(name: &str, immediate: impl FnOnce(usize) -> Option<u128>) -> O
     profile(words.filter_map(|word| word.split_once(':')).find(|(listed, _)| listed.parse() == Ok(value))?.1)
 }
 
-/// The names of all measured calls, as [`intrinsic`] takes them.
-pub fn intrinsic_names() -> impl Iterator<Item = &'static str> {
-    rows_from(INTRINSICS, "").map(|(name, _)| name)
-}
-
 /// Where a plain instruction builds, if it was tried. A key is like `atomicrmw.add.i32.p3` or `addrspacecast.p0.p7`.
 pub fn memory(key: &str) -> Option<Support> {
     Support::parse(find(MEMORY, key)?.trim_start_matches('-'))

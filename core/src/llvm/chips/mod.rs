@@ -134,8 +134,7 @@ fn suffix(types: &Types, ty: TypeId) -> Option<String> {
 }
 
 fn is_well_formed(module: &Module, inst: &Instruction, intrinsic: Intrinsic) -> bool {
-    let signature = inst.call().and_then(|call| module.types.signature(call.signature));
-    signature.is_some_and(|signature| intrinsic.check_signature(&module.types, signature, &|_| String::new()).is_ok())
+    module.has_current_signature(inst)
         && inst.arguments().iter().all(|argument| argument.ty != TypeId::UNKNOWN)
         && intrinsic.immediates().all(|immediate| {
             let value = inst.arguments().get(immediate.position).and_then(|argument| module.as_signed(argument.value));

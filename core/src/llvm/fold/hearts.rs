@@ -30,8 +30,11 @@ impl Folder<'_> {
     /// Of a call to the loop intrinsic.
     pub(super) fn parent_token(&self, inst: &Instruction) -> Option<Value> {
         self.module.called_intrinsic(inst).filter(|called| called.name == "experimental.convergence.loop")?;
-        let bundle =
-            inst.call()?.bundles.iter().find(|bundle| &self.module.symbols[bundle.tag] == b"convergencectrl")?;
+        let bundle = inst
+            .call()?
+            .bundles
+            .iter()
+            .find(|bundle| &self.module.symbols[bundle.tag] == CONVERGENCE_TAG.as_bytes())?;
         Some(inst.operands.get(bundle.operands.start)?.value)
     }
 }

@@ -157,6 +157,9 @@ pub struct Call {
     pub bundles: Vec<Bundle>,
 }
 
+/// Of the bundle that holds a convergence token.
+pub const CONVERGENCE_TAG: &str = "convergencectrl";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bundle {
     pub tag: Symbol,

@@ -136,6 +136,14 @@ impl Module {
         self.globals[self.callee(inst)?].intrinsic
     }
 
+    /// Whether this calls an intrinsic with the signature that LLVM 22 gives it, and not an older or a wrong one.
+    pub fn has_current_signature(&self, inst: &Instruction) -> bool {
+        let parts = self.called_intrinsic(inst).zip(inst.call().and_then(|call| self.types.signature(call.signature)));
+        parts.is_some_and(|(called, signature)| {
+            called.check_signature(&self.types, signature, &|_| String::new()).is_ok()
+        })
+    }
+
     /// A debug record, or one of the calls that came before those.
     pub fn is_debug_info(&self, inst: &Instruction) -> bool {
         matches!(inst.op, Op::DebugRecord(_))

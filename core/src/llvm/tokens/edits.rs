@@ -1,9 +1,9 @@
 //! The token rules' repairs, as changes to LLVM IR text.
 
-use super::{BUNDLE_TAG, FunctionCalls};
+use super::FunctionCalls;
 use crate::convergence::{Bundle, CallId, Edit};
 use crate::diagnostic::{Label, Span};
-use crate::llvm::ir::{BlockId, CallKind, Name, Op};
+use crate::llvm::ir::{BlockId, CONVERGENCE_TAG, CallKind, Name, Op};
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -12,7 +12,7 @@ const LOOP_INTRINSIC: &str = "llvm.experimental.convergence.loop";
 const BLANKS: [char; 3] = [' ', '\t', '\u{a0}'];
 
 fn bundle_text(token: &str) -> String {
-    format!("\"{BUNDLE_TAG}\"(token {token})")
+    format!("\"{CONVERGENCE_TAG}\"(token {token})")
 }
 
 impl FunctionCalls<'_> {

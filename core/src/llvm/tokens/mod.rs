@@ -14,7 +14,6 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 
-const BUNDLE_TAG: &str = "convergencectrl";
 /// In bytes. Each of many diagnostics may repeat a name, so a longer one is cut in messages and kept out of fixes.
 const LONGEST_NAME: usize = 400;
 
@@ -44,7 +43,7 @@ pub(super) struct Callees<'a> {
 impl<'a> Callees<'a> {
     pub fn new(module: &'a Module) -> Self {
         let kinds = module.globals.keys().map(|global| callee_kind(module, global)).collect();
-        Self { module, tag: module.symbols.find(BUNDLE_TAG), kinds }
+        Self { module, tag: module.symbols.find(CONVERGENCE_TAG), kinds }
     }
 
     fn kind(&self, inst: &Instruction) -> Option<CallKind> {

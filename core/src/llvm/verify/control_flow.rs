@@ -147,7 +147,7 @@ impl Verifier<'_> {
         let mut places: SecondaryMap<InstId, Option<(BlockId, usize)>> =
             SecondaryMap::with_capacity(body.instructions.len());
         body.walk().enumerate().for_each(|(order, (block, id, _))| places[id] = Some((block, order)));
-        let control_tag = self.module.symbols.find("convergencectrl");
+        let control_tag = self.module.symbols.find(CONVERGENCE_TAG);
         let mut reports: HashMap<InstId, usize> = HashMap::new();
         for (order, (block, _, inst)) in
             body.walk().enumerate().filter(|(_, (.., inst))| !matches!(inst.op, Op::Invalid { .. }))

@@ -9,7 +9,6 @@ mod memory;
 
 use super::Folder;
 use crate::llvm::ir::*;
-use alloc::string::String;
 use alloc::vec::Vec;
 
 /// Aggregates with more members are not taken apart.
@@ -34,7 +33,7 @@ impl Folder<'_> {
             Op::ExtractElement => self.module.member_of(operands[0], self.small_index(operands[1])?.into()),
             Op::InsertElement => self.with_member(operands[0], &[self.small_index(operands[2])?], operands[1]),
             Op::ShuffleVector => self.shuffle(&operands, inst.ty),
-            Op::Call(_) if self.is_removable(inst) && self.has_current_signature(inst) => {
+            Op::Call(_) if self.is_removable(inst) && self.module.has_current_signature(inst) => {
                 let name = self.module.called_intrinsic(inst)?.name;
                 self.each_lane(&operands[1..], inst.ty, |folder, lanes, ty| folder.intrinsic(name, lanes, ty))
             }
@@ -43,14 +42,6 @@ impl Folder<'_> {
             }
             _ => None,
         }
-    }
-
-    /// Whether a call to an intrinsic has today's signature, and not that of an older release.
-    fn has_current_signature(&self, inst: &Instruction) -> bool {
-        let types = &self.module.types;
-        let parts =
-            self.module.called_intrinsic(inst).zip(inst.call().and_then(|call| types.signature(call.signature)));
-        parts.is_some_and(|(called, signature)| called.check_signature(types, signature, &|_| String::new()).is_ok())
     }
 
     /// Results that do not depend on every operand.
