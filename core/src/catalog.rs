@@ -1,13 +1,14 @@
 //! Every rule that Warplens can report.
 
 use crate::diagnostic::{Rule, closest, shortened};
-use crate::{convergence, limits, llvm, pipeline, target};
+use crate::{convergence, limits, llvm, mlir, pipeline, target};
 use alloc::format;
 use alloc::string::String;
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let families = [
         llvm::rules::ALL,
+        mlir::rules::ALL,
         convergence::rules::ALL,
         target::rules::ALL,
         target::memory::ALL,

@@ -2,7 +2,7 @@
 //!
 //! [`analyze`] is the one entry point that the command line and the browser's worker use.
 //! The modules are layers, and a lower one never imports a higher one:
-//! `diagnostic` and `cfg`; then `convergence` and `target`; then `graph`; then `llvm`; then `pipeline`.
+//! `diagnostic` and `cfg`; then `convergence` and `target`; then `graph`; then `llvm`; then `mlir`; then `pipeline`.
 
 #![no_std]
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
@@ -19,6 +19,7 @@ pub mod graph;
 pub mod intern;
 pub mod limits;
 pub mod llvm;
+pub mod mlir;
 mod pipeline;
 pub mod report;
 pub mod request;

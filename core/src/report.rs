@@ -12,6 +12,9 @@ pub struct Report {
     pub options: Options,
     /// The PTX version that the chip was checked with: the one given, else the lowest that works.
     pub ptx: Option<String>,
+    /// The chips that the IR itself names, each once, as MLIR's `#nvvm.target` does. `Options::chip` overrides them.
+    #[serde(default)]
+    pub own_chips: Vec<String>,
     /// In the order of the text.
     pub diagnostics: Vec<Finding>,
     /// Some of the text could not be read, so the views may lack parts of it.

@@ -32,6 +32,10 @@ pub struct Options {
     pub kernel: Option<String>,
     /// Whether to fold what has become constant.
     pub fold: Option<bool>,
+    /// The runtime function that gives the device address for `acc.use_device`.
+    pub acc_lookup: Option<String>,
+    /// What lowered code calls the text in its source locations.
+    pub file_name: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,7 +79,13 @@ pub enum Stage {
     Replaced,
     /// After folding.
     Folded,
-    /// The last of the stages above that the options ask for. One that they do not ask for means this too.
+    /// MLIR, with `scf` as branches between blocks.
+    ControlFlow,
+    /// MLIR, with `acc.host_data` as look-ups in the runtime.
+    HostData,
+    /// MLIR, with what can be lowered in the `llvm` dialect.
+    LlvmDialect,
+    /// The last of the language's stages that the options ask for. One that does not run means this too.
     Llvm,
 }
 
@@ -113,6 +123,8 @@ impl Options {
             grid: self.grid.or(base.grid).filter(|sizes| !sizes.trim().is_empty()),
             kernel: self.kernel.or(base.kernel),
             fold: self.fold.or(base.fold),
+            acc_lookup: self.acc_lookup.or(base.acc_lookup),
+            file_name: self.file_name.or(base.file_name),
         }
     }
 }

@@ -16,7 +16,7 @@ const EDITS_OF_EACH_FILE: u64 = 80;
 
 fn main() -> ExitCode {
     let mut trials = Vec::new();
-    for case in cases::all().into_iter().filter(|case| !case.text.contains("--language mlir")) {
+    for case in cases::all().into_iter().filter(|case| !case.text.contains("--language mim")) {
         if case.name.starts_with("valid/") && case.text.lines().count() > 20 {
             let case = case.clone();
             trials

@@ -53,7 +53,7 @@ impl Run<'_> {
                 }
                 Stage::Folded if !self.may_reach(stage) || listed.is_none() && drawn != Some(index) => return,
                 Stage::Folded => self.diagnostics.extend(fold::fold(&mut module, self.text)),
-                Stage::Input | Stage::Llvm => {}
+                _ => {}
             }
             // The input is drawn in any case, since a later stage may yet be stopped.
             if drawn.is_some_and(|drawn| index == 0 || index == drawn && self.may_reach(stage)) {

@@ -5,6 +5,7 @@ mod findings;
 mod language;
 mod listing;
 mod llvm;
+mod mlir;
 pub mod rules;
 mod target;
 
@@ -24,6 +25,7 @@ pub fn analyze(text: &str, request: &Request) -> Report {
     let mut run = Run::new(text, request);
     match run.report.options.language.unwrap_or_default() {
         Language::Llvm => run.llvm(),
+        Language::Mlir => run.mlir(),
         other => run.diagnostics.push(language::unsupported(other)),
     }
     run.finish()

@@ -11,6 +11,7 @@ use crate::diagnostic::{Span, shortened};
 use alloc::string::String;
 use alloc::vec::Vec;
 
+#[derive(Default)]
 pub struct Printed {
     pub text: String,
     /// For each line, the text that it came from.

@@ -99,6 +99,9 @@ fn export(drawing: &Drawing, format: Format, engine: &Engine, on_notice: Callbac
     stem += match drawing.view.stage {
         Stage::Replaced => ".replaced",
         Stage::Folded => ".folded",
+        Stage::ControlFlow => ".control-flow",
+        Stage::HostData => ".host-data",
+        Stage::LlvmDialect => ".llvm-dialect",
         Stage::Input | Stage::Llvm => "",
     };
     let save = move |text: Option<String>| {

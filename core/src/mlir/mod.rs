@@ -1,0 +1,12 @@
+//! MLIR: its data model, reader, verifier, printer and lowerings.
+
+pub mod ir;
+mod parse;
+mod print;
+pub mod rules;
+pub mod table;
+mod verify;
+
+pub use parse::{Parsed, parse};
+pub use print::print;
+pub use verify::verify;
