@@ -1,10 +1,13 @@
 //! Holds parsed MLIR to the rules that `mlir-opt` does.
 
+#[macro_use]
+mod context;
 mod declared;
 
-use super::ir::{Module, OpId, SymbolTables};
+use super::ir::{Module, SymbolTables};
 use crate::diagnostic::Diagnostic;
 use alloc::vec::Vec;
+use context::{Context, Op, Verdict};
 use cranelift_entity::EntitySet;
 
 pub fn verify(module: &Module) -> Vec<Diagnostic> {
@@ -16,26 +19,18 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
         }
     }
     let context = Context { module, symbols: SymbolTables::new(module), sound };
-    for op in module.walk().filter(|&op| context.sound.contains(op)) {
-        faults.extend(context.further_rules(op).err().map(|fault| *fault));
+    for op in module.walk().map(|op| context.op(op)).filter(Op::is_sound) {
+        faults.extend(own_rules(&op).err().and_then(|stop| stop.0).map(|fault| *fault));
     }
     faults
 }
 
-/// The first fault of an op.
-type Verdict = Result<(), alloc::boxed::Box<Diagnostic>>;
+/// What MLIR checks in C++, and so no table describes. Each dialect gets the op's name without its prefix.
+fn own_rules(op: &Op) -> Verdict {
+    let (dialect, name) = op.kind().split_once('.').unwrap_or_default();
+    match dialect {
+        "builtin" => Ok(()),
 
-struct Context<'a> {
-    module: &'a Module,
-    symbols: SymbolTables,
-    /// The ops that are as their definitions declare, with no unknown or foreign type among their operands and results.
-    sound: EntitySet<OpId>,
-}
-
-impl Context<'_> {
-    /// What MLIR checks in C++, and so no table describes.
-    fn further_rules(&self, op: OpId) -> Verdict {
-        let _ = (&self.symbols, self.module[op].kind());
-        Ok(())
+        _ => Ok(()),
     }
 }
