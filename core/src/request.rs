@@ -130,6 +130,26 @@ impl Options {
 }
 
 impl Language {
+    pub const ALL: [Self; 3] = [Self::Llvm, Self::Mlir, Self::Mim];
+
+    /// As in `--language`, and after the fence of a block of code.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Llvm => "llvm",
+            Self::Mlir => "mlir",
+            Self::Mim => "mim",
+        }
+    }
+
+    pub fn extension(self) -> &'static str {
+        if self == Self::Llvm { "ll" } else { self.name() }
+    }
+
+    /// What starts a comment that runs to the end of its line.
+    pub fn comment(self) -> &'static str {
+        if self == Self::Llvm { ";" } else { "//" }
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Llvm => "LLVM IR",
@@ -147,12 +167,8 @@ impl FromStr for Language {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        match name {
-            "llvm" => Ok(Self::Llvm),
-            "mlir" => Ok(Self::Mlir),
-            "mim" => Ok(Self::Mim),
-            _ => Err("the language is `llvm`, `mlir` or `mim`".into()),
-        }
+        let language = Self::ALL.into_iter().find(|language| language.name() == name);
+        language.ok_or_else(|| "the language is `llvm`, `mlir` or `mim`".into())
     }
 }
 

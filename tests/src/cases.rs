@@ -2,17 +2,32 @@
 //!
 //! A file under `tests/files/` is one or more modules between `; -----` lines. A comment such as
 //! `; error: ir/phi` on a line expects that diagnostic to start there, and no others may be reported.
+//! In MLIR and Mim, `//` stands for `;`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use warplens_core::catalog;
 use warplens_core::report::Finding;
+use warplens_core::request::Language;
+use warplens_core::{Options, catalog};
 
 #[derive(Clone)]
 pub struct Case {
     pub name: String,
+    pub language: Language,
     pub text: String,
     pub expected: Expected,
+}
+
+impl Case {
+    /// The language is that of the extension or the fence, unless the text's own comment names one.
+    fn new(name: String, language: Language, text: &str, expected: Expected) -> Self {
+        let named = text.split_once("--language ").and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
+        Self { name, language: named.unwrap_or(language), text: text.into(), expected }
+    }
+
+    pub fn options(&self) -> Options {
+        crate::in_language(self.language)
+    }
 }
 
 #[derive(Clone)]
@@ -53,6 +68,15 @@ pub fn all() -> Vec<Case> {
     [file_tests(), rule_pages(), examples()].concat()
 }
 
+pub fn of(language: Language) -> Vec<Case> {
+    all().into_iter().filter(|case| case.language == language).collect()
+}
+
+fn language_of(path: &Path) -> Language {
+    let language = path.extension().and_then(|extension| Language::of_extension(extension.to_str()?));
+    language.unwrap_or_else(|| panic!("{} is in no known language", path.display()))
+}
+
 pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
 }
@@ -69,21 +93,21 @@ fn file_tests() -> Vec<Case> {
     let folder = root().join("tests/files");
     let mut cases = Vec::new();
     for path in entries(&folder).iter().flat_map(|family| entries(family)) {
-        let mut first_line = 1;
-        for part in read(&path).split("; -----\n") {
+        let (language, mut first_line) = (language_of(&path), 1);
+        for part in read(&path).split(&format!("{} -----\n", language.comment())) {
             let name = format!("{}:{first_line}", path.strip_prefix(&folder).unwrap_or(&path).display());
-            cases.push(Case { name, text: part.into(), expected: Expected::AtLines(annotations(part)) });
+            cases.push(Case::new(name, language, part, Expected::AtLines(annotations(part, language))));
             first_line += part.lines().count() + 1;
         }
     }
     cases
 }
 
-fn annotations(text: &str) -> Vec<(u32, String)> {
+fn annotations(text: &str, language: Language) -> Vec<(u32, String)> {
     let comments = text
         .lines()
         .zip(1..)
-        .flat_map(|(line, number)| line.split(';').skip(1).map(move |comment| (number, comment.trim())));
+        .flat_map(|(line, number)| line.split(language.comment()).skip(1).map(move |comment| (number, comment.trim())));
     let is_annotation =
         |comment: &str| ["error: ", "warning: ", "note: "].iter().any(|severity| comment.starts_with(severity));
     comments.filter(|(_, comment)| is_annotation(comment)).map(|(number, comment)| (number, comment.into())).collect()
@@ -96,7 +120,11 @@ fn rule_pages() -> Vec<Case> {
             ("passes", rule.passing_example(), Expected::Codes(vec![])),
         ]
         .map(|(which, text, expected)| {
-            Some(Case { name: format!("rule {} {which}", rule.code), text: text?.into(), expected })
+            let text = text?;
+            let before = &rule.page[..text.as_ptr().addr() - rule.page.as_ptr().addr()];
+            let language = before.rsplit("```").next().and_then(|fence| fence.trim().parse().ok());
+            let language = language.unwrap_or_else(|| panic!("an example of {} names no language", rule.code));
+            Some(Case::new(format!("rule {} {which}", rule.code), language, text, expected))
         })
     });
     examples.flatten().collect()
@@ -110,7 +138,8 @@ fn examples() -> Vec<Case> {
     let case = |example: &serde_json::Value| {
         let file = example["file"].as_str().expect("a file name");
         let codes = serde_json::from_value(example["expect"].clone()).expect("a list of codes");
-        Case { name: format!("example {file}"), text: read(&folder.join(file)), expected: Expected::Codes(codes) }
+        let path = folder.join(file);
+        Case::new(format!("example {file}"), language_of(&path), &read(&path), Expected::Codes(codes))
     };
     examples.map(case).collect()
 }

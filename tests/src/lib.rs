@@ -6,20 +6,28 @@ pub mod reference;
 
 use libtest_mimic::{Arguments, Trial};
 use warplens_core::report::Finding;
-use warplens_core::request::{Stage, Views};
+use warplens_core::request::{Language, Stage, Views};
 use warplens_core::{Options, Report, Request, analyze};
 
 pub fn run(trials: Vec<Trial>) -> std::process::ExitCode {
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
+pub fn in_language(language: Language) -> Options {
+    Options { language: Some(language), ..Options::default() }
+}
+
 pub fn check(text: &str) -> Report {
     analyze(text, &Request::default())
 }
 
+pub fn check_as(language: Language, text: &str) -> Report {
+    analyze(text, &Request { options: in_language(language), ..Request::default() })
+}
+
 /// With the diagnostics that only the later stages give.
-pub fn check_and_lower(text: &str) -> Report {
-    analyze(text, &Request { views: Views { lowered: Some(Stage::Llvm), ..Views::default() }, ..Request::default() })
+pub fn check_and_lower(text: &str, options: Options) -> Report {
+    analyze(text, &Request { options, views: Views { lowered: Some(Stage::Llvm), ..Views::default() } })
 }
 
 /// The text of a stage, or the diagnostics that stopped it.

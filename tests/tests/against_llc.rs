@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 use std::{env, fs};
+use warplens_core::request::Language;
 use warplens_core::target::{Chip, PtxVersion};
 use warplens_core::{Options, Report, Request, analyze};
 use warplens_tests::reference::{Tool, trial_with};
@@ -22,7 +23,7 @@ fn main() -> ExitCode {
             agree_on_random(tools, count, random_memory_instruction)
         }),
     ];
-    for case in cases::all() {
+    for case in cases::of(Language::Llvm) {
         let report = check(&case.text);
         // llc only warns of a version that it does not know.
         let is_comparable = |code: &str| code.starts_with("chip/") && code != "chip/unknown-ptx";

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use warplens_core::Options;
 use warplens_core::diagnostic::Severity;
 use warplens_core::report::Finding;
-use warplens_core::request::Stage;
+use warplens_core::request::{Language, Stage};
 use warplens_tests::cases::{self, Case};
 use warplens_tests::reference::{Tool, trial_with};
 use warplens_tests::{check, describe, lower};
@@ -16,7 +16,7 @@ const EDITS_OF_EACH_FILE: u64 = 80;
 
 fn main() -> ExitCode {
     let mut trials = Vec::new();
-    for case in cases::all().into_iter().filter(|case| !case.text.contains("--language mim")) {
+    for case in cases::of(Language::Llvm) {
         if case.name.starts_with("valid/") && case.text.lines().count() > 20 {
             let case = case.clone();
             trials

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use warplens_core::catalog;
 use warplens_core::report::Repair;
 use warplens_tests::cases::{self, Case, Expected};
-use warplens_tests::{check_and_lower, describe};
+use warplens_tests::{check, check_and_lower, describe};
 
 fn main() -> ExitCode {
     let mut trials: Vec<Trial> =
@@ -16,12 +16,16 @@ fn main() -> ExitCode {
 }
 
 fn holds(case: &Case) -> Result<(), Failed> {
-    let findings = check_and_lower(&case.text).diagnostics;
+    // The page has no extension to go by.
+    if case.name.starts_with("example ") && check(&case.text).options.language != Some(case.language) {
+        return Err(format!("it is not taken for {}", case.language.title()).into());
+    }
+    let findings = check_and_lower(&case.text, case.options()).diagnostics;
     if !case.expected.is_met_by(&findings) {
         return Err(format!("found {}\nin\n{}", describe(&findings), case.text).into());
     }
     for (finding, fix) in findings.iter().filter_map(|finding| Some((finding, finding.fix.as_ref()?))) {
-        let after = check_and_lower(&repaired(&case.text, fix)).diagnostics;
+        let after = check_and_lower(&repaired(&case.text, fix), case.options()).diagnostics;
         let same = |all: &[warplens_core::report::Finding]| {
             all.iter().filter(|other| other.message == finding.message).count()
         };

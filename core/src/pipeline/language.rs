@@ -5,22 +5,62 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::request::Language;
 use alloc::format;
 
-/// The first line that only one language could start with decides.
+type LineTest = fn(&str) -> bool;
+
+/// For each language, whether a line of code starts as only that language's do.
+const SIGNS: &[(Language, LineTest)] = &[(Language::Llvm, is_llvm), (Language::Mlir, is_mlir), (Language::Mim, is_mim)];
+
+/// The first line that only one language could start with decides. Failing that, LLVM IR has no `//` comments.
 pub(super) fn guess(text: &str) -> Language {
-    const SIGNS: &[(Language, &[&str])] = &[
-        (
-            Language::Llvm,
-            &[";", "define ", "declare ", "target ", "source_filename", "module asm", "attributes #", "@"],
-        ),
-        (
-            Language::Mlir,
-            &["module ", "module{", "func.func", "gpu.module", "gpu.func", "llvm.func", "\"builtin.module\""],
-        ),
-        (Language::Mim, &["plugin ", "import ", "fun ", "con ", "lam ", "let "]),
-    ];
-    let language_of = |line: &str| SIGNS.iter().find(|(_, starts)| starts.iter().any(|start| line.starts_with(start)));
-    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_start);
-    lines.find_map(language_of).map_or(Language::Llvm, |&(language, _)| language)
+    let mut fallback = Language::Llvm;
+    for line in text.trim_start_matches('\u{feff}').lines().map(str::trim) {
+        if line.starts_with("//") {
+            fallback = Language::Mlir;
+        } else if let Some(&(language, _)) = SIGNS.iter().find(|(_, is_sign)| is_sign(line)) {
+            return language;
+        }
+    }
+    fallback
+}
+
+/// The name that a line starts with, and the rest.
+fn first_word(line: &str) -> (&str, &str) {
+    let (word, rest) =
+        line.split_at(line.find(|c: char| !c.is_alphanumeric() && !"_.$".contains(c)).unwrap_or(line.len()));
+    (word, rest.trim_start())
+}
+
+/// What follows the `=` of a line that defines names with this sigil.
+fn definition(line: &str, sigil: char) -> Option<&str> {
+    Some(line.strip_prefix(sigil)?.split_once('=')?.1.trim_start())
+}
+
+fn is_llvm(line: &str) -> bool {
+    let (word, rest) = first_word(line);
+    let is_numbered = line.get(1..).is_some_and(|name| name.starts_with(|c: char| c.is_ascii_digit()));
+    line.starts_with([';', '@', '$'])
+        || ["define", "declare", "target", "source_filename", "attributes"].contains(&word)
+        || word == "module" && first_word(rest).0 == "asm"
+        || definition(line, '%').is_some_and(|value| first_word(value).0 == "type")
+        || definition(line, '!').is_some_and(|value| is_numbered || value.starts_with("!{"))
+}
+
+fn is_mlir(line: &str) -> bool {
+    let op = definition(line, '%').unwrap_or(line);
+    let (name, rest) = first_word(op.strip_prefix('"').unwrap_or(op));
+    let has_dialect = name.starts_with(char::is_alphabetic) && name.trim_end_matches('.').contains('.');
+    // LLVM's labels have dots too, as in `for.body:`.
+    let is_label = op.len() == line.len() && rest.trim_start_matches('"').starts_with(':');
+    name == "module"
+        || has_dialect && !is_label
+        || line.starts_with("{-#")
+        || ['#', '!'].iter().any(|&sigil| definition(line, sigil).is_some())
+}
+
+fn is_mim(line: &str) -> bool {
+    const KEYWORDS: &[&str] =
+        &["plugin", "import", "fun", "con", "lam", "let", "axm", "rec", "rule", "extern", "pub", "anx", "mod"];
+    line.starts_with("/*") || KEYWORDS.contains(&first_word(line.strip_prefix('.').unwrap_or(line)).0)
 }
 
 pub(super) fn unsupported(language: Language) -> Diagnostic {
@@ -28,4 +68,69 @@ pub(super) fn unsupported(language: Language) -> Diagnostic {
         format!("this is taken for {}, which Warplens does not read yet: nothing was checked", language.title());
     Diagnostic::new(&rules::LANGUAGE, Span::default(), message)
         .help("If it is LLVM IR, put `; warplens: --language llvm` on its first line.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn all_are(language: Language, texts: &[&str]) {
+        texts.iter().for_each(|text| assert_eq!(guess(text), language, "{text}"));
+    }
+
+    #[test]
+    fn llvm_ir_is_known_by_any_first_line() {
+        all_are(
+            Language::Llvm,
+            &[
+                "",
+                "; func.func @f()",
+                "module asm \"nop\"",
+                "%struct.pair = type { i32, i32 }",
+                "%\"class.a\" = type opaque",
+                "!0 = !DIFile(filename: \"a.c\", directory: \"\")",
+                "!llvm.ident = !{}",
+                "$f.g = comdat any",
+                "// Copied from a forum.\ndefine void @f() {",
+                "for.body:\n  %x = add i32 1, 2",
+                "\"for.end\":",
+            ],
+        );
+    }
+
+    #[test]
+    fn mlir_is_known_by_any_first_line() {
+        all_are(
+            Language::Mlir,
+            &[
+                "// Nothing yet.",
+                "\u{feff}module {}",
+                "module\n{}",
+                "#map = affine_map<(d0) -> (d0)>",
+                "!pointer = !llvm.ptr",
+                "!row=memref<4xf32>",
+                "// let it be\n\"builtin.module\"() ({",
+                "tt.func public @f() {",
+                "%c = arith.constant 1 : i32",
+                "%a:2, %b = \"test.op\"() : () -> (i1, i1, i1)",
+                "%t = gpu.subgroup_id : index",
+                "{-# dialect_resources: {} #-}",
+            ],
+        );
+    }
+
+    #[test]
+    fn mim_is_known_by_any_first_line() {
+        all_are(
+            Language::Mim,
+            &[
+                "// RUN: mim\nplugin core;",
+                ".plugin core;",
+                "/* a.b */",
+                "axm %foo.bar: Nat;",
+                "extern con f() = g;",
+                "pub mod foo",
+            ],
+        );
+    }
 }
