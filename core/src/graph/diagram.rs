@@ -93,10 +93,13 @@ impl Cfg for Diagram {
 }
 
 impl Block {
-    /// Hides the middle of each long run of faultless convergent calls on one token, as unrolling leaves them.
+    /// Hides the middle of each long run of like, faultless rows, such as calls on one token, as unrolling leaves them.
     pub fn fold_runs(&mut self) {
-        let is_routine = |row: &Row| row.role == Role::Convergent && row.faults.is_empty();
-        let runs = self.rows.chunk_by(|a, b| is_routine(a) && is_routine(b) && a.uses == b.uses).map(<[Row]>::len);
+        let is_routine = |row: &Row| row.defines().is_none() && row.faults.is_empty();
+        let runs = self
+            .rows
+            .chunk_by(|a, b| is_routine(a) && is_routine(b) && (a.role, a.uses) == (b.role, b.uses))
+            .map(<[Row]>::len);
         let is_shown = |length: usize, at: usize| length <= LONGEST_RUN || at < LONGEST_RUN - 2 || at + 1 == length;
         let shown: Vec<bool> = runs.flat_map(|length| (0..length).map(move |at| is_shown(length, at))).collect();
         let mut flags = shown.iter();

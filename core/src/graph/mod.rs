@@ -15,6 +15,7 @@ mod svg;
 mod tests;
 mod text;
 mod token_lines;
+pub mod view;
 
 pub use diagram::{Block, Diagram, Edge, Fault, Lines, Role, Row, TokenId, TokenUse};
 pub use dot::to_dot;

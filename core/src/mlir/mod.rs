@@ -1,5 +1,6 @@
 //! MLIR: its data model, reader, verifier, printer and lowerings.
 
+mod diagram;
 pub mod ir;
 mod parse;
 mod print;
@@ -7,6 +8,7 @@ pub mod rules;
 pub mod table;
 mod verify;
 
+pub use diagram::{Function, functions, graph_view};
 pub use parse::{Parsed, parse};
 pub use print::print;
 pub use verify::verify;

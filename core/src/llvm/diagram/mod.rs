@@ -5,98 +5,75 @@ mod tests;
 
 use super::ir::*;
 use super::tokens::{Callees, FunctionCalls};
-use crate::cfg::{Cfg, Cycles, FlowGraph};
 use crate::convergence::{self, CallId, TokenBody, Tokens};
-use crate::diagnostic::{LineIndex, Severity, Span};
+use crate::diagnostic::{LineIndex, Span};
+use crate::graph::view::{self, Drawable, condensed, starting_in};
 use crate::graph::{self, Diagram, Edge, Fault, Lines, Role, Row, TokenId, TokenUse};
-use crate::report::{BlockStructure, CycleStructure, Finding, FunctionStructure, GraphView};
+use crate::report::{Finding, FunctionStructure, GraphView};
 use crate::request::GraphRequest;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
-use core::cmp::Reverse;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 
-/// What a row keeps of a long instruction, in characters.
-const LONGEST_QUOTE: usize = 200;
-/// The list of diagnostics has the rest.
-const MOST_FAULTS_IN_A_ROW: usize = 3;
 /// Dropped from the names of callees, to save room. The first that fits is taken.
 const FAMILIAR_PREFIXES: [&str; 5] =
     ["llvm.experimental.convergence.", "llvm.nvvm.", "llvm.amdgcn.", "llvm.spv.", "llvm."];
 
 /// `findings` are in the order of the text. There is no view if no function has a body.
-pub fn graph_view(
-    module: &Module,
+pub fn graph_view<'a>(
+    module: &'a Module,
     text: &str,
     index: &LineIndex,
     findings: &[Finding],
     request: &GraphRequest,
 ) -> Option<GraphView> {
-    let callees = Callees::new(module);
-    let functions = || module.definitions().map(|(_, function)| function);
-    let named =
-        request.function.as_ref().and_then(|name| functions().find(|function| module.function_name(function) == *name));
-    let function = named.or_else(|| most_interesting(&callees, text, findings))?;
-    let mut view = GraphView { function: module.function_name(function).into(), ..GraphView::default() };
-    if request.svg || request.dot {
-        let diagram = Drawer::new(&FunctionCalls::new(&callees, function, text), module, text, index).diagram(findings);
-        view.svg = request.svg.then(|| graph::to_svg(&diagram));
-        view.dot = request.dot.then(|| graph::to_dot(&diagram));
-    }
-    if request.structure {
-        view.structure = functions().map(|function| structure(module, function, index)).collect();
-    }
-    Some(view)
-}
-
-/// The first function with an error; else a kernel before any other, and then the one with most tokens and blocks.
-fn most_interesting<'a>(callees: &Callees<'a>, text: &str, findings: &[Finding]) -> Option<&'a Function> {
-    let module = callees.module;
-    let functions = || module.definitions().map(|(_, function)| function);
-    let has_error = |function: &&Function| {
-        starting_in(findings, module.globals[function.global].span)
-            .iter()
-            .any(|finding| finding.severity == Severity::Error)
-    };
-    functions().find(has_error).or_else(|| {
-        let kernels = module.kernels();
-        functions().min_by_key(|function| {
-            let calls = FunctionCalls::new(callees, function, text);
-            let tokens = calls.calls().values().filter(|call| call.kind.defines_token()).count();
-            Reverse((kernels.contains(&function.global), tokens, function.body.blocks.len()))
-        })
-    })
-}
-
-fn starting_in(findings: &[Finding], span: Span) -> &[Finding] {
-    let before = |offset| findings.partition_point(|finding| finding.location.bytes.start < offset);
-    findings.get(before(span.start)..before(span.end)).unwrap_or_default()
-}
-
-fn structure(module: &Module, function: &Function, index: &LineIndex) -> FunctionStructure {
-    let (body, graph) = (&function.body, FlowGraph::new(&function.body));
-    let cycles = Cycles::new(&graph);
-    let name = |block: BlockId| String::from(module.name(body.blocks[block].name));
-    let block = |id| BlockStructure {
-        name: name(id),
-        line: index.line(body.blocks[id].span.start),
-        successors: body.successors(id).map(name).collect(),
-    };
-    let cycle = |id| {
-        let mut blocks = cycles.blocks(id).to_vec();
-        blocks.sort_unstable();
-        CycleStructure {
-            header: name(cycles.header(id)),
-            blocks: blocks.into_iter().map(name).collect(),
-            entries: cycles.entries(id, &graph).map(name).collect(),
-            reducible: cycles.is_reducible(id),
-        }
-    };
-    FunctionStructure {
+    let (callees, kernels) = (&Callees::new(module), module.kernels());
+    let subject = |(_, function): (_, &'a Function)| Subject {
+        callees,
+        function,
         name: module.function_name(function).into(),
-        blocks: graph.blocks().map(block).collect(),
-        cycles: cycles.iter().map(cycle).collect(),
+        is_kernel: kernels.contains(&function.global),
+        text,
+        index,
+    };
+    view::view(&module.definitions().map(subject).collect::<Vec<_>>(), findings, request)
+}
+
+struct Subject<'a> {
+    callees: &'a Callees<'a>,
+    function: &'a Function,
+    name: String,
+    is_kernel: bool,
+    text: &'a str,
+    index: &'a LineIndex<'a>,
+}
+
+impl Drawable for Subject<'_> {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn span(&self) -> Span {
+        self.callees.module.globals[self.function.global].span
+    }
+
+    /// A kernel before any other, and then the one with most tokens and blocks.
+    fn interest(&self) -> impl Ord {
+        let calls = FunctionCalls::new(self.callees, self.function, self.text);
+        let tokens = calls.calls().values().filter(|call| call.kind.defines_token()).count();
+        (self.is_kernel, tokens, self.function.body.blocks.len())
+    }
+
+    fn diagram(&self, findings: &[Finding]) -> Diagram {
+        let calls = FunctionCalls::new(self.callees, self.function, self.text);
+        Drawer::new(&calls, self.callees.module, self.text, self.index).diagram(findings)
+    }
+
+    fn structure(&self) -> FunctionStructure {
+        let body = &self.function.body;
+        let name = |block: BlockId| self.callees.module.name(body.blocks[block].name).into();
+        view::structure(&self.name, body, name, |block| self.index.line(body.blocks[block].span.start))
     }
 }
 
@@ -214,14 +191,10 @@ impl<'a> Drawer<'a> {
     }
 
     fn faults(&self, findings: &[Finding], call: Option<CallId>) -> Vec<Fault> {
-        let fault = |finding: &Finding| {
+        view::faults(findings, |finding| {
             let mut kinds = call.into_iter().flat_map(|call| self.token_faults(call));
-            let cycle = kinds.find(|kind| kind.rule().code == finding.code).and_then(convergence::FaultKind::cycle);
-            let (code, message) = (finding.code.clone(), finding.message.clone());
-            Fault { code, severity: finding.severity, message, line: finding.location.line, cycle }
-        };
-        let distinct = findings.chunk_by(|a, b| a.code == b.code).map(|same| &same[0]);
-        distinct.filter(|finding| finding.severity != Severity::Note).take(MOST_FAULTS_IN_A_ROW).map(fault).collect()
+            kinds.find(|kind| kind.rule().code == finding.code).and_then(convergence::FaultKind::cycle)
+        })
     }
 
     /// From the IR, since a later stage may have replaced what the text says.
@@ -237,12 +210,6 @@ impl<'a> Drawer<'a> {
     }
 
     fn lines(&self, span: Span) -> Lines {
-        Lines { first: self.index.line(span.start), last: self.index.line(span.end) }
+        view::lines(self.index, span)
     }
-}
-
-/// The start of a text, on one line.
-fn condensed(text: &str) -> String {
-    let words = text.split_whitespace().flat_map(|word| [' '].into_iter().chain(word.chars()));
-    words.skip(1).take(LONGEST_QUOTE).collect()
 }

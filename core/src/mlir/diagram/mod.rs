@@ -1,0 +1,106 @@
+//! The graph view of MLIR: its functions, with their regions laid out as blocks and edges.
+
+mod drawer;
+mod ops;
+#[cfg(test)]
+mod tests;
+
+use super::ir::{Module, OpId};
+use crate::diagnostic::{LineIndex, Span};
+use crate::graph::Diagram;
+use crate::graph::view::{self, Drawable};
+use crate::report::{Finding, FunctionStructure, GraphView};
+use crate::request::GraphRequest;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use hashbrown::HashMap;
+
+/// `findings` are in the order of the text. There is no view if no function has a body.
+pub fn graph_view(
+    parts: &[Module],
+    text: &str,
+    index: &LineIndex,
+    findings: &[Finding],
+    request: &GraphRequest,
+) -> Option<GraphView> {
+    let subjects: Vec<_> = functions(parts).into_iter().map(|function| Subject { function, text, index }).collect();
+    view::view(&subjects, findings, request)
+}
+
+/// A function with a body.
+pub struct Function<'a> {
+    pub module: &'a Module,
+    pub op: OpId,
+    /// No other has it: the second `@f`, of another module or part, is `f#2`.
+    pub name: String,
+}
+
+/// Those of all parts and nested modules, in the order of the text.
+pub fn functions(parts: &[Module]) -> Vec<Function<'_>> {
+    let (mut found, mut names) = (Vec::new(), Names::default());
+    for module in parts {
+        for op in module.walk().filter(|&op| ops::is_function(&module[op]) && module.entry(&module[op], 0).is_some()) {
+            let name = module.symbol_name(&module[op]).map(|name| module.text(name)).unwrap_or_default();
+            found.push(Function { module, op, name: names.unique(&name, "#") });
+        }
+    }
+    found
+}
+
+impl Function<'_> {
+    pub fn is_kernel(&self) -> bool {
+        let marks = ["gpu.kernel", "nvvm.kernel", "rocdl.kernel"];
+        marks.iter().any(|mark| self.module.attribute(&self.module[self.op], mark).is_some())
+    }
+}
+
+/// Each name that is taken, with the last number that was put after it.
+#[derive(Default)]
+struct Names(HashMap<String, u32>);
+
+impl Names {
+    fn unique(&mut self, wanted: &str, separator: &str) -> String {
+        let mut name = String::from(wanted);
+        while self.0.contains_key(&name) {
+            let count = self.0.entry_ref(wanted).or_default();
+            *count += 1;
+            name = format!("{wanted}{separator}{count}");
+        }
+        self.0.insert(name.clone(), 1);
+        name
+    }
+}
+
+struct Subject<'a> {
+    function: Function<'a>,
+    text: &'a str,
+    index: &'a LineIndex<'a>,
+}
+
+impl Drawable for Subject<'_> {
+    fn name(&self) -> &str {
+        &self.function.name
+    }
+
+    fn span(&self) -> Span {
+        self.function.module[self.function.op].span
+    }
+
+    /// A kernel before any other, and then the one with most blocks.
+    fn interest(&self) -> impl Ord {
+        let Function { module, op, .. } = self.function;
+        let regions = module.walk_from(op).flat_map(|op| &module[op].regions);
+        (self.function.is_kernel(), regions.map(|&region| module[region].blocks.len()).sum::<usize>())
+    }
+
+    fn diagram(&self, findings: &[Finding]) -> Diagram {
+        drawer::draw(self, findings)
+    }
+
+    fn structure(&self) -> FunctionStructure {
+        let diagram = self.diagram(&[]);
+        let blocks = &diagram.blocks;
+        view::structure(self.name(), &diagram, |id| blocks[id].name.clone(), |id| blocks[id].lines.first)
+    }
+}
