@@ -1,6 +1,7 @@
 //! What the test programs in `tests/tests/` share.
 
 pub mod cases;
+pub mod edits;
 pub mod programs;
 pub mod reference;
 

@@ -1,4 +1,4 @@
-//! LLVM's own tools, as judges.
+//! LLVM's and MLIR's own tools, as judges.
 
 use libtest_mimic::{Failed, Trial};
 use std::env;
@@ -17,20 +17,27 @@ pub fn trial_with(
     name: String,
     test: impl FnOnce(Tool) -> Result<(), Failed> + Send + 'static,
 ) -> Trial {
-    let folder = env::var_os("LLVM_BIN").map_or(DEBIAN_FOLDER.into(), PathBuf::from);
-    let path = folder.join(tool).with_extension(env::consts::EXE_EXTENSION);
-    let is_missing = !path.exists();
-    let trial = Trial::test(name, move || match is_missing {
-        true => {
-            Err(format!("LLVM 22's {tool} is not in {}: run `cargo xtask test`, or set LLVM_BIN", folder.display())
-                .into())
-        }
-        false => test(Tool(path)),
-    });
+    let found = Tool::find(tool);
+    let is_missing = found.is_err();
+    let trial = Trial::test(name, move || test(found?));
     trial.with_ignored_flag(is_missing && env::var_os("CI").is_none_or(|value| value.is_empty()))
 }
 
 impl Tool {
+    /// MLIR's tools are packaged apart from LLVM's, so they may be in another folder.
+    pub fn find(name: &str) -> Result<Self, String> {
+        let variable = if name.starts_with("mlir-") { "MLIR_BIN" } else { "LLVM_BIN" };
+        let given = [variable, "LLVM_BIN"].into_iter().filter_map(env::var_os).find(|folder| !folder.is_empty());
+        let folder = given.map_or(DEBIAN_FOLDER.into(), PathBuf::from);
+        let path = folder.join(name).with_extension(env::consts::EXE_EXTENSION);
+        match path.exists() {
+            true => Ok(Self(path)),
+            false => {
+                Err(format!("{name} 22 is not in {}: run `cargo xtask test`, or set {variable}", folder.display()))
+            }
+        }
+    }
+
     pub fn run(&self, arguments: &[&str], module: &str) -> Output {
         let mut file = tempfile::Builder::new().suffix(".ll").tempfile().expect("a temporary file");
         file.write_all(module.as_bytes()).expect("room for the module");

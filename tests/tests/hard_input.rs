@@ -2,15 +2,19 @@
 
 use fastrand::Rng;
 use warplens_core::limits::{MAX_DIAGNOSTICS, MAX_LITERAL_DIGITS, MAX_NESTING};
-use warplens_core::request::{GraphRequest, Stage, Views};
+use warplens_core::request::{GraphRequest, Language, Stage, Views};
 use warplens_core::{Options, Report, Request, analyze};
 use warplens_tests::{cases, describe};
 
 const WASM_STACK_BYTES: usize = 1 << 20;
 
 fn with_all_views(text: &str) -> Report {
+    with_all_views_as(None, text)
+}
+
+fn with_all_views_as(language: Option<Language>, text: &str) -> Report {
     let graph = Some(GraphRequest { function: None, stage: None, svg: true, dot: true, structure: true });
-    let options = Options { fold: Some(true), ..Options::default() };
+    let options = Options { language, fold: Some(true), ..Options::default() };
     analyze(text, &Request { options, views: Views { outline: true, lowered: Some(Stage::Llvm), graph, chips: true } })
 }
 
@@ -66,6 +70,87 @@ fn long_chains_need_no_recursion() {
     }
 }
 
+fn mlir_nestings(depth: usize) -> Vec<String> {
+    let nest = |open: &str, core: &str, close: &str| format!("{}{core}{}", open.repeat(depth), close.repeat(depth));
+    let in_function = |body: String| format!("func.func @f(%c: i1, %n: index) {{\n{body}\nreturn\n}}");
+    let attribute = |value: String| format!("module attributes {{a.b = {value}}} {{}}");
+    let loops = repeated(depth, |i| format!("scf.for %i{i} = %n to %n step %n {{\n"));
+    vec![
+        nest("module {\n", "", "}\n"),
+        nest("\"builtin.module\"() ({\n", "module {}", "}) : () -> ()\n"),
+        in_function(nest("scf.if %c {\n", "gpu.barrier\n", "}\n")),
+        in_function(loops + &"}\n".repeat(depth)),
+        attribute(nest("[", "1", "]")),
+        attribute(nest("{a = ", "1", "}")),
+        attribute(nest("tuple<", "i1", ">")),
+        attribute(nest("(", "i1", ") -> i1")),
+        attribute(nest("!llvm.array<1 x ", "i1", ">")),
+        attribute(nest("!llvm.struct<(", "i1", ")>")),
+        attribute(format!("dense<{}> : tensor<{}i8>", nest("[", "1", "]"), "1x".repeat(depth))),
+        attribute(format!("affine_map<(d) -> ({})>", nest("(", "d", " floordiv 2)"))),
+        attribute(format!("affine_map<(d) -> ({})>", nest("-", "d", ""))),
+        format!("module {{}} loc({})", nest("callsite(\"f\" at ", "unknown", ")")),
+        format!("module {{}} loc({})", nest("fused[", "unknown", "]")),
+        format!("module {{}} loc({})", nest("\"name\"(", "unknown", ")")),
+    ]
+}
+
+#[test]
+fn mlir_nesting_near_the_limit_is_read() {
+    for text in mlir_nestings(MAX_NESTING as usize - 8) {
+        assert_eq!(codes(text.clone()), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn mlir_nesting_past_the_limit_is_refused() {
+    for text in mlir_nestings(20_000) {
+        assert!(codes(text.clone()).iter().any(|code| code == "limit/nesting"), "{text:.100}");
+    }
+}
+
+/// Aliases nest with no bracket in the text, and each may use the one before twice.
+#[test]
+fn mlir_aliases_are_never_spelled_out() {
+    let links = [
+        ("#a", "1", "[@]"),
+        ("#a", "1", "[@, @]"),
+        ("#a", "1", "{x = @, y = @}"),
+        ("#a", "loc(unknown)", "loc(callsite(@ at @))"),
+        ("!a", "i1", "tuple<@, @>"),
+        ("!a", "i1", "!llvm.struct<(@, @)>"),
+    ];
+    for ((alias, first, link), count) in links.into_iter().flat_map(|link| [(link, 100), (link, 20_000)]) {
+        let chain = repeated(count, |i| format!("{alias}{} = {}\n", i + 1, link.replace('@', &format!("{alias}{i}"))));
+        let user = match alias {
+            "!a" => format!("func.func @f(%x: !a{count}) -> !a{count} {{ return %x : !a{count} }}"),
+            _ => format!("func.func @f() attributes {{a.b = #a{count}}} {{ return }}"),
+        };
+        let found = codes(format!("{alias}0 = {first}\n{chain}{user}"));
+        let may_be_refused = count > MAX_NESTING as usize;
+        assert!(found.iter().all(|code| may_be_refused && code.starts_with("limit/")), "{link}: {found:?}");
+    }
+}
+
+#[test]
+fn long_mlir_chains_need_no_recursion() {
+    let count = 20_000;
+    let in_function = |body: String| format!("func.func @f(%c: i1, %v0: i32) {{\n{body}return\n}}");
+    let chains = [
+        in_function(repeated(count, |i| format!("cf.br ^b{i}\n^b{i}:\n"))),
+        in_function(repeated(count, |i| format!("%v{} = arith.addi %v{i}, %v{i} : i32\n", i + 1))),
+        in_function("scf.if %c {}\n".repeat(count)),
+        repeated(count, |i| format!("func.func @f{i}() {{ call @f{}() : () -> ()\nreturn }}\n", (i + 1) % count)),
+        "func.func @f() { return }\n// -----\n".repeat(count / 10),
+        format!("#a0 = 1\n{}", repeated(count, |i| format!("#a{} = #a{i}\n", i + 1))),
+    ];
+    for text in chains {
+        assert_eq!(codes(text), [""; 0]);
+    }
+    let sum = codes(format!("#map = affine_map<(d) -> (d{})>", " + d mod 3".repeat(count)));
+    assert!(sum.iter().all(|code| code == "limit/nesting"), "{sum:?}");
+}
+
 #[test]
 fn a_fault_that_many_share_is_reported_once() {
     let count = 20_000;
@@ -90,7 +175,11 @@ fn a_flood_of_diagnostics_is_cut_and_says_so() {
 
 #[test]
 fn however_a_file_is_saved_it_gives_the_same_findings() {
-    let text = "define void @f() {\n  %a = add i32 1, %b\n  ret void\n}\n";
+    is_read_however_saved("define void @f() {\n  %a = add i32 1, %b\n  ret void\n}\n");
+    is_read_however_saved("func.func @f() {\n  %a = arith.addi %b, %b : i32\n  return\n}\n");
+}
+
+fn is_read_however_saved(text: &str) {
     let clean = describe(&with_all_views(text).diagnostics);
     for saved in
         [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), text.replace(' ', "\u{a0}"), text.replace("  ", "\t")]
@@ -113,8 +202,8 @@ fn mangled_text_gets_located_one_line_messages() {
             let pasted = donor[from..].iter().take([0, 0, 1, 5, 40][rng.usize(..5)]);
             let text: String =
                 characters[..at].iter().chain(pasted).chain(characters[at..].iter().skip(dropped)).collect();
-            let report =
-                std::panic::catch_unwind(|| with_all_views(&text)).unwrap_or_else(|_| panic!("panicked on\n{text}"));
+            let report = std::panic::catch_unwind(|| with_all_views_as(Some(case.language), &text))
+                .unwrap_or_else(|_| panic!("panicked on\n{text}"));
             assert!(report.has_errors() || !report.incomplete, "text was skipped without an error:\n{text}");
             for finding in &report.diagnostics {
                 assert!(finding.location.line as usize <= text.split('\n').count(), "{finding:?} is outside\n{text}");

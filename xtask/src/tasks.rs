@@ -29,7 +29,7 @@ pub fn serve(port: Option<u16>, open: bool) -> Result<()> {
 
 pub fn test() -> Result<()> {
     let mut cargo = command("cargo", &["test", "--workspace", "--no-fail-fast"]);
-    for (variable, tool) in [("LLVM_BIN", llvm::bin()), ("PTXAS", ptxas::program())] {
+    for (variable, tool) in [("LLVM_BIN", llvm::bin()), ("MLIR_BIN", llvm::mlir_bin()), ("PTXAS", ptxas::program())] {
         match tool {
             Ok(path) => _ = cargo.env(variable, path),
             Err(error) if is_set(variable) => return Err(error),

@@ -1,10 +1,10 @@
-//! LLVM 22, the reference for the differential tests and the source of the generated tables.
+//! LLVM and MLIR 22, the reference for the differential tests and the source of the generated tables.
 
 use super::{Source, Tool, chosen, on_path};
 use crate::shell::has_version;
 use anyhow::Result;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 /// The folder with `opt` and `llc`. Debian's also has `llvm-tblgen`, and with llvm-22-dev the headers in `../include`.
 pub fn bin() -> Result<PathBuf> {
@@ -24,8 +24,36 @@ pub fn bin() -> Result<PathBuf> {
         advice: "Install micromamba, or install LLVM 22 and set LLVM_BIN to the folder with its `opt`.",
     }
     .get()?;
-    // What is on PATH is often a link into the folder that has the other programs.
-    let mut folder = fs::canonicalize(opt)?;
+    folder_of(&opt)
+}
+
+/// The folder with `mlir-opt` and `mlir-translate`, which are packaged apart from `opt`.
+pub fn mlir_bin() -> Result<PathBuf> {
+    let is_usable = |program: &Path| has_version(program, "LLVM version 22.");
+    let has_both = |folder: &Path| ["mlir-opt", "mlir-translate"].iter().all(|name| is_usable(&folder.join(name)));
+    if let Some(folder) = chosen("MLIR_BIN", "a folder with MLIR 22's mlir-opt and mlir-translate", has_both)? {
+        return Ok(folder);
+    }
+    let debian = "/usr/lib/llvm-22/bin/mlir-opt";
+    let beside_opt = env::var_os("LLVM_BIN").map(|folder| Path::new(&folder).join("mlir-opt"));
+    let mlir_opt = Tool {
+        name: "MLIR 22",
+        candidates: [Vec::from_iter(beside_opt), vec![debian.into()], on_path("mlir-opt-22"), on_path("mlir-opt")]
+            .concat(),
+        is_usable: &|program| folder_of(program).is_ok_and(|folder| has_both(&folder)),
+        sources: &[
+            Source::Conda { packages: &["mlir=22"], program: "mlir-opt" },
+            Source::Debian { package: "mlir-22-tools", program: debian },
+        ],
+        advice: "Install micromamba, or install MLIR 22 and set MLIR_BIN to the folder with its `mlir-opt`.",
+    }
+    .get()?;
+    folder_of(&mlir_opt)
+}
+
+/// What is on PATH is often a link into the folder that has the other programs.
+fn folder_of(program: &Path) -> Result<PathBuf> {
+    let mut folder = fs::canonicalize(program)?;
     folder.pop();
     Ok(folder)
 }
