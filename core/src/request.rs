@@ -105,6 +105,8 @@ pub struct GraphRequest {
 impl Options {
     /// As a chip, this checks none, whatever the text's own comment says.
     pub const NO_CHIP: &str = "none";
+    /// What `acc_lookup` is if it is not given.
+    pub const ACC_LOOKUP: &str = "__tgt_acc_get_deviceptr";
 
     /// These options, with `base` filling in what they leave open.
     #[must_use]
