@@ -2,7 +2,20 @@
 
 #[macro_use]
 mod context;
+
+mod arith;
+mod basic;
+mod contraction;
 mod declared;
+mod dominance;
+mod memref;
+mod scf;
+mod shapes;
+mod structure;
+mod symbols;
+mod transfers;
+mod vector;
+mod views;
 
 use super::ir::{Module, SymbolTables};
 use crate::diagnostic::Diagnostic;
@@ -19,17 +32,33 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
         }
     }
     let context = Context { module, symbols: SymbolTables::new(module), sound };
-    for op in module.walk().map(|op| context.op(op)).filter(Op::is_sound) {
-        faults.extend(own_rules(&op).err().and_then(|stop| stop.0).map(|fault| *fault));
+    for op in module.walk().map(|op| context.op(op)) {
+        faults.extend(first_fault(&op).err().and_then(|stop| stop.0).map(|fault| *fault));
+        structure::check_endings(&op, &mut faults);
     }
+    dominance::check(module, &mut faults);
     faults
+}
+
+fn first_fault(op: &Op) -> Verdict {
+    structure::check(op)?;
+    symbols::check(op)?;
+    if op.is_sound() {
+        scf::check_exit(op)?;
+        own_rules(op)?;
+    }
+    Ok(())
 }
 
 /// What MLIR checks in C++, and so no table describes. Each dialect gets the op's name without its prefix.
 fn own_rules(op: &Op) -> Verdict {
     let (dialect, name) = op.kind().split_once('.').unwrap_or_default();
     match dialect {
-        "builtin" => Ok(()),
+        "builtin" | "func" | "cf" => basic::check(op),
+        "arith" | "index" => arith::check(op, name),
+        "scf" => scf::check(op, name),
+        "memref" => memref::check(op, name),
+        "vector" => vector::check(op, name),
 
         _ => Ok(()),
     }
