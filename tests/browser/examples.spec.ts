@@ -12,7 +12,7 @@ for (const { group, examples } of groups) {
   test(`each example under "${group}" opens, is drawn, and gives its codes`, async ({ app }) => {
     await app.open();
     for (const example of examples) {
-      await app.pick("Examples", example.title.replaceAll("`", ""));
+      await app.openExample(example.file, example.title.replaceAll("`", ""));
       await expect(app.source.locator(".wl-file-name")).toHaveText(example.file);
       await expect(app.svg).toBeVisible();
       const codes = await app.entries.locator(".wl-explain code").allTextContents();

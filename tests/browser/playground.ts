@@ -4,12 +4,15 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import sirv from "sirv";
 
 /** Every test runs under a sub-path, so an absolute address anywhere in the site fails them. */
 const SUB_PATH = "/some/sub-path";
+
+const LANGUAGES: Record<string, string> = { ".ll": "LLVM IR", ".mlir": "MLIR" };
 
 export class Playground {
   readonly source: Locator;
@@ -83,9 +86,15 @@ export class Playground {
     await this.page.getByRole("dialog").getByRole("button", { name: choice, exact: true }).click();
   }
 
+  async openExample(file: string, title: string): Promise<void> {
+    await this.menuButton("Examples").click();
+    await this.segment("Language of the examples", LANGUAGES[extname(file)] ?? file).click();
+    await this.page.getByRole("dialog").getByRole("button", { name: title, exact: true }).click();
+  }
+
   async download(format: string): Promise<{ name: string; text: string }> {
     const started = this.page.waitForEvent("download");
-    await this.graph.getByRole("button", { name: `Download ${format}` }).click();
+    await this.page.getByRole("button", { name: `Download ${format}` }).click();
     const file = await started;
     return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
   }

@@ -29,7 +29,7 @@ export class Editor extends CodeView {
       bracketMatching(),
       highlightActiveLine(),
       highlightActiveLineGutter(),
-      placeholder("Paste LLVM IR here, or drop a file."),
+      placeholder("Paste LLVM IR or MLIR here, or drop a file."),
       // The app opens a dropped file; the editor's own way is to insert it.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of(({ docChanged, selectionSet, state, transactions }) => {

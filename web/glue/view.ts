@@ -3,14 +3,16 @@
 import { defaultKeymap } from "@codemirror/commands";
 import { syntaxHighlighting } from "@codemirror/language";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
-import type { Extension } from "@codemirror/state";
+import { Compartment, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
-import { llvm } from "./llvm";
+import { languages } from "./languages";
+
+const language = new Compartment();
 
 export function codeExtensions(label: string): Extension {
   return [
-    llvm,
+    language.of([]),
     syntaxHighlighting(classHighlighter),
     lineNumbers(),
     highlightSpecialChars(),
@@ -28,6 +30,11 @@ export class CodeView {
   attach(parent: HTMLElement): void {
     parent.append(this.view.dom);
     this.view.setRoot(parent.getRootNode() as Document | ShadowRoot);
+  }
+
+  setLanguage(name: string): void {
+    const wanted = languages.get(name);
+    if (language.get(this.view.state) !== wanted) this.view.dispatch({ effects: language.reconfigure(wanted ?? []) });
   }
 
   destroy(): void {

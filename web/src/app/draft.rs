@@ -3,8 +3,10 @@
 //! These types are the format, so they do not borrow the core's: a field may be added with a default,
 //! and any other change needs a new [`VERSION`] and a way to read the old one.
 
+use crate::languages;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
+use warplens_core::request::{Language, Stage};
 
 const VERSION: u32 = 1;
 const EARLIER_LIMIT: usize = 10;
@@ -31,6 +33,8 @@ pub struct Document {
     pub text: Rc<str>,
     /// An example as it came, which is no loss to replace.
     pub pristine: bool,
+    /// As in `--language`. If absent or unknown, the text decides.
+    pub language: Option<String>,
     /// If absent, the text's own comment decides.
     pub chip: Option<String>,
     pub ptx: Option<String>,
@@ -44,26 +48,47 @@ pub struct Document {
     pub kernel: Option<String>,
     /// If absent, the code is folded once something is typed, or if the text's own comment says so.
     pub fold: Option<bool>,
+    /// The runtime function for `acc.use_device`, as typed.
+    pub acc_lookup: Option<String>,
     pub stage: ListedStage,
-    pub side: Side,
+    /// If absent, a specialized text shows its after, and a lowered one its before.
+    pub side: Option<Side>,
 }
 
 /// The stage in the output pane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum ListedStage {
     Input,
     Replaced,
+    ControlFlow,
+    HostData,
     #[default]
     Last,
 }
 
+impl ListedStage {
+    const STAGES: [(Self, Stage); 4] = [
+        (Self::Input, Stage::Input),
+        (Self::Replaced, Stage::Replaced),
+        (Self::ControlFlow, Stage::ControlFlow),
+        (Self::HostData, Stage::HostData),
+    ];
+
+    fn of(wanted: Stage) -> Self {
+        Self::STAGES.into_iter().find(|&(_, stage)| stage == wanted).map_or(Self::Last, |(listed, _)| listed)
+    }
+
+    pub fn stage(self) -> Stage {
+        Self::STAGES.into_iter().find(|&(listed, _)| listed == self).map_or(Stage::Llvm, |(_, stage)| stage)
+    }
+}
+
 /// Whether the graph is of the input or of the last stage.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
     Before,
-    #[default]
     After,
 }
 
@@ -76,7 +101,11 @@ pub enum Setting {
     Kernel(Option<String>),
     Fold(bool),
     Stage(ListedStage),
+    /// A step of a lowering, for the listing and the graph alike.
+    Step(Stage),
     Side(Side),
+    Lookup(String),
+    Language(Option<Language>),
     /// Leaves the specialization to the text's own comment again.
     Reset,
 }
@@ -145,6 +174,18 @@ impl Draft {
 }
 
 impl Document {
+    pub fn language(&self) -> Option<Language> {
+        self.language.as_ref()?.parse().ok()
+    }
+
+    /// An extension follows the language, since other text may have been pasted over the file's.
+    pub fn name_in(&self, language: Language) -> String {
+        match languages::split_name(&self.name) {
+            (_, None) => self.name.clone(),
+            (stem, Some(_)) => format!("{stem}.{}", language.extension()),
+        }
+    }
+
     pub fn set(&mut self, setting: Setting) {
         // The input would not show what these do.
         if matches!(setting, Setting::Value(_) | Setting::Block(_) | Setting::Grid(_))
@@ -166,7 +207,13 @@ impl Document {
             Setting::Kernel(name) => self.kernel = name,
             Setting::Fold(fold) => (self.fold, self.stage) = (Some(fold), ListedStage::Last),
             Setting::Stage(stage) => self.stage = stage,
-            Setting::Side(side) => self.side = side,
+            Setting::Side(side) => self.side = Some(side),
+            Setting::Step(stage) => {
+                self.stage = ListedStage::of(stage);
+                self.side = Some(if stage == Stage::Input { Side::Before } else { Side::After });
+            }
+            Setting::Lookup(name) => self.acc_lookup = Some(name).filter(|name| !name.is_empty()),
+            Setting::Language(language) => self.language = language.map(|language| language.name().into()),
             Setting::Reset => {
                 self.values.clear();
                 (self.block, self.grid, self.kernel, self.fold) = (None, None, None, None);

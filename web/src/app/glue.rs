@@ -6,10 +6,15 @@ use web_sys::Element;
 
 #[wasm_bindgen(raw_module = "./editor.js")]
 extern "C" {
+    #[wasm_bindgen(js_name = highlightBlocks)]
+    pub fn highlight_blocks(page: &Element);
+
     #[derive(Clone, PartialEq)]
     pub type CodeView;
     #[wasm_bindgen(method)]
     pub fn attach(this: &CodeView, parent: &Element);
+    #[wasm_bindgen(method, js_name = setLanguage)]
+    pub fn set_language(this: &CodeView, name: &str);
     #[wasm_bindgen(method)]
     pub fn destroy(this: &CodeView);
 

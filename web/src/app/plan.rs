@@ -1,15 +1,17 @@
 //! What to ask the checker. That depends on the user's choices, and on what the last report said of the text.
 
-use crate::draft::{Document, ListedStage, Side};
+use crate::draft::{Document, Side};
+use crate::languages::Profile;
 use crate::results::Shared;
 use warplens_core::diagnostic::Severity;
 use warplens_core::report::{Finding, FunctionOutline};
-use warplens_core::request::{GraphRequest, Specialization, Stage, Views};
+use warplens_core::request::{GraphRequest, Language, Specialization, Stage, Views};
 use warplens_core::{Options, Report, Request};
 
 /// What the reports have told of the text itself, whatever was asked.
 #[derive(Clone, Default, PartialEq)]
 pub struct TextFacts {
+    pub language: Language,
     pub functions: Shared<Vec<FunctionOutline>>,
     /// What its own comment asks of specialization. A part that the request overrides may be missing.
     pub comment: Options,
@@ -21,9 +23,11 @@ pub struct TextFacts {
 impl TextFacts {
     pub fn learn(&mut self, report: &mut Report, asked: &Options) {
         let functions = std::mem::take(&mut report.functions);
-        if !report.incomplete || self.functions.is_empty() {
+        let language = report.options.language.unwrap_or_default();
+        if !report.incomplete || self.functions.is_empty() || language != self.language {
             self.functions = Shared::new(functions);
         }
+        self.language = language;
 
         let in_force = &report.options;
         let inherited =
@@ -33,6 +37,7 @@ impl TextFacts {
             block: inherited(&asked.block, &in_force.block),
             grid: inherited(&asked.grid, &in_force.grid),
             kernel: inherited(&asked.kernel, &in_force.kernel),
+            acc_lookup: inherited(&asked.acc_lookup, &in_force.acc_lookup),
             fold: if asked.fold.is_none() { in_force.fold } else { self.comment.fold },
             ..Options::default()
         };
@@ -57,7 +62,34 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(document: &Document, text: &TextFacts) -> Self {
-        let mut options = typed_options(document, text);
+        let options = Options {
+            language: document.language(),
+            chip: document.chip.clone(),
+            ptx: document.ptx.clone(),
+            ..Options::default()
+        };
+        match Profile::of(options.language.unwrap_or(text.language)).is_lowered() {
+            true => Self::lowering(document, text, options),
+            false => Self::specializing(document, text, typed_options(document, text, options)),
+        }
+    }
+
+    /// The graph's after is the step in the listing, or else the last.
+    fn lowering(document: &Document, text: &TextFacts, mut options: Options) -> Self {
+        options.acc_lookup =
+            document.acc_lookup.as_deref().map(str::trim).filter(|name| !name.is_empty()).map(String::from);
+        options.file_name = Some(document.name_in(text.language)).filter(|name| !name.is_empty());
+        let drawn = match (document.side, document.stage.stage()) {
+            _ if text.has_errors => Stage::Input,
+            (None | Some(Side::Before), _) => Stage::Input,
+            (Some(Side::After), Stage::Input) => Stage::Llvm,
+            (Some(Side::After), listed) => listed,
+        };
+        let views = views(document.function.clone(), drawn, document.stage.stage());
+        Self { request: Request { options, views }, replaces: false, folds: false }
+    }
+
+    fn specializing(document: &Document, text: &TextFacts, mut options: Options) -> Self {
         let is_typed = has_values(&options);
         let folds = document.fold.unwrap_or(is_typed || text.comment.fold == Some(true));
         options.fold = match folds && text.has_token_errors {
@@ -71,29 +103,21 @@ impl Plan {
         // Faults are drawn in the input only.
         let shows_faults = text.has_errors && (replaces || folds);
         let marked = || text.functions.iter().find(|function| has_marks(function)).filter(|_| !text.has_errors);
-        let graph = GraphRequest {
-            function: document.function.clone().or_else(|| Some(marked()?.name.clone())),
-            stage: Some(if document.side == Side::Before || shows_faults || is_emptied {
-                Stage::Input
-            } else {
-                Stage::Llvm
-            }),
-            svg: true,
-            ..GraphRequest::default()
-        };
-        let lowered = match document.stage {
-            _ if is_emptied => Stage::Input,
-            ListedStage::Input => Stage::Input,
-            ListedStage::Replaced => Stage::Replaced,
-            ListedStage::Last => Stage::Llvm,
-        };
-        let views = Views { outline: true, lowered: Some(lowered), graph: Some(graph), chips: true };
+        let function = document.function.clone().or_else(|| Some(marked()?.name.clone()));
+        let is_before = document.side == Some(Side::Before) || shows_faults || is_emptied;
+        let listed = if is_emptied { Stage::Input } else { document.stage.stage() };
+        let views = views(function, if is_before { Stage::Input } else { Stage::Llvm }, listed);
         Self { request: Request { options, views }, replaces, folds }
     }
 }
 
+fn views(function: Option<String>, drawn: Stage, listed: Stage) -> Views {
+    let graph = GraphRequest { function, stage: Some(drawn), svg: true, ..GraphRequest::default() };
+    Views { outline: true, lowered: Some(listed), graph: Some(graph), chips: true }
+}
+
 /// What was typed for a parameter or a kernel that the text no longer has lies dormant, in case an undo brings that back.
-fn typed_options(document: &Document, text: &TextFacts) -> Options {
+fn typed_options(document: &Document, text: &TextFacts, base: Options) -> Options {
     let specialize = document.values.iter().filter_map(|typed| {
         text.functions.iter().find(|function| function.name == typed.function)?.parameters.get(typed.position)?;
         let (function, parameter) = (typed.function.clone(), typed.position.to_string());
@@ -101,13 +125,11 @@ fn typed_options(document: &Document, text: &TextFacts) -> Options {
     });
     let has_kernel = text.kernels().next().is_some();
     Options {
-        chip: document.chip.clone(),
-        ptx: document.ptx.clone(),
         specialize: specialize.collect(),
         block: document.block.clone().filter(|_| has_kernel),
         grid: document.grid.clone().filter(|_| has_kernel),
         kernel: document.kernel.clone().filter(|name| text.kernels().any(|kernel| kernel.name == *name)),
-        ..Options::default()
+        ..base
     }
 }
 

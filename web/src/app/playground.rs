@@ -3,27 +3,30 @@
 use crate::diagnostics::{Diagnostics, tally};
 use crate::draft::{Document, Draft, Setting, Splits, Theme};
 use crate::engine::{Engine, Outcome};
+use crate::files::{self, load_example, read_file};
 use crate::glue::{self, CodeView, Editor, json};
 use crate::graph::GraphPane;
+use crate::languages::{self, Profile};
 use crate::layout::{Expansion, Layout, PaneId, Spot};
 use crate::output::OutputPane;
 use crate::plan::{Plan, is_misfit};
 use crate::results::Results;
+use crate::source::SourcePane;
 use crate::storage::{self, Loaded};
 use crate::toolbar::Toolbar;
-use crate::widgets::{CodeHost, DropZone, Notice, Pane, Toast};
+use crate::widgets::{DropZone, Notice, Toast};
 use crate::{browser, examples};
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use std::rc::Rc;
 use warplens_core::diagnostic::Location;
 use warplens_core::report::Repair;
+use warplens_core::request::{Language, Stage};
 use warplens_web::Analysis;
 use web_sys::{File, MediaQueryList};
 use yew::prelude::*;
 
 const SAVE_DELAY_MS: u32 = 300;
-const FILE_LIMIT_MB: u32 = 32;
 
 #[derive(PartialEq, Properties)]
 pub struct PlaygroundProps {
@@ -45,6 +48,7 @@ pub enum Message {
     OpenFile(File),
     Open(Document),
     Restore(Rc<Document>),
+    Download(PaneId),
     SetChip(Option<String>),
     SetPtx(Option<String>),
     SetFunction(String),
@@ -69,6 +73,8 @@ pub struct Playground {
     spot: Option<Spot>,
     /// The user moved the cursor while the places of the functions were out of date.
     follow_cursor: bool,
+    /// What the extension of a file that was just opened says.
+    expected_language: Option<Language>,
     /// Counts the documents opened, so that the graph starts afresh with each.
     generation: u32,
     tab: PaneId,
@@ -99,6 +105,8 @@ impl Component for Playground {
         let on_change = glue::function(link.callback(Message::Edited));
         let editor =
             Editor::new(&draft.document.text, &on_change, &glue::function(link.callback(Message::CursorMoved)));
+        let named = draft.document.language().or(languages::split_name(&draft.document.name).1);
+        editor.set_language(named.unwrap_or_default().name());
 
         let prefers_dark = browser::window().match_media("(prefers-color-scheme: dark)").ok().flatten();
         let listen = |target: &web_sys::EventTarget, event, message: fn() -> Message| {
@@ -120,6 +128,7 @@ impl Component for Playground {
             awaited: None,
             spot: None,
             follow_cursor: false,
+            expected_language: None,
             generation: 0,
             tab: PaneId::Source,
             expanded: None,
@@ -155,11 +164,14 @@ impl Component for Playground {
             Message::OpenFile(file) => context.link().send_future(read_file(file)),
             Message::Open(document) => {
                 let name = document.name.clone();
+                let expected = languages::split_name(&name).1;
                 self.notice = self.open(context, document).map(|replaced| Notice {
                     undo: Some(context.link().callback(move |()| Message::Restore(replaced.clone()))),
                     ..Notice::plain(format!("Opened `{name}`. Your text is kept under Examples."))
                 });
+                self.expected_language = expected;
             }
+            Message::Download(pane) => self.download(pane),
             Message::Restore(document) => {
                 self.open(context, Document::clone(&document));
                 self.notice = None;
@@ -207,10 +219,12 @@ impl Component for Playground {
         let on_go = link.callback(|()| Message::GoToEditor);
         let Plan { replaces, folds, .. } = self.plan();
 
+        let language = results.report.as_ref().map(|_| results.text.language);
         let source = html! {
-            <Pane id={PaneId::Source} detail={html! { <span class="wl-file-name">{&document.name}</span> }}>
-                <CodeHost view={CodeView::clone(&self.editor)} />
-            </Pane>
+            <SourcePane editor={CodeView::clone(&self.editor)} in_force={language} chosen={document.language()}
+                name={language.map_or_else(|| document.name.clone(), |language| document.name_in(language))}
+                on_language={link.callback(|language| Message::Set(Setting::Language(language)))}
+                on_download={link.callback(|()| Message::Download(PaneId::Source))} />
         };
         let diagnostics = html! {
             <Diagnostics report={results.report.clone()} failure={results.failure.clone()} spot={*spot}
@@ -221,7 +235,8 @@ impl Component for Playground {
         let graph = html! {
             <GraphPane drawing={results.drawing.clone()} gap={results.drawing_gap} generation={self.generation}
                 functions={results.text.functions.clone()} spot={*spot} engine={self.engine.clone()}
-                has_sides={replaces || folds} has_errors={results.text.has_errors || results.output_gap.is_some()}
+                has_sides={replaces || folds || Profile::of(results.text.language).is_lowered()}
+                has_errors={results.text.has_errors || results.output_gap.is_some()}
                 on_side={link.callback(|side| Message::Set(Setting::Side(side)))}
                 on_reveal={reveal_from(PaneId::Graph)} on_go={&on_go}
                 on_function={link.callback(Message::SetFunction)}
@@ -232,7 +247,8 @@ impl Component for Playground {
                 text={results.text.clone()} document={document.clone()} spot={*spot} {replaces} {folds}
                 current={results.drawing.as_ref().map(|drawing| drawing.view.function.clone())}
                 generation={self.generation} shows_diff={!draft.hide_diff} on_diff={link.callback(Message::ShowDiff)}
-                on_reveal={reveal_from(PaneId::Output)} on_set={link.callback(Message::Set)} />
+                on_reveal={reveal_from(PaneId::Output)} on_set={link.callback(Message::Set)}
+                on_download={link.callback(|()| Message::Download(PaneId::Output))} />
         };
 
         html! {
@@ -272,10 +288,20 @@ impl Playground {
         let replaced = self.draft.open(document);
         // The last good views are of another text.
         self.results = Results::default();
-        (self.spot, self.follow_cursor) = (None, false);
+        (self.spot, self.follow_cursor, self.expected_language) = (None, false, None);
         self.generation += 1;
         self.change(context, |_| {});
         replaced
+    }
+
+    fn download(&mut self, pane: PaneId) {
+        let document = &self.draft.document;
+        let (stage, language, text) = match self.results.output.as_deref().filter(|_| pane == PaneId::Output) {
+            Some(output) => (output.listing.stage, output.language, &*output.listing.text),
+            None => (Stage::Input, self.results.text.language, &*document.text),
+        };
+        self.notice =
+            files::download(&languages::file_name(&document.name, stage, language), text).or(self.notice.take());
     }
 
     fn plan(&self) -> Plan {
@@ -300,6 +326,12 @@ impl Playground {
         match outcome {
             Ok(mut report) => {
                 self.results.text.learn(&mut report, &analysis.request.options);
+                // The extension is made the choice only if it has to be, so that pasting another language still works.
+                let guessed = self.results.text.language;
+                if let Some(language) = self.expected_language.take().filter(|&language| language != guessed) {
+                    return self.change(context, |document| document.set(Setting::Language(Some(language))));
+                }
+                self.editor.set_language(guessed.name());
                 // The edit changed what there is to ask: it made a value dormant, say, or brought a fault to draw.
                 if self.plan().request != analysis.request {
                     return self.analyze(context);
@@ -351,28 +383,5 @@ impl Playground {
             self.notice = Some(Notice { undo, ..Notice::warning(text) });
         }
         self.save_failed = failed;
-    }
-}
-
-fn warn(text: String) -> Message {
-    Message::Notify(Some(Notice::warning(text)))
-}
-
-async fn load_example(base: AttrValue, file: String) -> Message {
-    let failure = || warn(format!("`{file}` could not be loaded. Check your connection and try again."));
-    examples::load(&base, &file).await.map_or_else(failure, Message::Open)
-}
-
-async fn read_file(file: File) -> Message {
-    let name = file.name();
-    if file.size() > f64::from(FILE_LIMIT_MB) * 1e6 {
-        return warn(format!("`{name}` is over {FILE_LIMIT_MB} MB. Check it with the `warplens` command."));
-    }
-    match browser::read_text(&file).await {
-        None => warn(format!("`{name}` could not be read.")),
-        Some(text) if text.contains('\0') => {
-            warn(format!("`{name}` is not UTF-8 text. If it is bitcode, `llvm-dis` turns it into text."))
-        }
-        Some(text) => Message::Open(Document { name, text: text.into(), ..Document::default() }),
     }
 }

@@ -7,6 +7,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 use warplens_core::Report;
 use warplens_core::report::{FunctionOutline, GraphView, Listing, StageSummary, TraceEntry};
+use warplens_core::request::Language;
 use warplens_web::Analysis;
 
 /// A large value that is compared by address, so that a component can tell at once that it has not changed.
@@ -39,6 +40,11 @@ impl<T> Deref for Shared<T> {
     }
 }
 
+/// The chip that was picked or is in the comment, or else those that the IR names.
+pub fn chips_in_force(report: &Report) -> &[String] {
+    if report.options.chip.is_some() { report.options.chip.as_slice() } else { &report.own_chips }
+}
+
 pub struct Drawing {
     pub view: GraphView,
     /// What it was drawn from, so that an export is of the graph that is shown.
@@ -53,6 +59,7 @@ impl Drawing {
 
 /// A stage's listing, and what specialization did.
 pub struct Output {
+    pub language: Language,
     pub listing: Listing,
     pub stages: Vec<StageSummary>,
     pub trace: Vec<TraceEntry>,
@@ -121,8 +128,9 @@ impl Results {
         self.output_gap = match report.lowered.take() {
             _ if !whole => Some(Gap::Unreadable),
             Some(listing) => {
+                let language = report.options.language.unwrap_or_default();
                 let (stages, trace) = (take(&mut report.stages), take(&mut report.trace));
-                self.output = Some(Shared::new(Output { listing, stages, trace }));
+                self.output = Some(Shared::new(Output { language, listing, stages, trace }));
                 None
             }
             None if report.diagnostics.iter().any(is_misfit) => Some(Gap::BadValue),

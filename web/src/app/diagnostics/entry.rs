@@ -103,5 +103,8 @@ fn Explanation(props: &ExplanationProps) -> Html {
         };
         engine.explain(code.clone(), show.into());
     });
-    html! { <div class="wl-explanation">{(*page).clone()}</div> }
+    let node = use_node_ref();
+    let shown = node.clone();
+    use_effect_with((*page).clone(), move |_| drop(shown.cast().inspect(crate::glue::highlight_blocks)));
+    html! { <div class="wl-explanation" ref={node}>{(*page).clone()}</div> }
 }

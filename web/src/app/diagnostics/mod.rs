@@ -4,8 +4,9 @@ mod entry;
 
 use crate::browser::find;
 use crate::engine::Engine;
+use crate::languages::Profile;
 use crate::layout::{PaneId, Spot};
-use crate::results::{Gap, Shared};
+use crate::results::{Gap, Shared, chips_in_force};
 use crate::widgets::{Icon, Pane, prose};
 use crate::worker::{ANSWER_SECONDS, Failure};
 use entry::Entry;
@@ -132,11 +133,11 @@ pub fn tally(report: Option<&Report>, failed: bool) -> Html {
 }
 
 fn clean(report: &Report) -> Html {
-    let mut checked = String::from("Syntax, names, types, dominance, calls and convergence tokens.");
-    let mut unchecked = String::from("What the code does when it runs, and the inside of debug info.");
-    match (&report.options.chip, &report.ptx) {
-        (Some(chip), Some(ptx)) => {
-            checked += &format!(" Intrinsics, inline assembly and address spaces on `{chip}` with PTX {ptx}.")
+    let profile = Profile::of(report.options.language.unwrap_or_default());
+    let (mut checked, mut unchecked) = (String::from(profile.checked), String::from(profile.unchecked));
+    match (chips_in_force(report), &report.ptx) {
+        (chips @ [_, ..], Some(ptx)) => {
+            checked += &format!(" {} on `{}` with PTX {ptx}.", profile.checked_for_chip, chips.join("`, `"))
         }
         _ => unchecked.insert_str(0, "Whether a chip takes it: that needs NVPTX code and a chip picked above. "),
     }

@@ -7,6 +7,7 @@ mod highlight;
 use crate::browser::download;
 use crate::draft::Side;
 use crate::engine::{Engine, Outcome};
+use crate::languages::stage_suffix;
 use crate::layout::{PaneId, Spot};
 use crate::results::{Drawing, Gap, Shared};
 use crate::widgets::{Icon, Notice, Pane, Segment, Select, placeholder, segments, stale_banner};
@@ -23,7 +24,7 @@ pub struct GraphPaneProps {
     pub generation: u32,
     pub functions: Shared<Vec<FunctionOutline>>,
     pub spot: Option<Spot>,
-    /// Something is replaced or folded, so there is a before and an after.
+    /// Something is replaced, folded or lowered, so there is a before and an after.
     pub has_sides: bool,
     pub has_errors: bool,
     pub engine: Engine,
@@ -76,7 +77,7 @@ fn side_picker(props: &GraphPaneProps, drawn: Stage) -> Html {
     let before = segment("Before", Side::Before, "The function as written");
     let after = match props.has_errors {
         true => Segment { onclick: None, ..segment("After", Side::After, "Mend the errors first") },
-        false => segment("After", Side::After, "The function once it is specialized"),
+        false => segment("After", Side::After, "The function once it is specialized or lowered"),
     };
     html! { <div class="wl-sides">{segments("Side of the graph", [before, after])}</div> }
 }
@@ -96,14 +97,7 @@ impl Format {
 fn export(drawing: &Drawing, format: Format, engine: &Engine, on_notice: Callback<Notice>) {
     let function = &drawing.view.function;
     let mut stem: String = function.chars().take(100).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
-    stem += match drawing.view.stage {
-        Stage::Replaced => ".replaced",
-        Stage::Folded => ".folded",
-        Stage::ControlFlow => ".control-flow",
-        Stage::HostData => ".host-data",
-        Stage::LlvmDialect => ".llvm-dialect",
-        Stage::Input | Stage::Llvm => "",
-    };
+    stem += stage_suffix(drawing.view.stage);
     let save = move |text: Option<String>| {
         let (extension, media_type) =
             if format == Format::Svg { ("svg", "image/svg+xml") } else { ("dot", "text/vnd.graphviz") };

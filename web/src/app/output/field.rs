@@ -17,14 +17,19 @@ pub struct Field<'a> {
 impl Field<'_> {
     /// `hint` is shown while the field has the focus and is empty.
     pub fn text(self, example: &str, hint: &'static str) -> Html {
+        self.input(format!("e.g. {example}"), hint)
+    }
+
+    pub fn input(self, placeholder: String, hint: &'static str) -> Html {
+        let is_wide = placeholder.contains('[');
         let oninput =
             self.on_value.reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
         self.frame(html! {
             <>
                 <label class="wl-control">
                     {self.label.clone()}
-                    <input class={classes!(example.contains('[').then_some("wl-wide"))} value={self.value.to_owned()}
-                        placeholder={format!("e.g. {example}")} aria-description={hint.replace('`', "")}
+                    <input class={classes!(is_wide.then_some("wl-wide"))} value={self.value.to_owned()}
+                        {placeholder} aria-description={hint.replace('`', "")}
                         aria-invalid={self.is_invalid().to_string()} spellcheck="false" autocomplete="off"
                         autocapitalize="off" {oninput} />
                 </label>

@@ -3,14 +3,16 @@
 mod field;
 mod launch;
 mod listing;
+mod lowering;
 mod parameters;
 mod summary;
 
 use crate::draft::{Document, ListedStage, Setting};
+use crate::languages::Profile;
 use crate::layout::{PaneId, Spot};
 use crate::plan::TextFacts;
 use crate::results::{Gap, Output, Shared};
-use crate::widgets::{Pane, Segment, placeholder, segments, stale_banner, switch};
+use crate::widgets::{Icon, Pane, Segment, icon_button, placeholder, segments, stale_banner, switch};
 use listing::ListingBox;
 use parameters::Parameters;
 use summary::Summary;
@@ -36,24 +38,37 @@ pub struct OutputPaneProps {
     pub on_reveal: Callback<Location>,
     pub on_set: Callback<Setting>,
     pub on_diff: Callback<bool>,
+    pub on_download: Callback<()>,
 }
 
 #[component]
 pub fn OutputPane(props: &OutputPaneProps) -> Html {
     let output = props.output.as_ref().filter(|output| !output.listing.text.trim().is_empty());
-    let detail = output.map(|output| stage_picker(props, output.listing.stage)).unwrap_or_default();
+    let is_lowered = Profile::of(props.text.language).is_lowered();
+    let detail = match output {
+        Some(output) if Profile::of(output.language).is_lowered() => lowering::step_picker(props, output),
+        Some(output) => stage_picker(props, output.listing.stage),
+        None => Html::default(),
+    };
     let tools = html! {
         <>
-            {switch("Fold", "Work out what has become constant, and drop the code that cannot run", props.folds,
-                &props.on_set.reform(Setting::Fold))}
+            if !is_lowered {
+                {switch("Fold", "Work out what has become constant, and drop the code that cannot run", props.folds,
+                    &props.on_set.reform(Setting::Fold))}
+            }
             {switch("Diff", "Show the lines added and removed since the stage before", props.shows_diff, &props.on_diff)}
+            if output.is_some() { {icon_button(Icon::Download, "Download the output", props.on_download.reform(drop))} }
         </>
     };
-    let on_reset = props.document.overrides_text().then(|| props.on_set.reform(|()| Setting::Reset));
+    let on_reset = (!is_lowered && props.document.overrides_text()).then(|| props.on_set.reform(|()| Setting::Reset));
     html! {
         <Pane id={PaneId::Output} {detail} {tools}>
-            <Parameters text={props.text.clone()} document={props.document.clone()} current={props.current.clone()}
-                generation={props.generation} report={props.report.clone()} on_set={&props.on_set} />
+            if is_lowered {
+                {lowering::lookup_field(props)}
+            } else {
+                <Parameters text={props.text.clone()} document={props.document.clone()} current={props.current.clone()}
+                    generation={props.generation} report={props.report.clone()} on_set={&props.on_set} />
+            }
             if let Some(output) = output {
                 <div class={classes!("wl-view", props.gap.map(|_| "is-stale"))}>
                     <ListingBox output={output.clone()} shows_diff={props.shows_diff} spot={props.spot}
@@ -61,7 +76,7 @@ pub fn OutputPane(props: &OutputPaneProps) -> Html {
                     {stale_banner(props.gap)}
                 </div>
             } else {
-                {placeholder(props.gap, "output", "The module is printed here, with any parameter values in place.")}
+                {placeholder(props.gap, "output", "The module is printed here, and each stage that follows.")}
             }
             <Summary output={output.cloned()} is_stale={props.gap.is_some()} {on_reset}
                 is_specialized={props.replaces || props.folds} is_fold_stopped={props.folds && props.text.has_token_errors} />

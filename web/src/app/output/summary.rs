@@ -1,5 +1,6 @@
 //! What specialization bought, and the trace of what it put in place.
 
+use crate::languages::Profile;
 use crate::results::{Output, Shared};
 use crate::widgets::Icon;
 use warplens_core::report::{Counts, TraceEntry};
@@ -34,6 +35,7 @@ pub fn Summary(props: &SummaryProps) -> Html {
     };
     let status = match &props.output {
         None => Html::default(),
+        Some(output) if Profile::of(output.language).is_lowered() => counts(output).unwrap_or_default(),
         Some(_) if props.is_fold_stopped => html!(<span>{"Not folded: the tokens have errors"}</span>),
         Some(_) if !props.is_specialized => {
             html!(<span>{"Give a parameter a value to specialize the code"}</span>)
@@ -65,19 +67,20 @@ pub fn Summary(props: &SummaryProps) -> Html {
 fn counts(output: &Output) -> Option<Html> {
     let before = output.stages.first()?.counts;
     let after = output.stages.iter().find(|summary| summary.stage == output.listing.stage)?.counts;
+    let is_lowered = Profile::of(output.language).is_lowered();
     let count = |noun: &'static str, of: fn(Counts) -> u32| {
         let (before, after) = (of(before), of(after));
         html! {
             <span>
                 {noun}{" "}
                 if output.listing.stage != Stage::Input { {before}{" → "} }
-                <b class={classes!((after < before).then_some("wl-passed"))}>{after}</b>{" "}
+                <b class={classes!((after < before && !is_lowered).then_some("wl-passed"))}>{after}</b>{" "}
             </span>
         }
     };
     Some(html! {
         <>
-            {count("instructions", |counts| counts.instructions)}
+            {count(if is_lowered { "ops" } else { "instructions" }, |counts| counts.instructions)}
             {count("branches", |counts| counts.branches)}
             {count("blocks", |counts| counts.blocks)}
         </>

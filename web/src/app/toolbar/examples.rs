@@ -2,13 +2,17 @@
 
 use crate::draft::Document;
 use crate::examples::{self, Example, Group};
-use crate::widgets::{Icon, Menu, prose};
+use crate::languages::{PROFILES, Profile, split_name};
+use crate::widgets::{Icon, Menu, Segment, prose, segments};
 use std::rc::Rc;
+use warplens_core::request::Language;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct ExamplesMenuProps {
     pub base: AttrValue,
+    /// The menu opens on its examples.
+    pub language: Language,
     pub earlier: Vec<Rc<Document>>,
     pub on_example: Callback<String>,
     pub on_restore: Callback<Rc<Document>>,
@@ -23,9 +27,12 @@ enum Index {
 #[component]
 pub fn ExamplesMenu(props: &ExamplesMenuProps) -> Html {
     let index = use_state(|| Index::Loading);
+    let picked = use_state_eq(|| None);
+    let language = picked.unwrap_or(Profile::of(props.language).language);
     let on_open = {
-        let (index, base) = (index.clone(), props.base.clone());
+        let (index, base, picked) = (index.clone(), props.base.clone(), picked.clone());
         move |()| {
+            picked.set(None);
             if !matches!(*index, Index::Loaded(_)) {
                 let (index, base) = (index.clone(), base.clone());
                 wasm_bindgen_futures::spawn_local(async move {
@@ -42,6 +49,24 @@ pub fn ExamplesMenu(props: &ExamplesMenuProps) -> Html {
             </button>
         }
     };
+    let in_language = |Group { group: title, examples }: &Group| {
+        let mut shown = examples.iter().filter(|example| split_name(&example.file).1 == Some(language)).peekable();
+        shown.peek().is_some().then(|| group(title, shown.map(example).collect()))
+    };
+    let tab = |profile: &'static Profile| {
+        let picked = picked.clone();
+        let onclick = Callback::from(move |event: MouseEvent| {
+            // The menu stays open.
+            event.stop_propagation();
+            picked.set(Some(profile.language));
+        });
+        Segment {
+            label: profile.language.title(),
+            title: "",
+            chosen: profile.language == language,
+            onclick: Some(onclick),
+        }
+    };
     let earlier = |document: &Rc<Document>| {
         let restored = document.clone();
         let size = match document.text.lines().count() {
@@ -56,14 +81,13 @@ pub fn ExamplesMenu(props: &ExamplesMenuProps) -> Html {
     };
     html! {
         <Menu label="Examples" class="wl-examples" face={html!(<>{"Examples"}{Icon::Chevron.html()}</>)} {on_open}>
+            {segments("Language of the examples", PROFILES.iter().map(tab))}
             <div class="wl-groups">
                 if !props.earlier.is_empty() { {group("Your earlier texts", props.earlier.iter().map(earlier).collect())} }
                 {match &*index {
                     Index::Loading => html!(<p class="wl-menu-note">{"Loading…"}</p>),
                     Index::Failed => html!(<p class="wl-menu-note">{"The examples could not be loaded."}</p>),
-                    Index::Loaded(groups) => {
-                        groups.iter().map(|each| group(&each.group, each.examples.iter().map(example).collect())).collect()
-                    }
+                    Index::Loaded(groups) => groups.iter().filter_map(in_language).collect(),
                 }}
             </div>
         </Menu>

@@ -26,7 +26,7 @@ fn Panel(props: &MatrixProps) -> Html {
     let report = props.report.as_deref();
     let say = |text: &str| html!(<p>{prose(text)}</p>);
     match report.and_then(|report| Some((report.chips.as_ref()?, report.incomplete))) {
-        None => say("The matrix is for LLVM IR that targets NVPTX."),
+        None => say("The matrix is for code that targets NVIDIA chips."),
         Some((_, true)) => say("The text cannot be read in full, so an operation could be missing."),
         Some((matrix, _)) if matrix.operations.is_empty() => say(&matrix.verdict()),
         Some((matrix, _)) => html! {

@@ -5,7 +5,8 @@ mod matrix;
 mod target;
 
 use crate::draft::{Document, Theme};
-use crate::results::Shared;
+use crate::languages::Profile;
+use crate::results::{Shared, chips_in_force};
 use crate::widgets::{Icon, Menu, When, choice};
 use examples::ExamplesMenu;
 use matrix::MatrixMenu;
@@ -35,17 +36,26 @@ pub struct ToolbarProps {
 #[component]
 pub fn Toolbar(props: &ToolbarProps) -> Html {
     let report = props.report.as_deref();
-    let chip = props.chip.clone().or_else(|| report?.options.chip.clone());
+    let language = report.and_then(|report| report.options.language).unwrap_or_default();
+    let chip = props.chip.clone().or_else(|| chips_in_force(report?).first().cloned());
+    let own_chips = report.map_or(&[][..], |report| &report.own_chips);
+    let from_comment = report.and_then(|report| report.options.chip.as_ref()).filter(|_| props.chip.is_none());
+    let from_text = match (from_comment, own_chips) {
+        (Some(name), _) => format!("Its comment says `{name}`"),
+        (None, []) => Profile::of(language).chip_hint.into(),
+        (None, names) => format!("It targets `{}`", names.join("`, `")),
+    };
+    let others = if props.chip.is_none() && from_comment.is_none() { own_chips.len().saturating_sub(1) } else { 0 };
     let ptx = props.ptx.clone().or_else(|| report.and_then(|report| report.ptx.clone().or(report.options.ptx.clone())));
     let automatic = props.ptx.is_none() && report.is_none_or(|report| report.options.ptx.is_none());
     html! {
         <header class="wl-toolbar">
             <h1><span class="wl-logo">{Icon::Logo.html()}</span><span class="wl-roomy">{"Warplens"}</span></h1>
             <ExamplesMenu base={&props.base} earlier={props.earlier.clone()} on_example={&props.on_example}
-                on_restore={&props.on_restore} />
+                on_restore={&props.on_restore} {language} />
             <OpenButton on_file={&props.on_file} />
             <span class="wl-divider" />
-            <ChipPicker known={report.is_some() || chip.is_some()}
+            <ChipPicker known={report.is_some() || chip.is_some()} {from_text} {others}
                 in_force={chip.clone()} overridden={props.chip.is_some()} on_pick={&props.on_chip} />
             <PtxPicker in_force={ptx} overridden={props.ptx.is_some()} {automatic} chip={chip.clone()}
                 on_pick={&props.on_ptx} />

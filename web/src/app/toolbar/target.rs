@@ -10,17 +10,22 @@ pub struct ChipPickerProps {
     /// False until the text has been read.
     pub known: bool,
     pub in_force: Option<String>,
+    /// How many more chips are in force, for a text with several targets.
+    pub others: usize,
+    /// What the text says of its chip, or how it could.
+    pub from_text: String,
     pub overridden: bool,
     pub on_pick: Callback<Option<String>>,
 }
 
 #[component]
-pub fn ChipPicker(ChipPickerProps { known, in_force, overridden, on_pick }: &ChipPickerProps) -> Html {
+pub fn ChipPicker(props: &ChipPickerProps) -> Html {
+    let ChipPickerProps { known, in_force, others, from_text, overridden, on_pick } = props;
     let name = in_force.as_deref().unwrap_or(Options::NO_CHIP);
-    let gpu = Chip::parse(name).and_then(|chip| chip.gpus().first().copied());
-    let from_text = match in_force {
-        Some(name) if !overridden => format!("Its comment says `{name}`"),
-        _ => "A comment such as `; warplens: --chip sm_80`".into(),
+    let (shown, gpu) = match others {
+        _ if !known => ("…".into(), None),
+        0 => (name.into(), Chip::parse(name).and_then(|chip| chip.gpus().first().copied())),
+        _ => (format!("{name} +{others}"), None),
     };
 
     let chips: Vec<Chip> = Chip::all().collect();
@@ -46,8 +51,8 @@ pub fn ChipPicker(ChipPickerProps { known, in_force, overridden, on_pick }: &Chi
     let explanation = |suffix: Suffix| html!(<p>{prose(suffix.explanation())}</p>);
 
     html! {
-        <Menu label="Chip" class="wl-chips" face={face("Chip", if *known { name } else { "…" }, gpu)}>
-            {choice("From the text", &from_text, !overridden, on_pick.reform(|_| None))}
+        <Menu label="Chip" class="wl-chips" face={face("Chip", &shown, gpu)}>
+            {choice("From the text", from_text, !overridden, on_pick.reform(|_| None))}
             {choice("None", "Do not check against a chip", *overridden && name == Options::NO_CHIP,
                 on_pick.reform(|_| Some(Options::NO_CHIP.into())))}
             <div class="wl-groups">

@@ -1,0 +1,40 @@
+//! Texts that come in and go out as files.
+
+use crate::draft::Document;
+use crate::playground::Message;
+use crate::widgets::Notice;
+use crate::{browser, examples};
+use web_sys::File;
+use yew::AttrValue;
+
+const FILE_LIMIT_MB: u32 = 32;
+
+fn warn(text: String) -> Message {
+    Message::Notify(Some(Notice::warning(text)))
+}
+
+pub async fn load_example(base: AttrValue, file: String) -> Message {
+    let failure = || warn(format!("`{file}` could not be loaded. Check your connection and try again."));
+    examples::load(&base, &file).await.map_or_else(failure, Message::Open)
+}
+
+pub async fn read_file(file: File) -> Message {
+    let name = file.name();
+    if file.size() > f64::from(FILE_LIMIT_MB) * 1e6 {
+        return warn(format!("`{name}` is over {FILE_LIMIT_MB} MB. Check it with the `warplens` command."));
+    }
+    match browser::read_text(&file).await {
+        None => warn(format!("`{name}` could not be read.")),
+        Some(text) if text.contains('\0') => {
+            warn(format!("`{name}` is not UTF-8 text. `llvm-dis` turns bitcode into text, and `mlir-opt` bytecode."))
+        }
+        Some(text) => Message::Open(Document { name, text: text.into(), ..Document::default() }),
+    }
+}
+
+/// Gives a notice if that fails.
+pub fn download(name: &str, text: &str) -> Option<Notice> {
+    browser::download(name, "application/octet-stream", text)
+        .err()
+        .map(|_| Notice::warning(format!("`{name}` could not be saved.")))
+}

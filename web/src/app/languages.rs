@@ -1,0 +1,80 @@
+//! What the page has to know of each language that the core reads.
+
+use warplens_core::request::{Language, Stage};
+
+#[derive(PartialEq)]
+pub struct Profile {
+    pub language: Language,
+    /// What follows the input. A language with none is specialized instead.
+    pub steps: &'static [Step],
+    /// What a clean report has looked at, and what more with a chip.
+    pub checked: &'static str,
+    pub checked_for_chip: &'static str,
+    pub unchecked: &'static str,
+    /// How a text names its chip.
+    pub chip_hint: &'static str,
+}
+
+#[derive(PartialEq)]
+pub struct Step {
+    pub stage: Stage,
+    pub label: &'static str,
+    pub title: &'static str,
+}
+
+pub static PROFILES: [Profile; 2] = [
+    Profile {
+        language: Language::Llvm,
+        steps: &[],
+        checked: "Syntax, names, types, dominance, calls and convergence tokens.",
+        checked_for_chip: "Intrinsics, inline assembly and address spaces",
+        unchecked: "What the code does when it runs, and the inside of debug info.",
+        chip_hint: "A comment such as `; warplens: --chip sm_80`",
+    },
+    Profile {
+        language: Language::Mlir,
+        steps: &[
+            Step { stage: Stage::ControlFlow, label: "Branches", title: "With scf as branches between blocks" },
+            Step { stage: Stage::HostData, label: "Host data", title: "With acc.host_data as look-ups in the runtime" },
+            Step { stage: Stage::LlvmDialect, label: "LLVM", title: "With what can be lowered in the llvm dialect" },
+        ],
+        checked: "Syntax, names, types, dominance, regions, symbols, targets and the rules of common ops.",
+        checked_for_chip: "NVVM ops and memory spaces",
+        unchecked: "What the code does when it runs, and the finer rules of rare ops.",
+        chip_hint: "A target such as `#nvvm.target<chip = \"sm_80\">`",
+    },
+];
+
+impl Profile {
+    /// A language that is not read is shown as the first is.
+    pub fn of(language: Language) -> &'static Self {
+        PROFILES.iter().find(|profile| profile.language == language).unwrap_or(&PROFILES[0])
+    }
+
+    pub fn is_lowered(&self) -> bool {
+        !self.steps.is_empty()
+    }
+}
+
+/// A file's name without the extension of a language, and that language.
+pub fn split_name(name: &str) -> (&str, Option<Language>) {
+    let known = name.rsplit_once('.').and_then(|(stem, extension)| Some((stem, Language::of_extension(extension)?)));
+    known.map_or((name, None), |(stem, language)| (stem, Some(language)))
+}
+
+/// What to call a stage of a text, as in `sum.host-data.mlir`.
+pub fn file_name(name: &str, stage: Stage, language: Language) -> String {
+    let stem = Some(split_name(name).0).filter(|stem| !stem.is_empty()).unwrap_or("untitled");
+    format!("{stem}{}.{}", stage_suffix(stage), language.extension())
+}
+
+pub fn stage_suffix(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Replaced => ".replaced",
+        Stage::Folded => ".folded",
+        Stage::ControlFlow => ".control-flow",
+        Stage::HostData => ".host-data",
+        Stage::LlvmDialect => ".llvm-dialect",
+        Stage::Input | Stage::Llvm => "",
+    }
+}
