@@ -10,6 +10,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         llvm::rules::ALL,
         mlir::rules::ALL,
         convergence::rules::ALL,
+        mlir::target::rules::ALL,
         target::rules::ALL,
         target::memory::ALL,
         llvm::specialize::rules::ALL,

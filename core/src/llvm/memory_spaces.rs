@@ -5,9 +5,6 @@ use crate::diagnostic::Diagnostic;
 use crate::target::memory;
 use alloc::vec::Vec;
 
-/// How many casts and offsets to look back through. An address is a few steps from its origin.
-const LOOK_BACK: usize = 8;
-
 /// Only for a module with an NVPTX triple: other targets give the same numbers other meanings.
 pub fn check_memory_spaces(module: &Module) -> Vec<Diagnostic> {
     let bodies =
@@ -32,10 +29,7 @@ fn check(module: &Module, body: &Body, inst: &Instruction) -> Option<Diagnostic>
     };
     let origins =
         core::iter::successors(Some((written.value, written.ty)), |&(address, _)| derived_from(module, body, address));
-    memory::check_write(
-        inst.span,
-        origins.take(LOOK_BACK).filter_map(|(_, ty)| space(ty)).find(|&space| space != memory::GENERIC)?,
-    )
+    memory::check_write(inst.span, origins.map(|(_, ty)| space(ty)))
 }
 
 /// The address that this one is a cast of or an offset from, with its type.

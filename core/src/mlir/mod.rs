@@ -6,6 +6,7 @@ mod parse;
 mod print;
 pub mod rules;
 pub mod table;
+pub mod target;
 mod verify;
 
 pub use diagram::{Function, functions, graph_view};

@@ -10,6 +10,7 @@ impl Run<'_> {
         self.report.incomplete = incomplete;
         self.diagnostics.extend(diagnostics);
         self.diagnostics.extend(parts.iter().flat_map(mlir::verify));
+        self.mlir_targets(&parts);
         if self.request.views.lowered.is_some() && self.may_reach(Stage::Input) {
             self.report.lowered = Some(self.listing(Stage::Input, mlir::print(&parts), None));
         }

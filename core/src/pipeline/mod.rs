@@ -37,6 +37,8 @@ struct Run<'a> {
     request: &'a Request,
     /// The text's `warplens:` comment, or else its start: where a fault in the options is shown.
     options_span: Span,
+    /// The options turn chip checks off, even for chips that the IR names.
+    no_chip: bool,
     diagnostics: Vec<Diagnostic>,
     /// With the index of the entry in `Options::specialize`, for a fault in one.
     specialization_faults: Vec<(Option<usize>, Diagnostic)>,
@@ -48,12 +50,14 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn new(text: &'a str, request: &'a Request) -> Self {
         let Directive { options, span, faults } = directive::read(text);
+        let no_chip = request.options.chip.as_deref().or(options.chip.as_deref()) == Some(Options::NO_CHIP);
         let mut options: Options = request.options.clone().over(options);
         options.language.get_or_insert_with(|| language::guess(text));
         Self {
             text,
             request,
             options_span: span,
+            no_chip,
             diagnostics: faults,
             specialization_faults: Vec::new(),
             report: Report { options, ..Report::default() },

@@ -1,15 +1,34 @@
 //! The chip and the PTX version that the options name.
 
 use super::Run;
+use crate::Options;
 use crate::diagnostic::Span;
+use crate::mlir::ir::Module;
+use crate::mlir::target::{self, Overrides};
 use crate::target::{Choice, Target};
+use alloc::string::ToString;
 
 impl Run<'_> {
     pub(super) fn target(&mut self) -> Option<Target> {
-        let choice = |value| Choice { text: value, span: span_of_value(self.text, self.options_span, value) };
-        let options = &self.report.options;
-        Target::resolve(options.chip.as_deref().map(choice), options.ptx.as_deref().map(choice), &mut self.diagnostics)
+        let [chip, ptx] = choices(&self.report.options, self.text, self.options_span);
+        Target::resolve(chip, ptx, &mut self.diagnostics)
     }
+
+    pub(super) fn mlir_targets(&mut self, parts: &[Module]) {
+        let [chip, ptx] = choices(&self.report.options, self.text, self.options_span);
+        let overrides = Overrides { chip, ptx, no_chip: self.no_chip };
+        let outcome = target::check(parts, self.text, overrides, self.request.views.chips);
+        self.diagnostics.extend(outcome.diagnostics);
+        self.report.own_chips = outcome.own_chips;
+        self.report.ptx = outcome.ptx.map(|version| version.to_string());
+        self.report.chips = outcome.matrix.map(|matrix| matrix.finish(self.lines()));
+    }
+}
+
+/// The chip and the version.
+fn choices<'a>(options: &'a Options, text: &str, comment: Span) -> [Option<Choice<'a>>; 2] {
+    let choice = |value| Choice { text: value, span: span_of_value(text, comment, value) };
+    [options.chip.as_deref().map(choice), options.ptx.as_deref().map(choice)]
 }
 
 /// Where the `warplens:` comment has this value as a word of its own.

@@ -1,6 +1,7 @@
 //! Finds the instructions in inline PTX, and where they build. Operands are not checked.
 
-use super::{Support, table};
+use super::{Operations, Support, table};
+use crate::diagnostic::Span;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -16,6 +17,19 @@ pub struct Mention {
     pub text: String,
     /// Absent if the instruction is unknown.
     pub support: Option<Support>,
+}
+
+/// Points at each instruction inside `whole`, where `text` has the string.
+/// From one that is spelled with escapes on, it points at the whole.
+pub fn require(operations: &mut dyn Operations, assembly: &str, whole: Span, text: &str) {
+    let mut rest = text.get(whole.range()).unwrap_or_default();
+    for mention in mentions(assembly) {
+        let found = rest.split_once(&mention.text);
+        rest = found.map_or("", |(_, after)| after);
+        let end = whole.end - rest.len() as u32;
+        let span = found.map_or(whole, |_| Span::new(end - mention.text.len() as u32, end));
+        operations.require(span, &mention.text, mention.support.as_ref());
+    }
 }
 
 /// What in the text may not build everywhere, in order.

@@ -156,6 +156,8 @@ impl<'a> Checker<'a> {
 fn successor_advice(chip: Chip, subject: &str) -> &'static str {
     if subject.contains("shfl.") || subject.contains("vote.") {
         " Its successor is the `.sync` form, which takes a mask of the lanes that join in."
+    } else if subject.contains("syncscope") {
+        " Those ignore the scope. Newer ones know `block`, `cluster`, `device` and the whole system."
     } else if chip.number() == 101 {
         " PTX 9.0 renamed `sm_101` to `sm_110`."
     } else {
@@ -164,6 +166,13 @@ fn successor_advice(chip: Chip, subject: &str) -> &'static str {
 }
 
 fn unsupported(chip: Chip, span: Span, subject: &str, support: &Support) -> Diagnostic {
+    Diagnostic::new(&rules::UNSUPPORTED, span, format!("`{chip}` does not have {subject}"))
+        .label(format!("not on {chip}"))
+        .help(chips_that_have(chip, subject, support))
+}
+
+/// Help for an operation that `chip` lacks.
+pub fn chips_that_have(chip: Chip, subject: &str, support: &Support) -> String {
     let sibling = support.chips().find(|other| other.number() == chip.number());
     let advice = match (sibling, support.chips().find(|&other| other > chip), support.chips().next_back()) {
         (Some(sibling), ..) => format!(" Pick `{sibling}`: {}", sibling.suffix().explanation()),
@@ -173,9 +182,7 @@ fn unsupported(chip: Chip, span: Span, subject: &str, support: &Support) -> Diag
         }
         _ => successor_advice(chip, subject).into(),
     };
-    Diagnostic::new(&rules::UNSUPPORTED, span, format!("`{chip}` does not have {subject}"))
-        .label(format!("not on {chip}"))
-        .help(format!("Chips that have it: {}.{advice}", support.describe_chips()))
+    format!("Chips that have it: {}.{advice}", support.describe_chips())
 }
 
 fn with_gpus(chip: Chip) -> String {

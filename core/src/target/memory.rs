@@ -19,6 +19,9 @@ pub const TENSOR: u32 = 6;
 pub const SHARED_CLUSTER: u32 = 7;
 pub const PARAMETER: u32 = 101;
 
+/// How many casts and offsets to look back through. An address is a few steps from its origin.
+const LOOK_BACK: usize = 8;
+
 fn name(space: u32) -> String {
     let name = match space {
         GENERIC => "generic",
@@ -76,7 +79,9 @@ pub fn check_round_trip(span: Span, left: Span, from: u32, to: u32) -> Option<Di
     })
 }
 
-pub fn check_write(span: Span, space: u32) -> Option<Diagnostic> {
+/// `origins` are the spaces of the address, of what it is a cast of or an offset from, and so on.
+pub fn check_write(span: Span, origins: impl Iterator<Item = Option<u32>>) -> Option<Diagnostic> {
+    let space = origins.take(LOOK_BACK).flatten().find(|&space| space != GENERIC)?;
     (space == CONSTANT).then(|| {
         Diagnostic::new(&WRITE_TO_CONSTANT, span, "this writes to constant memory")
             .help("Only the host can fill constant memory. Keep what a kernel changes in global memory.")

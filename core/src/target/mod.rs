@@ -1,5 +1,6 @@
 //! NVIDIA chips, PTX versions, and what needs which.
 
+pub mod access;
 pub mod assembly;
 mod check;
 mod chip;
@@ -11,7 +12,7 @@ mod support;
 pub mod table;
 
 use crate::diagnostic::Span;
-pub use check::{Checker, Choice, Target};
+pub use check::{Checker, Choice, Target, chips_that_have};
 pub use chip::{Chip, Suffix};
 pub use matrix::Matrix;
 pub use ptx_version::PtxVersion;

@@ -62,6 +62,16 @@ impl Support {
         Self::from_fn(|chip| self.on(chip)?.intersect(other.on(chip)?))
     }
 
+    /// The ranges of one chip are taken to meet.
+    #[must_use]
+    pub fn union(&self, other: &Self) -> Self {
+        let both = |one: Versions, other: Versions| Versions {
+            lowest: one.lowest.min(other.lowest),
+            highest: one.highest.max(other.highest),
+        };
+        Self::from_fn(|chip| self.on(chip).into_iter().chain(other.on(chip)).reduce(both))
+    }
+
     /// The chips in few words, such as `sm_90 and newer` or `only sm_90a`.
     pub fn describe_chips(&self) -> String {
         let chips: Vec<Chip> = self.chips().collect();

@@ -2,10 +2,12 @@
 
 use super::Support;
 use crate::sorted_table::{find, rows_from};
+use alloc::format;
 
 const INTRINSICS: &str = include_str!("generated/intrinsics.txt");
 const INSTRUCTIONS: &str = include_str!("generated/instructions.txt");
 const MEMORY: &str = include_str!("generated/memory.txt");
+const SCOPES: &str = include_str!("generated/scopes.txt");
 const PROFILES: &str = include_str!("generated/profiles.txt");
 
 /// Where a call of an NVVM intrinsic builds, if it was tried.
@@ -17,6 +19,22 @@ pub fn intrinsic(name: &str, immediate: impl FnOnce(usize) -> Option<u128>) -> O
     let mut words = by_value.split(' ');
     let value = immediate(words.next()?.parse().ok()?)?;
     profile(words.filter_map(|word| word.split_once(':')).find(|(listed, _)| listed.parse() == Ok(value))?.1)
+}
+
+/// Where the intrinsics whose names go on from `start` build, if they all build alike. Those that build nowhere,
+/// being overloads for the wrong address space, do not count.
+pub fn family(start: &str) -> Option<Support> {
+    let start = format!("{start}.");
+    let members = rows_from(INTRINSICS, &start).take_while(|(name, _)| name.starts_with(&start));
+    let mut profiles = members.map(|(_, id)| id).filter(|&id| id != "-");
+    let first = profiles.next()?;
+    profile(first).filter(|_| profiles.all(|id| id == first))
+}
+
+/// Where an ordering builds with a scope, by a key like `fence.acquire.cluster`. A key like `native.add.i32` gives
+/// the chips on which that `atomicrmw` is one instruction.
+pub(super) fn scope(key: &str) -> Option<Support> {
+    Support::parse(find(SCOPES, key)?.trim_start_matches('-'))
 }
 
 /// Where a plain instruction builds, if it was tried. A key is like `atomicrmw.add.i32.p3` or `addrspacecast.p0.p7`.
@@ -61,6 +79,12 @@ mod tests {
         for name in ["", "!", "redux.sync", "redux.sync.add.x", "zzz", "é"] {
             assert_eq!(intrinsic(name, |_| None), None, "{name}");
         }
+    }
+
+    #[test]
+    fn a_family_has_an_answer_only_if_its_members_agree() {
+        assert_eq!(family("ldmatrix.sync.aligned.m8n8").unwrap().describe_chips(), "sm_75 and newer");
+        assert_eq!([family("redux.sync"), family("redux.sy"), family("tcgen05.mma.ws")], [None; 3]);
     }
 
     #[test]

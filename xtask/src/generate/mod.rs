@@ -17,6 +17,8 @@ pub enum Table {
     Intrinsics,
     /// Which chips take atomics, casts, loads and stores in each address space, measured likewise
     Memory,
+    /// Which chips take each ordering and synchronization scope, measured likewise
+    Scopes,
 }
 
 impl Table {
@@ -26,6 +28,7 @@ impl Table {
             Self::Dwarf => dwarf::generate(),
             Self::Intrinsics => intrinsics::generate(),
             Self::Memory => chips::generate_memory(),
+            Self::Scopes => chips::generate_scopes(),
         }
     }
 }

@@ -54,7 +54,7 @@ pub fn matrix(module: &Module, text: &str) -> Option<Matrix> {
 fn list_operations(module: &Module, text: &str, operations: &mut dyn Operations) {
     for inst in instructions(module) {
         if let Some(asm) = module.inline_asm(inst) {
-            require_assembly(operations, &module.symbols.text(asm.text), inst.operands[0].span, text);
+            assembly::require(operations, &module.symbols.text(asm.text), inst.operands[0].span, text);
         } else if let Some(owner) = foreign_owner(module, inst) {
             operations.refuse(inst.operands[0].span, callee_name(module, inst), &format!("which belongs to `{owner}`"));
         } else if let Some(intrinsic) = module.called_intrinsic(inst) {
@@ -74,7 +74,12 @@ fn callee_name<'a>(module: &'a Module, inst: &Instruction) -> &'a str {
 }
 
 fn foreign_owner(module: &Module, inst: &Instruction) -> Option<&'static str> {
-    module.called_intrinsic(inst)?.name.split('.').next().filter(|owner| OTHER_TARGETS.contains(owner))
+    other_owner(module.called_intrinsic(inst)?)
+}
+
+/// The back end that an intrinsic belongs to, if that is not NVPTX.
+pub fn other_owner(intrinsic: Intrinsic) -> Option<&'static str> {
+    intrinsic.name.split('.').next().filter(|owner| OTHER_TARGETS.contains(owner))
 }
 
 /// The triple; or, since tests often leave that to the command line, the first intrinsic that gives the target away.
@@ -90,31 +95,48 @@ fn other_target(module: &Module) -> Option<(Span, String)> {
 }
 
 fn require_intrinsic(operations: &mut dyn Operations, module: &Module, inst: &Instruction, intrinsic: Intrinsic) {
-    let Some(name) = intrinsic.name.strip_prefix("nvvm.") else { return };
-    let support = support_of(module, inst, intrinsic, name);
+    if !intrinsic.name.starts_with("nvvm.") {
+        return;
+    }
+    let first = inst.arguments().first().and_then(|first| suffix(&module.types, first.ty));
+    let call = Call { name: callee_name(module, inst), intrinsic, first, result: suffix(&module.types, inst.ty) };
+    // An immediate that an older signature lacks is upgraded to 0.
+    let support = call.support(|position| {
+        inst.arguments().get(position).map_or(Some(0), |argument: &Operand| module.as_unsigned(argument.value))
+    });
     // What is left of the old names becomes plain instructions. A malformed call has had its diagnostic.
     if support.is_some() || (!intrinsic.has_old_name && is_well_formed(module, inst, intrinsic)) {
         operations.require(inst.operands[0].span, callee_name(module, inst), support.as_ref());
     }
 }
 
-fn support_of(module: &Module, inst: &Instruction, intrinsic: Intrinsic, name: &str) -> Option<Support> {
-    // An immediate that an older signature lacks is upgraded to 0.
-    let immediate = |position| {
-        inst.arguments().get(position).map_or(Some(0), |argument: &Operand| module.as_unsigned(argument.value))
-    };
-    let measured = |name: &str| table::intrinsic(name, immediate);
-    match callee_name(module, inst) {
-        // These may still have the integer types that they had before `bfloat`.
-        "llvm.nvvm.abs.bf16" => measured("fabs.bf16"),
-        "llvm.nvvm.abs.bf16x2" => measured("fabs.v2bf16"),
-        // The types decide, since LLVM ignores a written suffix. NVVM overloads its first argument, and maybe its result.
-        _ if intrinsic.is_overloaded() => {
-            let first = suffix(&module.types, inst.arguments().first()?.ty)?;
-            let with_result = || measured(&format!("{name}.{}.{first}", suffix(&module.types, inst.ty)?));
-            measured(&format!("{name}.{first}")).or_else(with_result)
+/// A call of an NVVM intrinsic, in any IR.
+pub struct Call<'a> {
+    /// As it was written.
+    pub name: &'a str,
+    pub intrinsic: Intrinsic,
+    /// The types of the first argument and of the result, as the name of an overload spells them.
+    pub first: Option<String>,
+    pub result: Option<String>,
+}
+
+impl Call<'_> {
+    /// `immediate` gives an argument's value.
+    pub fn support(&self, immediate: impl Fn(usize) -> Option<u128>) -> Option<Support> {
+        let name = self.intrinsic.name.strip_prefix("nvvm.")?;
+        let measured = |name: &str| table::intrinsic(name, &immediate);
+        match self.name {
+            // These may still have the integer types that they had before `bfloat`.
+            "llvm.nvvm.abs.bf16" => measured("fabs.bf16"),
+            "llvm.nvvm.abs.bf16x2" => measured("fabs.v2bf16"),
+            // The types decide, since LLVM ignores a written suffix. NVVM overloads its first argument, and maybe its result.
+            _ if self.intrinsic.is_overloaded() => {
+                let first = self.first.as_ref()?;
+                let with_result = || measured(&format!("{name}.{}.{first}", self.result.as_ref()?));
+                measured(&format!("{name}.{first}")).or_else(with_result)
+            }
+            _ => measured(name),
         }
-        _ => measured(name),
     }
 }
 
@@ -140,16 +162,4 @@ fn is_well_formed(module: &Module, inst: &Instruction, intrinsic: Intrinsic) -> 
             let value = inst.arguments().get(immediate.position).and_then(|argument| module.as_signed(argument.value));
             value.is_some_and(|value| immediate.range.is_none_or(|range| range.contains(&value)))
         })
-}
-
-/// Points at each instruction inside the string. From one that is spelled with escapes on, it points at the whole.
-fn require_assembly(operations: &mut dyn Operations, assembly: &str, whole: Span, text: &str) {
-    let mut rest = text.get(whole.range()).unwrap_or_default();
-    for mention in assembly::mentions(assembly) {
-        let found = rest.split_once(&mention.text);
-        rest = found.map_or("", |(_, after)| after);
-        let end = whole.end - rest.len() as u32;
-        let span = found.map_or(whole, |_| Span::new(end - mention.text.len() as u32, end));
-        operations.require(span, &mention.text, mention.support.as_ref());
-    }
 }

@@ -1,4 +1,4 @@
-//! Probes for the plain instructions that depend on an address space: atomics, casts, loads and stores.
+//! Probes for the plain instructions that depend on an address space or a scope: atomics, casts, loads and stores.
 
 use super::Probe;
 use warplens_core::llvm::ir::RmwOp;
@@ -18,14 +18,7 @@ const ALL_SPACES: [u32; 9] = [0, 1, 2, 3, 4, 5, 6, 7, 101];
 pub fn probes() -> Vec<Probe> {
     let mut probes = Vec::new();
     for space in WRITABLE_SPACES {
-        for op in RmwOp::KEYWORDS.iter().filter_map(|keyword| RmwOp::from_keyword(keyword)) {
-            let types = match op {
-                RmwOp::Xchg => [INTEGERS, FLOATS, POINTER].concat(),
-                _ if op.is_float() => [FLOATS, VECTORS].concat(),
-                _ => INTEGERS.to_vec(),
-            };
-            probes.extend(types.into_iter().map(|ty| read_modify_write(op, ty, space)));
-        }
+        probes.extend(operations().map(|(op, ty)| read_modify_write(op, ty, space)));
         probes.extend([INTEGERS, POINTER].concat().into_iter().map(|ty| compare_exchange(ty, space)));
     }
     for space in READ_ONLY_SPACES {
@@ -54,6 +47,54 @@ pub fn probes() -> Vec<Probe> {
     // Those that are refused together then lie together.
     probes.sort_by_key(|probe| ["i128", "v4f32"].iter().any(|wide| probe.key.contains(wide)));
     probes
+}
+
+/// In the generic space. `other` stands for every scope that NVPTX does not know.
+pub fn scope_probes() -> Vec<Probe> {
+    let mut probes = Vec::new();
+    for scope in ["system", "device", "block", "cluster", "singlethread", "other"] {
+        let written = format!("syncscope(\"{}\")", scope.replace("system", ""));
+        for ordering in ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"] {
+            let (key, atomic) = (|kind: &str| format!("{kind}.{ordering}.{scope}"), format!("{written} {ordering}"));
+            if !["release", "acq_rel"].contains(&ordering) {
+                probes.push(with_result(
+                    key("load"),
+                    0,
+                    "i32",
+                    "i32",
+                    &format!("load atomic i32, ptr %p {atomic}, align 4"),
+                ));
+            }
+            if !["acquire", "acq_rel"].contains(&ordering) {
+                probes.push(probe(key("store"), 0, "i32", format!("store atomic i32 %v, ptr %p {atomic}, align 4")));
+            }
+            if !["unordered", "monotonic"].contains(&ordering) {
+                probes.push(probe(key("fence"), 0, "i32", format!("fence {atomic}")));
+            }
+            if ordering != "unordered" {
+                let instruction = format!("cmpxchg ptr %p, i32 %v, i32 %w {atomic} monotonic");
+                probes.push(with_result(key("cmpxchg"), 0, "i32", "{ i32, i1 }", &instruction));
+            }
+        }
+    }
+    // llc ignores the scope of an `atomicrmw` that is one instruction, and refuses this one on a loop of `cmpxchg`.
+    for (op, (ty, spelled)) in operations().filter(|(_, (ty, _))| !["i128", "<4 x float>"].contains(ty)) {
+        let instruction = format!("atomicrmw {} ptr %p, {ty} %v syncscope(\"other\") seq_cst", op.keyword());
+        probes.push(with_result(format!("native.{}.{spelled}", op.keyword()), 0, ty, ty, &instruction));
+    }
+    probes
+}
+
+/// Each operation of `atomicrmw` with each of its types.
+fn operations() -> impl Iterator<Item = (RmwOp, (&'static str, &'static str))> {
+    RmwOp::KEYWORDS.iter().filter_map(|keyword| RmwOp::from_keyword(keyword)).flat_map(|op| {
+        let types = match op {
+            RmwOp::Xchg => [INTEGERS, FLOATS, POINTER].concat(),
+            _ if op.is_float() => [FLOATS, VECTORS].concat(),
+            _ => INTEGERS.to_vec(),
+        };
+        types.into_iter().map(move |ty| (op, ty))
+    })
 }
 
 fn read_modify_write(op: RmwOp, (ty, spelled): (&str, &str), space: u32) -> Probe {

@@ -29,25 +29,33 @@ fn builder() -> Result<Builder> {
     Ok(Builder { llc: tools::llvm::bin()?.join("llc"), ptxas: tools::ptxas::program()? })
 }
 
-/// Sorted lines of `key support`, where `-` stands for "built nowhere".
 pub fn generate_memory() -> Result<()> {
-    let probes = memory::probes();
-    let measured = measure(&builder()?, &probes)?;
+    generate_plain("memory", &memory::probes(), &[])
+}
+
+/// llc ignores the scope of a load before sm_70, and that of a `cmpxchg` before sm_60.
+pub fn generate_scopes() -> Result<()> {
+    generate_plain("scopes", &memory::scope_probes(), &[62, 53])
+}
+
+/// Sorted lines of `key support`, where `-` stands for "built nowhere".
+fn generate_plain(table: &str, probes: &[Probe], fresh_starts: &[u32]) -> Result<()> {
+    let measured = measure(&builder()?, probes, fresh_starts)?;
     let mut lines: Vec<_> =
         probes.iter().zip(measured).map(|(probe, support)| format!("{} {support}\n", probe.key)).collect();
     lines.sort();
-    write("memory", "memory.txt", &lines.concat().replace(" \n", " -\n"))
+    write(table, &format!("{table}.txt"), &lines.concat().replace(" \n", " -\n"))
 }
 
 pub fn generate() -> Result<()> {
     let builder = builder()?;
     let instructions = instructions::probes();
-    let instruction_support = measure(&builder, &instructions)?;
+    let instruction_support = measure(&builder, &instructions, &[])?;
     let refused = instructions.iter().zip(&instruction_support).filter(|(_, support)| **support == Support::NOWHERE);
     let refused: Vec<_> = refused.map(|(probe, _)| &probe.key).collect();
     ensure!(refused.is_empty(), "no chip takes the samples of {refused:?}");
     let intrinsics = intrinsics::probes()?;
-    let intrinsic_support = measure(&builder, &intrinsics)?;
+    let intrinsic_support = measure(&builder, &intrinsics, &[])?;
 
     let mut profiles = Vec::new();
     write("chips", "instructions.txt", &rows(&instructions, &instruction_support, &mut profiles)?)?;
@@ -57,12 +65,13 @@ pub fn generate() -> Result<()> {
 }
 
 /// Splits the work among the cores. Neighbours stay together, since they tend to share their fate.
-fn measure(builder: &Builder, probes: &[Probe]) -> Result<Vec<Support>> {
+fn measure(builder: &Builder, probes: &[Probe], fresh_starts: &[u32]) -> Result<Vec<Support>> {
     let blocks: Vec<_> = probes.chunks(256).collect();
     let mut measured = Vec::new();
     for wave in blocks.chunks(thread::available_parallelism()?.get()) {
         let results: Vec<_> = thread::scope(|scope| {
-            let workers: Vec<_> = wave.iter().map(|block| scope.spawn(|| search::measure(builder, block))).collect();
+            let workers: Vec<_> =
+                wave.iter().map(|block| scope.spawn(|| search::measure(builder, block, fresh_starts))).collect();
             workers.into_iter().map(|worker| worker.join().expect("a measuring thread panicked")).collect()
         });
         for result in results {

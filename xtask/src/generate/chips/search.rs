@@ -9,10 +9,14 @@ use super::builder::{Builder, Verdict};
 use anyhow::Result;
 use warplens_core::target::{Chip, PtxVersion, Suffix, Support, Versions};
 
-pub fn measure(builder: &Builder, probes: &[Probe]) -> Result<Vec<Support>> {
+/// At the chips whose numbers are in `fresh_starts`, nothing is inferred from the refusals of newer ones.
+pub fn measure(builder: &Builder, probes: &[Probe], fresh_starts: &[u32]) -> Result<Vec<Support>> {
     let findings = probes.iter().map(|_| Findings { support: Support::NOWHERE, llc_refusals: Vec::new() }).collect();
     let mut search = Search { builder, probes, findings };
     for chip in Chip::all().rev() {
+        if fresh_starts.contains(&chip.number()) {
+            search.findings.iter_mut().for_each(|found| found.llc_refusals.clear());
+        }
         search.try_version(chip, first_try(chip), |found| !found.rules_out(chip))?;
     }
     for chip in Chip::all() {

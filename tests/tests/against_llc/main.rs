@@ -3,6 +3,8 @@
 //! The calls are built from the table of signatures, with random overloads and immediates, so they also test what the
 //! chip table's generator assumes. `CHIP_CALLS` sets how many there are.
 
+mod ops;
+
 use fastrand::Rng;
 use libtest_mimic::{Failed, Trial};
 use std::collections::BTreeMap;
@@ -22,7 +24,14 @@ fn main() -> ExitCode {
         trial("random memory instructions".into(), move |tools| {
             agree_on_random(tools, count, random_memory_instruction)
         }),
+        trial("random orderings and scopes".into(), move |tools| agree_on_random(tools, count, random_scoped_access)),
+        Trial::test("every nvvm op has a sample", ops::every_op_has_a_sample),
     ];
+    for (number, line) in ops::lines() {
+        let trial = trial(format!("ops.txt:{number}"), move |tools| ops::agree(tools, number, line));
+        let is_ignored = trial.has_ignored_flag() || !is_under_ci() && Tool::find("mlir-opt").is_err();
+        trials.push(trial.with_ignored_flag(is_ignored));
+    }
     for case in cases::of(Language::Llvm) {
         let report = check(&case.text);
         // llc only warns of a version that it does not know.
@@ -39,9 +48,13 @@ struct Tools {
     ptxas: PathBuf,
 }
 
+fn is_under_ci() -> bool {
+    env::var_os("CI").is_some_and(|value| !value.is_empty())
+}
+
 fn trial(name: String, test: impl FnOnce(&Tools) -> Result<(), Failed> + Send + 'static) -> Trial {
     let ptxas = env::var_os("PTXAS").map(PathBuf::from);
-    let lacks_ptxas = ptxas.is_none() && env::var_os("CI").is_none_or(|value| value.is_empty());
+    let lacks_ptxas = ptxas.is_none() && !is_under_ci();
     let trial = trial_with("llc", name, move |llc| {
         test(&Tools { llc, ptxas: ptxas.ok_or("PTXAS is not set: run `cargo xtask test`")? })
     });
@@ -103,7 +116,7 @@ fn agree_on_random(tools: &Tools, count: usize, random_module: impl Fn(&mut Rng)
 }
 
 fn random_call() -> impl Fn(&mut Rng) -> String {
-    let table = include_str!("../../core/src/llvm/intrinsics/table.generated.txt");
+    let table = include_str!("../../../core/src/llvm/intrinsics/table.generated.txt");
     let mut families: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for row in table.lines().filter_map(|row| row.strip_prefix("nvvm.")) {
         families.entry(row.split(['.', ' ']).next().unwrap_or_default()).or_default().push(row);
@@ -143,6 +156,51 @@ fn random_memory_instruction(rng: &mut Rng) -> String {
     format!(
         "define void @f({from} %p, {ty} %v, ptr %out) {{\n  %r = {instruction}\n  store {result} %r, ptr %out\n  ret void\n}}\n"
     )
+}
+
+/// With types and spaces that the table's generator does not try.
+fn random_scoped_access(rng: &mut Rng) -> String {
+    let mut pick = |options: &[&'static str]| options[rng.usize(..options.len())];
+    let pointer = format!("ptr addrspace({}) %p", pick(&["0", "0", "1", "1", "3", "5", "7"]));
+    let scope = format!("syncscope(\"{}\")", pick(&["", "device", "block", "cluster", "singlethread", "agent"]));
+    let (integer, float) = (pick(&["i8", "i16", "i32", "i64"]), pick(&["half", "bfloat", "float", "double"]));
+    let ordering = pick(&["monotonic", "acquire", "release", "acq_rel", "seq_cst"]);
+    let (ty, instruction) = match pick(&["load", "store", "fence", "integer", "float", "cmpxchg"]) {
+        "load" => (
+            integer,
+            format!(
+                "%r = load atomic {integer}, {pointer} {scope} {}, align 8",
+                pick(&["unordered", "monotonic", "acquire", "seq_cst"])
+            ),
+        ),
+        "store" => (
+            float,
+            format!(
+                "store atomic {float} %v, {pointer} {scope} {}, align 8",
+                pick(&["unordered", "monotonic", "release", "seq_cst"])
+            ),
+        ),
+        "fence" => (integer, format!("fence {scope} {}", pick(&["acquire", "release", "acq_rel", "seq_cst"]))),
+        "integer" => (
+            integer,
+            format!(
+                "%r = atomicrmw {} {pointer}, {integer} %v {scope} {ordering}",
+                pick(&["add", "or", "nand", "xchg"])
+            ),
+        ),
+        "float" => {
+            (float, format!("%r = atomicrmw {} {pointer}, {float} %v {scope} {ordering}", pick(&["fadd", "fmin"])))
+        }
+        _ => (
+            integer,
+            format!(
+                "%pair = cmpxchg {pointer}, {integer} %v, {integer} 1 {scope} {ordering} {}",
+                pick(&["monotonic", "acquire", "seq_cst"])
+            ),
+        ),
+    };
+    let result = if instruction.starts_with("%r") { "%r" } else { "%v" };
+    format!("define {ty} @f({pointer}, {ty} %v) {{\n  {instruction}\n  ret {ty} {result}\n}}\n")
 }
 
 fn check_for(module: &str, chip: Chip, version: Option<PtxVersion>) -> Report {
