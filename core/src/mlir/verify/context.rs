@@ -18,6 +18,7 @@ pub(super) struct Context<'a> {
     pub symbols: SymbolTables,
     /// The ops that are as their definitions declare, with no unknown or foreign type among their operands and results.
     pub sound: EntitySet<OpId>,
+    pub llvm: super::llvm::Findings,
 }
 
 /// The first fault of an op.

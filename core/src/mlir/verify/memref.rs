@@ -86,7 +86,7 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
 }
 
 /// The common ops that read, write or allocate.
-const EFFECTS: [&str; 16] = [
+pub(super) const EFFECTS: [&str; 21] = [
     "memref.load",
     "memref.store",
     "memref.alloc",
@@ -103,6 +103,11 @@ const EFFECTS: [&str; 16] = [
     "cf.assert",
     "llvm.load",
     "llvm.store",
+    "llvm.alloca",
+    "llvm.call",
+    "llvm.atomicrmw",
+    "llvm.cmpxchg",
+    "llvm.fence",
 ];
 
 /// That a group has an operand for each `?` of the result.
@@ -113,7 +118,7 @@ fn sizes(op: &Op, group: &str) -> Verdict {
     Ok(())
 }
 
-fn allocation(op: &Op) -> Verdict {
+pub(super) fn allocation(op: &Op) -> Verdict {
     sizes(op, "dynamicSizes")?;
     let (ty, given) = (op.output(0), op.group("symbolOperands").len());
     let wanted = match op.layout(ty) {

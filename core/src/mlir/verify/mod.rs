@@ -3,12 +3,21 @@
 #[macro_use]
 mod context;
 
+mod acc;
 mod arith;
 mod basic;
 mod contraction;
 mod declared;
+mod dialect_attributes;
+mod dlti;
 mod dominance;
+mod gpu;
+mod llvm;
 mod memref;
+mod nvgpu;
+mod nvvm;
+mod options;
+mod ptr;
 mod scf;
 mod shapes;
 mod structure;
@@ -31,11 +40,12 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
             sound.insert(op);
         }
     }
-    let context = Context { module, symbols: SymbolTables::new(module), sound };
+    let context = Context { module, symbols: SymbolTables::new(module), sound, llvm: Default::default() };
     for op in module.walk().map(|op| context.op(op)) {
         faults.extend(first_fault(&op).err().and_then(|stop| stop.0).map(|fault| *fault));
         structure::check_endings(&op, &mut faults);
     }
+    dialect_attributes::check(&context, &mut faults);
     dominance::check(module, &mut faults);
     faults
 }
@@ -59,7 +69,12 @@ fn own_rules(op: &Op) -> Verdict {
         "scf" => scf::check(op, name),
         "memref" => memref::check(op, name),
         "vector" => vector::check(op, name),
-
+        "llvm" => llvm::check(op, name),
+        "gpu" => gpu::check(op, name),
+        "nvvm" => nvvm::check(op, name),
+        "nvgpu" => nvgpu::check(op, name),
+        "acc" => acc::check(op, name),
+        "ptr" => ptr::check(op, name),
         _ => Ok(()),
     }
 }
