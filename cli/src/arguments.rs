@@ -1,5 +1,6 @@
 //! The command line's grammar.
 
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, ValueEnum};
 use std::path::PathBuf;
 use warplens_core::request::{self, Language, Specialization};
@@ -38,6 +39,9 @@ pub struct Common {
     /// Report this code, or a family such as convergence/, as an error
     #[arg(long, value_name = "CODE", value_parser = catalog::code_or_family)]
     pub deny: Vec<String>,
+    /// The runtime function that acc.use_device is lowered to [default: __tgt_acc_get_deviceptr]
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub acc_lookup: Option<String>,
 }
 
 #[derive(Args)]
@@ -98,18 +102,40 @@ impl Specializing {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Stage {
     /// The parsed IR, printed again without comments
     Input,
+    /// MLIR, with scf as branches between blocks
+    ControlFlow,
+    /// MLIR, with acc.host_data as look-ups in the runtime too
+    HostData,
+    /// MLIR, with all that can be lowered in the llvm dialect
+    LlvmDialect,
     /// LLVM IR, after specialization and folding
     Llvm,
+}
+
+impl Stage {
+    pub fn all_of(language: Language) -> &'static [Self] {
+        match language {
+            Language::Mlir => &[Self::Input, Self::ControlFlow, Self::HostData, Self::LlvmDialect],
+            Language::Llvm | Language::Mim => &[Self::Input, Self::Llvm],
+        }
+    }
+
+    pub fn name(&self) -> String {
+        self.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+    }
 }
 
 impl From<Stage> for request::Stage {
     fn from(stage: Stage) -> Self {
         match stage {
             Stage::Input => Self::Input,
+            Stage::ControlFlow => Self::ControlFlow,
+            Stage::HostData => Self::HostData,
+            Stage::LlvmDialect => Self::LlvmDialect,
             Stage::Llvm => Self::Llvm,
         }
     }

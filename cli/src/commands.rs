@@ -1,6 +1,6 @@
 //! What each command does. An `Err` means that it could not run at all.
 
-use crate::arguments::{Check, Chips, Format, Graph, Lower};
+use crate::arguments::{self, Check, Chips, Format, Graph, Lower};
 use crate::source::Source;
 use crate::{COULD_NOT_RUN, chip_table, render};
 use serde::Serialize;
@@ -48,9 +48,16 @@ pub fn check(arguments: &Check) -> io::Result<ExitCode> {
     Ok(if files_read < arguments.files.len() { ExitCode::from(COULD_NOT_RUN) } else { status(has_errors) })
 }
 
-/// For the commands whose result is for no one chip.
-fn analyze_for_any_chip(source: &Source, options: Options, views: Views) -> io::Result<Report> {
-    let mut report = analyze(&source.text, &Request { options, views });
+/// For the commands whose result is for no one chip. `stage` is the one that the user named.
+fn analyze_for_any_chip(source: &Source, request: &Request, stage: Option<arguments::Stage>) -> io::Result<Report> {
+    let mut report = analyze(&source.text, request);
+    let language = report.options.language.unwrap_or_default();
+    let stages = arguments::Stage::all_of(language);
+    if let Some(stage) = stage.filter(|stage| !stages.contains(stage)) {
+        let (language, names) = (language.title(), stages.iter().map(arguments::Stage::name).collect::<Vec<_>>());
+        let problem = format!("{} is {language}, which has no stage `{}`", source.name, stage.name());
+        return Err(io::Error::other(format!("{problem}: its stages are {}", names.join(", "))));
+    }
     report.diagnostics.retain(|finding| !finding.code.starts_with("chip/"));
     render::findings(source, &report.diagnostics).map(|()| report)
 }
@@ -58,10 +65,11 @@ fn analyze_for_any_chip(source: &Source, options: Options, views: Views) -> io::
 pub fn lower(arguments: &Lower) -> io::Result<ExitCode> {
     let source = Source::read(&arguments.file)?;
     let (stage, options) = (arguments.to.into(), arguments.specializing.options(source.options(&arguments.common)));
-    let report = analyze_for_any_chip(&source, options, Views { lowered: Some(stage), ..Views::default() })?;
+    let request = Request { options, views: Views { lowered: Some(stage), ..Views::default() } };
+    let report = analyze_for_any_chip(&source, &request, Some(arguments.to))?;
     let Some(listing) = report.lowered.as_ref().filter(|_| !report.has_errors()) else { return Ok(ExitCode::FAILURE) };
     if listing.stage != Stage::Input {
-        render::trace(&report)?;
+        render::trace(&report, listing.stage)?;
     }
     io::stdout().write_all(listing.text.as_bytes()).map(|()| ExitCode::SUCCESS)
 }
@@ -75,7 +83,8 @@ pub fn graph(arguments: &Graph) -> io::Result<ExitCode> {
     let options = arguments.specializing.options(plain.clone());
     let stage = arguments.of.map(Stage::from).or((options != plain).then_some(Stage::Llvm));
     let graph = Some(GraphRequest { function: wanted.map(String::from), stage, svg, dot, structure });
-    let report = analyze_for_any_chip(&source, options, Views { graph, ..Views::default() })?;
+    let request = Request { options, views: Views { graph, ..Views::default() } };
+    let report = analyze_for_any_chip(&source, &request, arguments.of)?;
     let has_errors = report.has_errors();
     let mut view = report.graph.unwrap_or_default();
     if let Some(name) = wanted.filter(|&name| name != view.function) {

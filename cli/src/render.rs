@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 use warplens_core::diagnostic::{Location, Severity, counted};
 use warplens_core::report::{Finding, Place, Report, TraceEntry};
+use warplens_core::request::Stage;
 
 /// A diagnostic on a longer line gives only its position, since quoting costs the whole line each time.
 const MAX_QUOTED_LINE_BYTES: usize = 4096;
@@ -34,13 +35,13 @@ pub fn summary<'a>(findings: impl Iterator<Item = &'a Finding> + Clone, files: u
 }
 
 /// What was put in place, and what that bought.
-pub fn trace(report: &Report) -> io::Result<()> {
+pub fn trace(report: &Report, stage: Stage) -> io::Result<()> {
     let mut out = anstream::stderr().lock();
     for TraceEntry { function, position, subject, value } in &report.trace {
         let position = position.map(|position| format!("argument {position}, ")).unwrap_or_default();
         writeln!(out, "specialized @{}: {position}{subject} = {value}", function.escape_debug())?;
     }
-    if let [first, .., last] = &report.stages[..] {
+    if let Some((first, last)) = report.stages.first().zip(report.stages.iter().find(|each| each.stage == stage)) {
         let (old, new) = (first.counts, last.counts);
         let changes = [
             ("instructions", old.instructions, new.instructions),

@@ -32,6 +32,8 @@ impl Source {
             chip: common.chip.clone(),
             ptx: common.ptx.clone(),
             deny: common.deny.clone(),
+            acc_lookup: common.acc_lookup.clone(),
+            file_name: Some(self.name.clone()),
             ..Options::default()
         }
     }

@@ -211,3 +211,62 @@ fn explain_gives_one_page_or_a_list() {
     assert_eq!(warplens("explain limit/", "").out.lines().count(), 3);
     assert!(warplens("explain two-hearts", "").errors.contains("`convergence/two-hearts`"));
 }
+
+const HOST_DATA: &str = "\
+func.func @run(%host: !llvm.ptr, %c: i1) {
+  scf.if %c {
+    %device = acc.use_device varPtr(%host : !llvm.ptr) varType(f32) -> !llvm.ptr
+    acc.host_data dataOperands(%device : !llvm.ptr) {
+      acc.terminator
+    }
+  }
+  return
+}
+";
+
+#[test]
+fn each_stage_of_mlir_lowers_one_more_dialect() {
+    for (lowered, stage) in ["input", "control-flow", "host-data", "llvm-dialect"].into_iter().enumerate() {
+        let outcome = warplens(&format!("lower - --to {stage}"), HOST_DATA);
+        let left = ["scf.if", "acc.host_data", "func.func"].map(|op| outcome.out.contains(op));
+        assert_eq!((outcome.status, left), (0, [0, 1, 2].map(|position| position >= lowered)), "{stage}");
+    }
+}
+
+#[test]
+fn the_look_up_has_the_chosen_name_and_the_name_of_the_file() {
+    let out = warplens("lower k.ll --language mlir --to host-data --acc-lookup find", HOST_DATA).out;
+    assert!(out.contains("llvm.call @find(") && out.contains(";k.ll;run;3;15;;"), "{out}");
+}
+
+#[test]
+fn a_stage_of_another_language_is_wrong_usage() {
+    let of_mlir = warplens("lower - --to llvm", HOST_DATA);
+    assert_eq!((of_mlir.status, &*of_mlir.out), (2, ""));
+    assert!(of_mlir.errors.contains("is MLIR, which has no stage `llvm`: its stages are input, control-flow"));
+    for command in ["lower k.ll --to llvm-dialect", "graph k.ll --format dot --of host-data"] {
+        let of_llvm = warplens(command, KERNEL);
+        assert_eq!((of_llvm.status, &*of_llvm.out), (2, ""));
+        assert!(of_llvm.errors.contains("its stages are input, llvm"));
+    }
+}
+
+#[test]
+fn what_cannot_be_lowered_fails_only_the_lowering() {
+    let clash = format!("llvm.func @__tgt_acc_get_deviceptr()\n{HOST_DATA}");
+    let status = |command| warplens(command, &clash).status;
+    assert_eq!(["check -", "lower - --to input", "lower - --to host-data"].map(status), [0, 0, 1]);
+}
+
+#[test]
+fn mlir_is_drawn_after_lowering_too() {
+    let graph = warplens("graph - --format json --of host-data", HOST_DATA).json();
+    assert_eq!(graph["functions"][0]["blocks"].as_array().unwrap().len(), 5);
+}
+
+#[test]
+fn specializing_mlir_says_that_it_does_nothing() {
+    let outcome = warplens("lower - --to llvm-dialect --specialize run:c=true", HOST_DATA);
+    assert_eq!(outcome.status, 0);
+    assert!(outcome.errors.contains("specialize/language"));
+}

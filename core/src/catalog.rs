@@ -9,6 +9,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let families = [
         llvm::rules::ALL,
         mlir::rules::ALL,
+        mlir::lower::rules::ALL,
         convergence::rules::ALL,
         mlir::target::rules::ALL,
         target::rules::ALL,

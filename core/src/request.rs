@@ -85,7 +85,8 @@ pub enum Stage {
     HostData,
     /// MLIR, with what can be lowered in the `llvm` dialect.
     LlvmDialect,
-    /// The last of the language's stages that the options ask for. One that does not run means this too.
+    /// The last of the language's stages that the options ask for. One that does not run means this too. A stage of
+    /// MLIR that changes nothing means the one before it.
     Llvm,
 }
 
@@ -107,6 +108,12 @@ impl Options {
     pub const NO_CHIP: &str = "none";
     /// What `acc_lookup` is if it is not given.
     pub const ACC_LOOKUP: &str = "__tgt_acc_get_deviceptr";
+
+    /// `acc_lookup` without its sigil, or else the usual function.
+    pub fn acc_lookup_name(&self) -> &str {
+        let given = self.acc_lookup.as_deref().map(|name| name.trim().trim_start_matches('@'));
+        given.filter(|name| !name.is_empty()).unwrap_or(Self::ACC_LOOKUP)
+    }
 
     /// These options, with `base` filling in what they leave open.
     #[must_use]

@@ -3,7 +3,7 @@
 use libtest_mimic::{Failed, Trial};
 use std::process::ExitCode;
 use warplens_core::catalog;
-use warplens_core::report::Repair;
+use warplens_core::report::{Finding, Repair};
 use warplens_tests::cases::{self, Case, Expected};
 use warplens_tests::{check, check_and_lower, describe};
 
@@ -20,15 +20,13 @@ fn holds(case: &Case) -> Result<(), Failed> {
     if case.name.starts_with("example ") && check(&case.text).options.language != Some(case.language) {
         return Err(format!("it is not taken for {}", case.language.title()).into());
     }
-    let findings = check_and_lower(&case.text, case.options()).diagnostics;
+    let findings = findings_in(&case.text, case);
     if !case.expected.is_met_by(&findings) {
         return Err(format!("found {}\nin\n{}", describe(&findings), case.text).into());
     }
     for (finding, fix) in findings.iter().filter_map(|finding| Some((finding, finding.fix.as_ref()?))) {
-        let after = check_and_lower(&repaired(&case.text, fix), case.options()).diagnostics;
-        let same = |all: &[warplens_core::report::Finding]| {
-            all.iter().filter(|other| other.message == finding.message).count()
-        };
+        let after = findings_in(&repaired(&case.text, fix), case);
+        let same = |all: &[Finding]| all.iter().filter(|other| other.message == finding.message).count();
         let breaks_syntax = after
             .iter()
             .any(|new| new.code.starts_with("syntax/") && findings.iter().all(|old| old.message != new.message));
@@ -37,6 +35,15 @@ fn holds(case: &Case) -> Result<(), Failed> {
         }
     }
     Ok(())
+}
+
+/// Much valid MLIR cannot be lowered, so what only lowering finds counts in the cases that are about it.
+fn findings_in(text: &str, case: &Case) -> Vec<Finding> {
+    const OF_LOWERING: [&str; 3] = ["acc/clause-without-construct", "acc/runtime-clash", "lower/not-lowered"];
+    let is_about_lowering = ["lower/", "example host-data"].iter().chain(&OF_LOWERING).any(|it| case.name.contains(it));
+    let mut findings = check_and_lower(text, case.options()).diagnostics;
+    findings.retain(|finding| is_about_lowering || !OF_LOWERING.contains(&finding.code.as_str()));
+    findings
 }
 
 fn repaired(text: &str, fix: &Repair) -> String {

@@ -78,7 +78,7 @@ fn mlir_nestings(depth: usize) -> Vec<String> {
     vec![
         nest("module {\n", "", "}\n"),
         nest("\"builtin.module\"() ({\n", "module {}", "}) : () -> ()\n"),
-        in_function(nest("scf.if %c {\n", "gpu.barrier\n", "}\n")),
+        in_function(nest("scf.if %c {\n", "nvvm.barrier0\n", "}\n")),
         in_function(loops + &"}\n".repeat(depth)),
         attribute(nest("[", "1", "]")),
         attribute(nest("{a = ", "1", "}")),
@@ -149,6 +149,28 @@ fn long_mlir_chains_need_no_recursion() {
     }
     let sum = codes(format!("#map = affine_map<(d) -> (d{})>", " + d mod 3".repeat(count)));
     assert!(sum.iter().all(|code| code == "limit/nesting"), "{sum:?}");
+}
+
+#[test]
+fn long_and_deep_mlir_is_lowered() {
+    let in_function = |body: String| format!("func.func @f(%c: i1, %v0: index, %d0: !llvm.ptr) {{\n{body}return\n}}");
+    let open = |i: usize| {
+        let clause = format!("%d{} = acc.use_device varPtr(%d0 : !llvm.ptr) varType(f32) -> !llvm.ptr", i + 1);
+        format!("{clause}\nacc.host_data if(%c) dataOperands(%d{} : !llvm.ptr) {{\n", i + 1)
+    };
+    let (close, depth) = ("acc.terminator\n}\n", MAX_NESTING as usize - 8);
+    let counters = (0..5_000).map(|i| format!("%i{i}")).collect::<Vec<_>>().join(", ");
+    let bodies = [
+        repeated(depth, open) + &close.repeat(depth),
+        repeated(3_000, |i| open(i) + close),
+        repeated(10_000, |i| {
+            format!("%w{i} = index.casts %v{i} : index to i64\n%v{} = index.casts %w{i} : i64 to index\n", i + 1)
+        }),
+        format!("scf.forall ({counters}) in ({}2) {{}}\n", "2, ".repeat(4_999)),
+    ];
+    for body in bodies {
+        assert_eq!(codes(in_function(body)), [""; 0]);
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod diagram;
 pub mod ir;
+pub mod lower;
 mod parse;
 mod print;
 pub mod rules;

@@ -58,6 +58,7 @@ fn apply(options: &mut Options, flag: &str, value: Option<&str>) -> Result<(), S
         "--block" => options.block = Some(value()?.into()),
         "--grid" => options.grid = Some(value()?.into()),
         "--kernel" => options.kernel = Some(value()?.into()),
+        "--acc-lookup" => options.acc_lookup = Some(value()?.into()),
         "--fold" => options.fold = Some(true),
         _ => return Err(format!("`{}` is not an option, and is ignored", shortened(flag))),
     }

@@ -7,8 +7,9 @@ use crate::report::{Listing, ListingLine, RemovedLine};
 use crate::request::Stage;
 use alloc::vec::Vec;
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
-/// Two lines are the same if they have the same text and came from the same place.
+/// Two lines are the same if they came from the same place and have the same text, however it is indented.
 type Line<'a> = (&'a str, Option<Span>);
 
 fn lines_of(printed: &Printed) -> Vec<Line<'_>> {
@@ -45,12 +46,16 @@ impl Run<'_> {
 
 /// The longest run of lines that both have in the same order, as pairs of indices.
 ///
-/// Origins make the old lines unique, so this is a longest rising subsequence. A general diff takes
-/// quadratic time when most lines change, as they do in folding.
-fn common_lines(old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
-    let index_in_old: HashMap<&Line, usize> = old.iter().zip(0..).filter(|((_, origin), _)| origin.is_some()).collect();
+/// Origins make the old lines nearly unique, and equal ones are paired in their order, so this is a longest rising
+/// subsequence. A general diff takes quadratic time when most lines change, as they do in folding.
+fn common_lines<'a>(old: &[Line<'a>], new: &[Line<'a>]) -> Vec<(usize, usize)> {
+    let mut indices_in_old: HashMap<Line, SmallVec<[usize; 1]>> = HashMap::new();
+    for (index, &(text, origin)) in old.iter().enumerate().rev().filter(|(_, (_, origin))| origin.is_some()) {
+        indices_in_old.entry((text.trim_start(), origin)).or_default().push(index);
+    }
+    let mut next_in_old = |(text, origin): Line<'a>| indices_in_old.get_mut(&(text.trim_start(), origin))?.pop();
     let pairs: Vec<(usize, usize)> =
-        new.iter().zip(0..).filter_map(|(line, index)| Some((*index_in_old.get(line)?, index))).collect();
+        new.iter().zip(0..).filter_map(|(&line, index)| Some((next_in_old(line)?, index))).collect();
     // `ends[n]` is the pair that ends the best run of length `n + 1`.
     let (mut ends, mut previous): (Vec<usize>, Vec<Option<usize>>) = (Vec::new(), Vec::new());
     for (pair, &(old_index, _)) in pairs.iter().enumerate() {

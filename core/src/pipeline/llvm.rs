@@ -3,7 +3,7 @@
 use super::Run;
 use crate::llvm::ir::{Module, Op};
 use crate::llvm::{self, fold, specialize};
-use crate::report::{Counts, FunctionOutline, GraphView, ParameterOutline, StageSummary};
+use crate::report::{Counts, FunctionOutline, ParameterOutline, StageSummary};
 use crate::request::Stage;
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -57,7 +57,7 @@ impl Run<'_> {
             }
             // The input is drawn in any case, since a later stage may yet be stopped.
             if drawn.is_some_and(|drawn| index == 0 || index == drawn && self.may_reach(stage)) {
-                self.draw(&module, stage);
+                self.draw(llvm::graph_view, &module, stage);
             }
             if !self.may_reach(stage) {
                 return;
@@ -70,17 +70,6 @@ impl Run<'_> {
             summaries.extend(listed.map(|_| StageSummary { stage, counts: counts(&module) }));
         }
         self.report.stages = summaries;
-    }
-
-    /// Faults are drawn in the input only, which is what they are about.
-    fn draw(&mut self, module: &Module, stage: Stage) {
-        let Some(mut request) = self.request.views.graph.clone() else { return };
-        let faults = self.diagnostics.iter().filter(|_| stage == Stage::Input);
-        let findings = self.findings(faults.map(|diagnostic| (None, diagnostic.clone())).collect());
-        // Folding changes which function is the most interesting, but both sides must show the same one.
-        request.function = self.report.graph.take().map(|input| input.function).or(request.function);
-        let view = llvm::graph_view(module, self.text, self.lines(), &findings, &request);
-        self.report.graph = view.map(|view| GraphView { stage, ..view });
     }
 
     fn outline(&self, module: &Module) -> Vec<FunctionOutline> {

@@ -2,6 +2,7 @@
 
 mod directive;
 mod findings;
+mod graph;
 mod language;
 mod listing;
 mod llvm;

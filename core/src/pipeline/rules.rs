@@ -3,4 +3,5 @@
 crate::diagnostic::rules! {
     OPTIONS: Warning = "syntax/options";
     LANGUAGE: Warning = "unchecked/language";
+    NOT_SPECIALIZED: Warning = "specialize/language";
 }

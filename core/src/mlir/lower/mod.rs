@@ -1,0 +1,20 @@
+//! Lowers valid MLIR, one stage at a time. A stage gives a new module, or nothing if it would change nothing.
+//!
+//! An op that a stage cannot lower stays as it is, so the result is always valid.
+
+mod control_flow;
+mod descriptor;
+mod host_data;
+mod leftovers;
+mod llvm_dialect;
+mod llvm_ops;
+mod pass;
+mod rewriter;
+pub mod rules;
+mod symbols;
+mod types;
+
+pub use control_flow::control_flow;
+pub use host_data::{HostDataOptions, check_host_data, host_data};
+pub use leftovers::leftovers;
+pub use llvm_dialect::llvm_dialect;

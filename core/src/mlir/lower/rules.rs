@@ -1,0 +1,9 @@
+//! The rules of lowering MLIR.
+
+crate::diagnostic::rules! {
+    CLAUSE_WITHOUT_CONSTRUCT: Error = "acc/clause-without-construct";
+    RUNTIME_CLASH: Error = "acc/runtime-clash";
+    HOST_POINTER: Warning = "acc/host-pointer-in-host-data";
+    IGNORED_ATTRIBUTE: Warning = "acc/ignored-attribute";
+    NOT_LOWERED: Note = "lower/not-lowered";
+}
