@@ -33,6 +33,10 @@ impl<Id: EntityRef, T: Hash + Eq> Interner<Id, T> {
         id
     }
 
+    pub fn find(&self, value: &T) -> Option<Id> {
+        self.ids.find(self.hasher.hash_one(value), |&id| self.values[id] == *value).copied()
+    }
+
     /// In the order of creation, so the parts of a value come before it.
     pub fn iter(&self) -> impl Iterator<Item = (Id, &T)> {
         self.values.iter()

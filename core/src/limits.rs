@@ -17,6 +17,8 @@ pub const MAX_TEXT_BYTES: usize = 1 << 30;
 pub const MAX_LITERAL_DIGITS: usize = 5_000;
 /// Of a list that is typed as a value. Each element is printed.
 pub const MAX_LIST_ELEMENTS: usize = 1 << 20;
+/// Of one MLIR op. `%a:9` makes nine values out of four characters.
+pub const MAX_RESULTS: u32 = 1 << 14;
 pub const MAX_DIAGNOSTICS: usize = 500;
 
 pub fn too_deep(span: Span) -> Diagnostic {

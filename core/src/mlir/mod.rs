@@ -1,6 +1,7 @@
 //! MLIR: its data model, reader, verifier, printer and lowerings.
 
 mod diagram;
+mod directives;
 pub mod ir;
 pub mod lower;
 mod parse;

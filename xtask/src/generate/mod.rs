@@ -3,6 +3,7 @@
 mod chips;
 mod dwarf;
 mod intrinsics;
+mod mlir;
 mod tblgen;
 
 use anyhow::Result;
@@ -19,6 +20,8 @@ pub enum Table {
     Memory,
     /// Which chips take each ordering and synchronization scope, measured likewise
     Scopes,
+    /// The ops, attributes, types and enumerations of the MLIR dialects
+    Mlir,
 }
 
 impl Table {
@@ -29,6 +32,7 @@ impl Table {
             Self::Intrinsics => intrinsics::generate(),
             Self::Memory => chips::generate_memory(),
             Self::Scopes => chips::generate_scopes(),
+            Self::Mlir => mlir::generate(),
         }
     }
 }

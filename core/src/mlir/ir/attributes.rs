@@ -31,7 +31,7 @@ pub enum Attr {
     Integer(i128, TypeId),
     /// One that does not fit [`Attr::Integer`].
     WideInteger(BigInt, TypeId),
-    /// The bits of a value in its own format, or in `f64` for the formats narrower than 16 bits and `tf32`.
+    /// As [`FloatKind::encode`](super::FloatKind::encode) gives it.
     Float(u128, TypeId),
     String(Symbol, Option<TypeId>),
     Type(TypeId),
@@ -151,6 +151,10 @@ impl Index<AttrId> for Attrs {
 impl Attrs {
     pub fn intern(&mut self, attr: Attr) -> AttrId {
         self.0.intern(attr)
+    }
+
+    pub fn find(&self, attr: &Attr) -> Option<AttrId> {
+        self.0.find(attr)
     }
 
     pub fn new_integer(&mut self, value: impl Into<i128>, ty: TypeId) -> AttrId {

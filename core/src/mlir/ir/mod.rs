@@ -2,6 +2,7 @@
 
 mod attributes;
 mod build;
+mod meaning;
 mod module;
 mod operation;
 mod symbols;
@@ -16,4 +17,4 @@ pub use operation::{
     Block, BlockRef, Definition, OpId, Operand, Operation, Piece, Region, RegionId, Unread, Value, ValueId,
 };
 pub use symbols::SymbolTables;
-pub use types::{DYNAMIC, FLOATS, FloatKind, Sign, StructBody, Type, TypeId, Types};
+pub use types::{DYNAMIC, FLOATS, FloatKind, RAW_FLOAT, Sign, StructBody, Type, TypeId, Types};

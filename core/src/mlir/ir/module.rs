@@ -29,7 +29,7 @@ pub struct Module {
     pub aliases: Vec<Alias>,
     /// Each `{-# … #-}`, as it was written.
     pub resources: Vec<Symbol>,
-    /// Where dialect attributes of the `nvvm` dialect were written, and where each of their parameters was.
+    /// Where each `#nvvm.target` was written, and where each of its parameters was.
     pub spellings: Vec<Spelling>,
     pub(super) definitions: HashMap<&'static str, Rc<OpDef>>,
 }

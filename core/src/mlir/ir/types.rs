@@ -2,6 +2,7 @@
 
 use super::{AttrId, Instance};
 use crate::intern::{Interner, Symbol};
+use crate::llvm::ir::FloatKind as LlvmFloat;
 use alloc::vec::Vec;
 use core::ops::Index;
 use cranelift_entity::{SecondaryMap, entity_impl};
@@ -45,6 +46,34 @@ pub enum Sign {
 pub struct FloatKind {
     pub keyword: &'static str,
     pub bits: u32,
+}
+
+/// Marks the bits of a narrow float that was written in hexadecimal.
+pub const RAW_FLOAT: u128 = 1 << 127;
+
+impl FloatKind {
+    /// Absent for the narrow formats that LLVM IR lacks.
+    pub fn format(self) -> Option<LlvmFloat> {
+        Some(match self.keyword {
+            "f16" => LlvmFloat::Half,
+            "bf16" => LlvmFloat::BFloat,
+            "f32" => LlvmFloat::Float,
+            "f64" => LlvmFloat::Double,
+            "f80" => LlvmFloat::X86Fp80,
+            "f128" => LlvmFloat::Fp128,
+            _ => return None,
+        })
+    }
+
+    /// The bits of the nearest value in [`FloatKind::format`], or else those of the `f64` itself.
+    pub fn encode(self, value: f64) -> u128 {
+        self.format().map_or(value.to_bits().into(), |format| format.round_double(value.to_bits()).0)
+    }
+
+    /// Absent for [`RAW_FLOAT`] bits.
+    pub fn decode(self, bits: u128) -> Option<f64> {
+        self.format().map(|format| format.to_double(bits)).or(u64::try_from(bits).ok()).map(f64::from_bits)
+    }
 }
 
 const fn float(keyword: &'static str, bits: u32) -> FloatKind {

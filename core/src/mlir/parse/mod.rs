@@ -1,8 +1,34 @@
-//! Reads MLIR.
+//! Reads MLIR. It always gives a module: an op that cannot be read stays in it, without a definition.
+
+mod affine;
+mod attributes;
+mod cursor;
+mod elements;
+mod form;
+mod generic;
+mod inference;
+mod instance;
+mod lexer;
+mod lists;
+mod llvm_types;
+mod location;
+mod numbers;
+mod operation;
+mod region;
+mod scope;
+mod top_level;
+mod types;
+mod unread;
 
 use super::ir::Module;
 use crate::diagnostic::Diagnostic;
 use alloc::vec::Vec;
+
+pub(super) use cursor::{Parse, Parser};
+pub(super) use form::Reader;
+pub(super) use lexer::{Token, is_word};
+pub(super) use region::Argument;
+pub(super) use scope::Use;
 
 pub struct Parsed {
     /// One for each `// -----` part. Their spans are all in the whole text.
@@ -12,6 +38,22 @@ pub struct Parsed {
     pub incomplete: bool,
 }
 
-pub fn parse(_text: &str) -> Parsed {
-    Parsed { parts: Vec::new(), diagnostics: Vec::new(), incomplete: true }
+pub const PART_MARKER: &str = "// -----";
+
+pub fn parse(text: &str) -> Parsed {
+    let starts_line = |at: usize| text[..at].trim_end_matches([' ', '\t', '\u{a0}']).ends_with('\n') || at == 0;
+    // A longer rule of dashes is a comment, as it is to `mlir-opt`.
+    let ends_marker = |at: usize| !text[at + PART_MARKER.len()..].starts_with('-');
+    let markers = text.match_indices(PART_MARKER).map(|(at, _)| at).filter(|&at| starts_line(at) && ends_marker(at));
+    let mut parsed = Parsed { parts: Vec::new(), diagnostics: Vec::new(), incomplete: false };
+    let mut start = 0;
+    for end in markers.chain([text.len()]) {
+        let mut parser = Parser::new(&text[..end], start);
+        parser.top_level();
+        parsed.incomplete |= parser.incomplete;
+        parsed.diagnostics.append(&mut parser.diagnostics);
+        parsed.parts.push(parser.module);
+        start = end;
+    }
+    parsed
 }

@@ -53,8 +53,8 @@ pub enum Element {
     Clauses(Vec<Vec<Self>>),
     /// `name = value` pairs in any order.
     Pairs(Vec<usize>),
-    /// Syntax that is written by hand, and what it fills in.
-    Custom(&'static str, Vec<Self>),
+    /// Syntax that is written by hand, and the names of what it fills in.
+    Custom(&'static str, Vec<&'static str>),
 }
 
 /// Finds what a `$name` stands for.
@@ -99,7 +99,13 @@ impl Element {
                 term.items.iter().map(|clause| Self::decode_all(&clause.items, resolve)).collect::<Option<_>>()?,
             ),
             "pairs" => Self::Pairs(term.items.iter().map(attribute).collect::<Option<_>>()?),
-            "custom" => Self::Custom(term.item(0).head, Self::decode_all(term.items.get(1..)?, resolve)?),
+            "custom" => {
+                let variables =
+                    term.items.iter().skip(1).map(|each| if each.head == "type" { each.item(0) } else { each });
+                let mut names: Vec<_> = variables.map(|each| each.head.trim_start_matches('$')).collect();
+                names.dedup();
+                Self::Custom(term.item(0).head, names)
+            }
             head => match head.strip_prefix('\'') {
                 Some(literal) => Self::Literal(literal),
                 None => Self::Variable(variable(term)?),
@@ -118,7 +124,6 @@ impl Element {
             || match self {
                 Self::Optional { then, otherwise, .. } => among(then) || among(otherwise),
                 Self::Clauses(clauses) => clauses.iter().any(|clause| among(clause)),
-                Self::Custom(_, arguments) => among(arguments),
                 _ => false,
             }
     }

@@ -2,7 +2,7 @@
 
 use super::term::Term;
 use super::{AttrDef, Element, Variable};
-use crate::sorted_table::rows_from;
+use crate::sorted_table::{find, rows_from};
 use alloc::vec::Vec;
 
 const ATTRIBUTES: [&str; 2] = [include_str!("written/attributes.txt"), include_str!("generated/attributes.txt")];
@@ -25,6 +25,11 @@ impl InstanceDef {
 
     pub fn find_type(name: &str) -> Option<Self> {
         Self::find(TYPES, name)
+    }
+
+    /// The generator leaves these out.
+    pub fn is_written_attribute(name: &str) -> bool {
+        find(ATTRIBUTES[0], name).is_some()
     }
 
     pub fn attribute_names() -> impl Iterator<Item = &'static str> {

@@ -2,7 +2,10 @@
 
 use super::term::Term;
 use super::{Buildable, Constraint, Enumeration};
+use crate::mlir::ir::Type;
 use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 pub struct AttrDef {
@@ -85,6 +88,33 @@ impl AttrDef {
 }
 
 impl Kind {
+    /// Words to follow "must be".
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Any | Self::Word => "an attribute".into(),
+            Self::Unit => "a name with no value".into(),
+            Self::Bool => "`true` or `false`".into(),
+            Self::String | Self::SymbolName => "a string".into(),
+            Self::SymbolRef { .. } => "a symbol such as `@f`".into(),
+            Self::Number(Some(Buildable::Scalar(Type::Integer(width, _)))) => {
+                format!("an `i{width}`, such as `1 : i{width}`")
+            }
+            Self::Number(Some(Buildable::Scalar(Type::Index))) => "an `index`, such as `1 : index`".into(),
+            Self::Number(_) | Self::Count { .. } => "a number".into(),
+            Self::Type(Constraint::Any) => "a type".into(),
+            Self::Type(constraint) => format!("a type that is {}", constraint.describe()),
+            Self::Array(member) | Self::List(member) => format!("a list in which each entry is {}", member.describe()),
+            Self::Dictionary => "a dictionary".into(),
+            Self::DenseArray(width) => format!("an `array<i{width}: …>`"),
+            Self::AffineMap => "an `affine_map<…>`".into(),
+            Self::IntegerElements => "`dense<…>` integers".into(),
+            Self::Typed => "a value with a type".into(),
+            Self::Instance(name) => format!("a `#{name}`"),
+            Self::NumberedCase(cases, width) => format!("the `i{width}` number of a case of `{}`", cases.name),
+            Self::Case(cases) => format!("a case of `{}`", cases.name),
+        }
+    }
+
     fn decode(term: &Term) -> Option<Self> {
         let first = term.item(0);
         Some(match term.head {

@@ -16,7 +16,7 @@ pub use enumeration::Enumeration;
 pub use format::{Element, Place, Variable};
 pub use instance::InstanceDef;
 pub use kind::{AttrDef, Bound, Kind};
-pub use op::{Arity, Derivation, Group, OpDef, RegionDef, Relation};
+pub use op::{Arity, Derivation, Group, OpDef, RegionDef, Relation, split_evenly};
 
 pub const DIALECTS: [&str; 17] = [
     "builtin", "func", "arith", "math", "index", "ub", "cf", "scf", "memref", "vector", "gpu", "nvgpu", "nvvm", "llvm",

@@ -2,12 +2,18 @@
 
 use super::term::Term;
 use super::{AttrDef, Buildable, Constraint, Element, Place, Variable};
+use crate::diagnostic::counted;
 use crate::sorted_table::{find, rows_from};
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
+use smallvec::SmallVec;
 
 const OPS: &str = include_str!("generated/ops.txt");
 /// The custom forms and the inferred types that MLIR has in C++.
 const ADDITIONS: &str = include_str!("written/ops.txt");
+
+const NEWER_OPS: &str = include_str!("written/newer_ops.txt");
 
 pub struct OpDef {
     pub name: &'static str,
@@ -90,6 +96,27 @@ impl OpDef {
         rows_from(OPS, "").map(|(name, _)| name)
     }
 
+    /// The name as the table has it, if there is such an op.
+    pub fn name_of(wanted: &str) -> Option<&'static str> {
+        rows_from(OPS, wanted).next().map(|(name, _)| name).filter(|&name| name == wanted)
+    }
+
+    /// Whether a release after 22 is known to have added it.
+    pub fn is_newer(name: &str) -> bool {
+        NEWER_OPS.lines().any(|newer| newer == name)
+    }
+
+    /// A message for a number of operands or results that [`split_evenly`] refuses.
+    pub fn wrong_count(&self, groups: &[Group], noun: &str, count: usize) -> String {
+        let fixed = groups.iter().filter(|group| group.arity == Arity::One).count();
+        let (bound, limit) = match fixed == groups.len() {
+            true => ("", fixed),
+            false if count < fixed => ("at least ", fixed),
+            false => ("at most ", groups.len()),
+        };
+        format!("`{}` has {bound}{}, not {count}", self.name, counted(limit, noun))
+    }
+
     pub fn find(wanted: &str) -> Option<Self> {
         let (name, row) = rows_from(OPS, wanted).next().filter(|&(name, _)| name == wanted)?;
         let mut row = Term::row(row);
@@ -113,7 +140,9 @@ impl OpDef {
         let resolve = |name: &str| def.variable(name);
         let relations = row.section("relations").iter().chain(row.section("more-relations"));
         let relations = relations.map(|term| Relation::decode(term, &def)).collect::<Option<_>>()?;
-        def.format = if row.has("format") { Some(Element::decode_all(row.section("format"), &resolve)?) } else { None };
+        let [format, more] =
+            ["format", "more-format"].map(|section| Element::decode_all(row.section(section), &resolve));
+        def.format = Some(format?.into_iter().chain(more?).collect()).filter(|_| row.has("format"));
         def.relations = relations;
         Some(def)
     }
@@ -137,6 +166,22 @@ impl OpDef {
             Place::Result(index) => self.results.get(index),
             Place::Operands | Place::Results => None,
         }
+    }
+}
+
+/// The size of each group, where those that vary have the same. Absent if there are no such sizes.
+pub fn split_evenly(groups: &[Group], count: usize) -> Option<SmallVec<[u32; 4]>> {
+    let varying = groups.iter().filter(|group| group.arity != Arity::One).count();
+    let spare = count.checked_sub(groups.len() - varying)?;
+    let each = spare.checked_div(varying).unwrap_or(0);
+    let fits = each * varying == spare && (each <= 1 || groups.iter().all(|group| group.arity != Arity::Optional));
+    fits.then(|| groups.iter().map(|group| if group.arity == Arity::One { 1 } else { each as u32 }).collect())
+}
+
+impl Derivation {
+    /// It gives a type for each value of a group, and not one for all.
+    pub fn gives_list(self) -> bool {
+        matches!(self, Self::Inputs | Self::Results | Self::EachElement)
     }
 }
 
