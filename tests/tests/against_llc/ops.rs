@@ -36,9 +36,18 @@ const PARAMETERS: &str = "b: i1; c: i8; s: i16; i: i32; l: i64; q: i128; f: f32;
     bb: vector<2xbf16>; ffff: vector<4xf32>; h1x2: vector<1x2xf16>; h2x2: vector<2x2xf16>; h4x2: vector<4x2xf16>; \
     sums: !llvm.struct<(f32, f32, f32, f32)>; g: memref<32x32xf16>; m: memref<32x32xf16, 3>; \
     A: !gpu.mma_matrix<16x16xf16, \"AOp\">; B: !gpu.mma_matrix<16x16xf16, \"BOp\">; \
-    C: !gpu.mma_matrix<16x16xf16, \"COp\">; barrier: BARRIER; state: !nvgpu.mbarrier.token; map: MAP";
-const CONSTANTS: &str = "%zero = llvm.mlir.constant(0 : i32) : i32\n%size = llvm.mlir.constant(128 : i32) : i32\n\
-    %shift = llvm.mlir.constant(1 : i64) : i64";
+    C: !gpu.mma_matrix<16x16xf16, \"COp\">";
+/// Constants, and values of the types that no pass converts in a signature.
+const DEFINITIONS: [&str; 8] = [
+    "%zero = llvm.mlir.constant(0 : i32) : i32",
+    "%size = llvm.mlir.constant(128 : i32) : i32",
+    "%shift = llvm.mlir.constant(1 : i64) : i64",
+    "%barrier = nvgpu.mbarrier.create -> BARRIER",
+    "%state = builtin.unrealized_conversion_cast %l : i64 to !nvgpu.mbarrier.token",
+    "%map = builtin.unrealized_conversion_cast %p : !llvm.ptr to MAP",
+    "%tile = builtin.unrealized_conversion_cast %l : i64 to !nvgpu.warpgroup.descriptor<tensor = memref<64x64xf16, 3>>",
+    "%total = nvgpu.warpgroup.mma.init.accumulator -> !nvgpu.warpgroup.accumulator<fragmented = vector<64x64xf32>>",
+];
 
 /// Each line of samples, with its number.
 pub fn lines() -> impl Iterator<Item = (usize, &'static str)> {
@@ -114,16 +123,18 @@ fn choices(line: &str) -> Vec<String> {
 fn module(sample: &str) -> String {
     let (result, op) = sample.split_once(" <- ").unwrap_or(("", sample));
     let op = op.replace("; ", "\n");
-    let is_used = |name: &str| {
-        op.split(|letter: char| !letter.is_alphanumeric() && letter != '%').any(|word| word == format!("%{name}"))
+    let is_used = |entry: &str, text: &str| {
+        let name = entry.trim_start_matches('%').split([':', ' ']).next();
+        text.split('%').skip(1).any(|rest| rest.split(|letter: char| !letter.is_alphanumeric()).next() == name)
     };
-    let parameters = PARAMETERS.split("; ").filter(|each| each.split(':').next().is_some_and(is_used));
-    let parameters = parameters.map(|each| format!("%{each}")).collect::<Vec<_>>().join(", ");
+    let definitions = DEFINITIONS.into_iter().filter(|each| is_used(each, &op)).collect::<Vec<_>>().join("\n");
     let body = match result {
-        "" => format!("{op}\nreturn"),
-        _ => format!("%result = {op}\nreturn %result : RES"),
+        "" => format!("{definitions}\n{op}\ngpu.return"),
+        _ => format!("{definitions}\n%result = {op}\ngpu.return %result : RES"),
     };
-    let text = format!("gpu.module @m {{\nfunc.func @f({parameters}) -> ({result}) {{\n{CONSTANTS}\n{body}\n}}\n}}\n");
+    let parameters = PARAMETERS.split("; ").filter(|each| is_used(each, &body));
+    let parameters = parameters.map(|each| format!("%{each}")).collect::<Vec<_>>().join(", ");
+    let text = format!("gpu.module @m {{\ngpu.func @f({parameters}) -> ({result}) {{\n{body}\n}}\n}}\n");
     let mut text = WORDS.iter().fold(repeated(&text), |text, (word, meaning)| text.replace(word, meaning));
     while let Some((before, (ty, after))) =
         text.split_once("FACTORS(").and_then(|(before, rest)| Some((before, rest.split_once(')')?)))
