@@ -116,7 +116,7 @@ pub fn chips(arguments: &Chips) -> io::Result<ExitCode> {
     let matrix = report.chips.filter(|_| !has_errors);
     let outcome = status(matrix.is_none());
     if matrix.is_none() && !has_errors {
-        render::failure(&format_args!("{} is not LLVM IR for NVPTX, so it has no chip matrix", source.name));
+        render::failure(&format_args!("{} is not for NVPTX, so it has no chip matrix", source.name));
     }
     if arguments.json {
         let diagnostics =
