@@ -39,7 +39,7 @@ gpu.module @m [#nvvm.target<chip = "sm_90a", features = "+ptx60">] { // error: c
 // -----
 gpu.module @m [#nvvm.target<chip = "sm_70">] {
   llvm.func @f(%p: !llvm.ptr, %local: !llvm.ptr<5>, %x: i32) {
-    %a = llvm.atomicrmw add %local, %x monotonic : !llvm.ptr<5>, i32 // error: chip/unsupported
+    %a = llvm.cmpxchg %local, %x, %x monotonic monotonic : !llvm.ptr<5>, i32 // error: chip/unsupported
     %b = llvm.cmpxchg %p, %x, %x syncscope("block") acquire monotonic : !llvm.ptr, i32
     %c = llvm.cmpxchg %p, %x, %x syncscope("cluster") monotonic monotonic : !llvm.ptr, i32 // error: chip/unsupported
     %d = llvm.addrspacecast %p : !llvm.ptr to !llvm.ptr<7> // error: chip/unsupported

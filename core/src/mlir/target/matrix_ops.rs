@@ -20,7 +20,10 @@ pub fn lowering(op: View, name: &str) -> Option<Lowering> {
             intrinsic!("mma.{bitwise}{}.{}.{}", shape()?, layouts()?, element_types(op)?)
         }
         "mma.sp.sync" => {
-            let (ordered, kind) = (op.flag("orderedMetadata", ".ordered.metadata"), op.flag("kind", ".kind.f8f6f4"));
+            // MLIR ignores the kind of any but the narrow floats.
+            let is_narrow = op.keyword("multiplicandAPtxType").is_some_and(|element| element.starts_with('e'));
+            let kind = if is_narrow { op.flag("kind", ".kind.f8f6f4") } else { "" };
+            let ordered = op.flag("orderedMetadata", ".ordered.metadata");
             intrinsic!("mma.sp{ordered}.{}.row.col{kind}.{}", shape()?, element_types(op)?)
         }
         "mma.block_scale" => intrinsic!("mma.block.scale.{}", shape()?),

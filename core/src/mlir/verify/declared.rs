@@ -261,8 +261,9 @@ impl Declared<'_> {
                 return self.alike(among(all), "shape", |a, b| types.shape(a) == types.shape(b));
             }
             Relation::SameRank(ref all) => {
-                return self
-                    .alike(among(all), "rank", |a, b| types.shape(a).map(<[_]>::len) == types.shape(b).map(<[_]>::len));
+                return self.alike(among(all), "rank", |a, b| {
+                    types.shape(a).map(<[_]>::len) == types.shape(b).map(<[_]>::len)
+                });
             }
             Relation::Derived { how, from, to } => (how, from, to),
         };
