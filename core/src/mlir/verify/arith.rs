@@ -25,7 +25,7 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
 
 fn constant(op: &Op) -> Verdict {
     let (value, ty) = (op.attr("value").known()?, op.output(0));
-    let has_sign = matches!(op.types[op.types.scalar(ty)], Type::Integer(_, Sign::Signed | Sign::Unsigned));
+    let has_sign = matches!(op.types[ty], Type::Integer(_, Sign::Signed | Sign::Unsigned));
     need!(op, !has_sign, INVALID_CONSTANT: "gives signless integers, not {}", ty);
     match &op.module[value] {
         Attr::Elements(Elements::Dense(values), _) if op.types.is_scalable(ty) => {

@@ -134,18 +134,18 @@ pub(super) fn allocation(op: &Op) -> Verdict {
 fn cast(op: &Op, from: TypeId, to: TypeId) -> Verdict {
     op.same_element(from, to)?;
     op.same_space(from, to)?;
-    let agree = |a: i64, b: i64| a == b || a == DYNAMIC || b == DYNAMIC;
-    let (a, b) = match (op.types.shape(from), op.types.shape(to)) {
-        (None, None) => fail!(op, CAST: "needs a rank on one side, and {} has none", from),
-        (Some(a), Some(b)) => (a, b),
-        _ => return Ok(()),
+    let agree = |a: &[i64], b: &[i64]| {
+        a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC)
     };
-    let fits = a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| agree(a, b));
-    need!(op, fits, CAST: "cannot go from {} to {}, whose sizes differ", from, to);
+    match (op.types.shape(from), op.types.shape(to)) {
+        (None, None) => fail!(op, CAST: "needs a rank on one side, and {} has none", from),
+        (Some(a), Some(b)) => need!(op, agree(a, b), CAST: "cannot go from {} to {}, whose sizes differ", from, to),
+        _ => return Ok(()),
+    }
     if op.layout(from) != op.layout(to) {
         let (old, new) = (op.strided(from)?, op.strided(to)?);
-        let fits = |index: usize| agree(old.strides[index], new.strides[index]) || a[index] == 1 || b[index] == 1;
-        need!(op, agree(old.offset, new.offset) && (0..a.len()).all(fits), CAST: "cannot go from the layout {} to {}", old, new);
+        let fits = agree(&[old.offset], &[new.offset]) && agree(&old.strides, &new.strides);
+        need!(op, fits, CAST: "cannot go from the layout {} to {}", old, new);
     }
     Ok(())
 }
