@@ -265,6 +265,14 @@ func.func @f(%n: index) {
 // -----
 
 func.func @f(%n: index) {
+  scf.forall (%i) in (%n) { // error: ir/attribute
+  } {mapping = [#gpu<dim x>]}
+  return
+}
+
+// -----
+
+func.func @f(%n: index) {
   scf.forall (%i) in (%n) {
     scf.forall.in_parallel {
       %zero = arith.constant 0 : index // error: ir/region
@@ -288,5 +296,14 @@ func.func @f(%x: f32) {
   acc.parallel {
     acc.yield %x : f32 // error: ir/type-mismatch
   }
+  return
+}
+
+// -----
+
+func.func @f(%n: index) {
+  %r = acc.loop control(%i : index) = (%n : index) to (%n : index) step (%n : index) { // error: ir/region
+    acc.yield %i : index
+  } (index) attributes {independent = [#acc.device_type<none>]}
   return
 }

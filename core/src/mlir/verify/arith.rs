@@ -16,7 +16,8 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
         "index_cast" | "index_castui" | "casts" | "castu" => {
             let (from, to) = (op.input(0), op.output(0));
             let is_index = |ty| op.types.scalar(ty) == TypeId::INDEX;
-            need!(op, is_index(from) != is_index(to), CAST: "goes between `index` and an integer, not from {} to {}", from, to);
+            need!(op, is_index(from) != is_index(to),
+                CAST: "goes between `index` and an integer, not from {} to {}", from, to);
             same_tensor_shape(op)
         }
         _ => Ok(()),
@@ -49,7 +50,9 @@ fn select(op: &Op) -> Verdict {
         }
         _ => condition == TypeId::I1,
     };
-    need!(op, fits, TYPE_MISMATCH @ op.at("condition"), "needs its condition to be `i1`, or `i1` in the shape of {}, not {}", ty, condition);
+    need!(op, fits,
+        TYPE_MISMATCH @ op.at("condition"), "needs its condition to be `i1`, or `i1` in the shape of {}, not {}", ty,
+        condition);
     Ok(())
 }
 

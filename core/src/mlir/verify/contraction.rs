@@ -21,14 +21,16 @@ pub(super) fn check(op: &Op) -> Verdict {
             fail!(op, "does not use `d{}` in its left or right operand", index)
         };
         for (side, &(other, _)) in uses.iter().enumerate().filter_map(|(side, dim)| Some((side, dim.as_ref()?))) {
-            need!(op, other == size, TYPE_MISMATCH: "has {} steps of `d{}`, but {} in its {}", size, index, other, SIDES[side]);
+            need!(op, other == size,
+                TYPE_MISMATCH: "has {} steps of `d{}`, but {} in its {}", size, index, other, SIDES[side]);
         }
         let contracts = uses[0].and(uses[1]).is_some() && op.module.attrs.keyword(kind).known()? == "reduction";
         is_contracted |= contracts;
         keeps_any |= !contracts;
     }
     need!(op, is_contracted, "needs a `reduction` dimension that both operands have");
-    need!(op, keeps_any == is_vector(op, result), TYPE_MISMATCH: "gives a {} here, not {}", if keeps_any { "vector" } else { "scalar" }, result);
+    need!(op, keeps_any == is_vector(op, result),
+        TYPE_MISMATCH: "gives a {} here, not {}", if keeps_any { "vector" } else { "scalar" }, result);
     combines(op, result)
 }
 
@@ -69,7 +71,8 @@ pub(super) fn outer_product(op: &Op) -> Verdict {
         need!(op, op.shape(ty).len() == 1, OPERAND: "takes vectors of one dimension, not {}", ty);
     }
     let wanted = [op.shape(left), op.shape(right)].concat();
-    need!(op, wanted == op.shape(result), TYPE_MISMATCH: "gives the sizes {}, which are not those of {}", wanted, result);
+    need!(op, wanted == op.shape(result),
+        TYPE_MISMATCH: "gives the sizes {}, which are not those of {}", wanted, result);
     let fits = !op.types.is_scalable(left) || !is_vector(op, right) || op.types.is_scalable(right);
     need!(op, fits, OPERAND: "needs its right operand to be scalable if its left one is");
     op.same(op.at("acc"), "its accumulator", op.ty("acc"), result)?;

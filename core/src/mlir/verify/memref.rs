@@ -39,13 +39,15 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
             let (kind, is_float) = (op.keyword("kind").known()?, matches!(op.types[source], Type::Float(_)));
             if !matches!(kind, "assign" | "maxnumf" | "minnumf") {
                 let wanted = if kind.ends_with('f') { "a float" } else { "an integer" };
-                need!(op, kind.ends_with('f') == is_float, OPERAND @ op.at("value"), "needs {} for `{}`, not {}", wanted, kind, source);
+                need!(op, kind.ends_with('f') == is_float,
+                    OPERAND @ op.at("value"), "needs {} for `{}`, not {}", wanted, kind, source);
             }
         }
         "generic_atomic_rmw" => {
             op.same_list("the arguments of its body", &op.value_types(op.arguments(0)), &[result])?;
             for inner in op.module.walk_from(op.id).skip(1).map(|id| op.other(id)) {
-                need!(inner, !EFFECTS.contains(&inner.kind()), REGION: "has side effects, so it cannot stand in an atomic update");
+                need!(inner, !EFFECTS.contains(&inner.kind()),
+                    REGION: "has side effects, so it cannot stand in an atomic update");
             }
         }
         "cast" => cast(op, source, result)?,
@@ -71,7 +73,9 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
             op.without_layout(result)?;
             if let Some(shape) = op.types.shape(result) {
                 let fits = op.shape(op.ty("shape")) == [shape.len() as i64];
-                need!(op, fits, OP_RULE @ op.at("shape"), "needs a shape of {} for {}, not {}", Counted(shape.len(), "size"), result, op.ty("shape"));
+                need!(op, fits,
+                    OP_RULE @ op.at("shape"), "needs a shape of {} for {}, not {}", Counted(shape.len(), "size"),
+                    result, op.ty("shape"));
             }
         }
         "subview" => views::subview(op, source, result)?,
@@ -175,7 +179,8 @@ fn dma_start(op: &Op) -> Verdict {
     let (mut at, count) = (0, op.operands.len());
     for (part, extra) in [("source", 0), ("destination", 1), ("tag", 0)] {
         let ty = op.input(at);
-        need!(op, matches!(op.types[ty], Type::MemRef { shape: Some(_), .. }), OPERAND: "needs a ranked memref as its {}", part);
+        need!(op, matches!(op.types[ty], Type::MemRef { shape: Some(_), .. }),
+            OPERAND: "needs a ranked memref as its {}", part);
         let end = at + 1 + op.shape(ty).len() + extra;
         need!(op, end <= count, "has too few operands after its {}", part);
         for index in at + 1..end {

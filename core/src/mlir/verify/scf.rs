@@ -28,7 +28,8 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
         }
         "index_switch" => {
             let (cases, regions) = (op.numbers("cases"), op.regions.len().saturating_sub(1));
-            need!(op, cases.len() == regions, REGION: "has {}, but regions for {}", Counted(cases.len(), "case"), regions);
+            need!(op, cases.len() == regions,
+                REGION: "has {}, but regions for {}", Counted(cases.len(), "case"), regions);
             let mut seen = HashSet::new();
             for &case in cases {
                 need!(op, seen.insert(case), "has the case {} twice", i128::from(case));
@@ -38,7 +39,8 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
         "forall" => forall(op, &results)?,
         "forall.in_parallel" => {
             for inner in op.regions.iter().flat_map(|&region| op.module.ops_in(region)).map(|id| op.other(id)) {
-                need!(inner, inner.def.is_none(), REGION: "cannot stand in `scf.forall.in_parallel`, which only combines tensors");
+                need!(inner, inner.def.is_none(),
+                    REGION: "cannot stand in `scf.forall.in_parallel`, which only combines tensors");
             }
         }
         "reduce" => reduce(op)?,
@@ -88,10 +90,15 @@ fn forall(op: &Op, results: &[TypeId]) -> Verdict {
     op.mixed("staticStep", "dynamicStep", rank, "step")?;
     let (mut mapped, mut masks) = (0_usize, 0_usize);
     for &entry in op.array("mapping") {
-        match &op.module[entry] {
-            Attr::Dialect(instance) if instance.name == "gpu.mask" => masks += 1,
-            Attr::Dialect(_) => mapped += 1,
-            _ => None.known()?,
+        let name = match &op.module[entry] {
+            Attr::Unknown | Attr::Foreign(..) => return Ok(()),
+            Attr::Dialect(instance) => instance.name,
+            _ => "",
+        };
+        match name.strip_prefix("gpu.") {
+            Some("mask") => masks += 1,
+            Some("block" | "warpgroup" | "warp" | "thread" | "lane" | "memory_space") => mapped += 1,
+            _ => fail!(op, ATTRIBUTE: "needs a mapping such as `#gpu.thread<x>`, not {}", entry),
         }
     }
     need!(op, mapped + masks == 0 || mapped == rank, "has {}, but maps {}", Counted(rank, "dimension"), mapped);
@@ -101,19 +108,24 @@ fn forall(op: &Op, results: &[TypeId]) -> Verdict {
 
 fn reduce(op: &Op) -> Verdict {
     let (values, regions) = (op.operands.len(), op.regions.len());
-    need!(op, values == regions, REGION: "needs a region for each of its {}, not {}", Counted(values, "value"), regions);
+    need!(op, values == regions,
+        REGION: "needs a region for each of its {}, not {}", Counted(values, "value"), regions);
     for index in 0..regions {
         let ty = op.input(index);
         op.same_list("the arguments of its region", &op.value_types(op.arguments(index)), &[ty, ty])?;
         let last = op.other(*op.module[op.module.entry(op, index).known()?].ops.last().known()?);
         let is_wrong = last.def.as_ref().is_some_and(|def| def.parents.is_empty()) && last.has_trait("terminator");
-        need!(op, !is_wrong, TERMINATOR @ last.name_span, "needs `scf.reduce.return` to end this block, not `{}`", last.kind());
+        need!(op, !is_wrong,
+            TERMINATOR @ last.name_span, "needs `scf.reduce.return` to end this block, not `{}`", last.kind());
     }
     Ok(())
 }
 
 /// Holds what a terminator hands to the op round it to what that op needs.
 pub(super) fn check_exit(op: &Op) -> Verdict {
+    if op.kind() == "acc.loop" && !op.has("unstructured") {
+        need!(op, op.results.is_empty(), REGION: "may skip its body, so only an `unstructured` one can have results");
+    }
     let is_exit = op.has_trait("return-like")
         || matches!(
             op.kind(),
@@ -134,7 +146,8 @@ pub(super) fn check_exit(op: &Op) -> Verdict {
         return Ok(());
     }
     if op.name_span == parent.name_span || op.span == parent.span {
-        let fault: Diagnostic = fault!(parent, TERMINATOR: "{} {}, so its region must end by passing that to `{}`", verb, wanted, op.kind());
+        let fault: Diagnostic = fault!(parent,
+            TERMINATOR: "{} {}, so its region must end by passing that to `{}`", verb, wanted, op.kind());
         return Err(fault.into());
     }
     op.passes(passed, &wanted, &format!("the `{}` {verb}", parent.kind()), parent.name_span)

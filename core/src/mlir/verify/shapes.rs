@@ -117,7 +117,8 @@ impl<'a> Op<'a> {
     pub(super) fn indexes(&self, ty: TypeId, group: &str) -> Verdict {
         let (rank, given) = (self.shape(ty).len(), self.group(group));
         let span = given.get(rank).map_or(self.name_span, |extra| extra.span);
-        need!(self, given.len() == rank, OP_RULE @ span, "needs {} into {}, not {}", Counted(rank, "index"), ty, given.len());
+        need!(self, given.len() == rank,
+            OP_RULE @ span, "needs {} into {}, not {}", Counted(rank, "index"), ty, given.len());
         Ok(())
     }
 

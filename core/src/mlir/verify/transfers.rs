@@ -37,7 +37,9 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
             let compared = if matches!(name, "expandload" | "compressstore") { 1 } else { usize::MAX };
             for group in ["mask", "indices"].into_iter().take(1 + usize::from(is_indexed)) {
                 let fits = op.shape(op.ty(group)).iter().take(compared).eq(op.shape(vector).iter().take(compared));
-                need!(op, fits, TYPE_MISMATCH @ op.at(group), "needs its {} in the shape of {}, not {}", group, vector, op.ty(group));
+                need!(op, fits,
+                    TYPE_MISMATCH @ op.at(group), "needs its {} in the shape of {}, not {}", group, vector,
+                    op.ty(group));
             }
             op.same(op.at("pass_thru"), "the value that it passes through", op.ty("pass_thru"), vector)?;
         }
@@ -72,7 +74,8 @@ fn moved(op: &Op) -> TypeId {
 }
 
 fn transfer(op: &Op, base: TypeId, vector: TypeId) -> Verdict {
-    need!(op, !is_vector(op, base) && op.types.shape(base).is_some(), OPERAND @ op.at("base"), "needs a ranked memref or tensor, not {}", base);
+    need!(op, !is_vector(op, base) && op.types.shape(base).is_some(),
+        OPERAND @ op.at("base"), "needs a ranked memref or tensor, not {}", base);
     op.indexes(base, "indices")?;
     let (element, attr) = (op.element_known(base)?, op.attr("permutation_map").known()?);
     let (map, rank) = (op.module.attrs.affine_map(attr).known()?, op.shape(base).len());
@@ -125,7 +128,8 @@ fn transfer_mask(op: &Op) -> Verdict<Vec<Dim>> {
 
 fn masks(op: &Op, wanted: Vec<Dim>) -> Verdict {
     let (found, wanted) = (op.ty("mask"), Dims(wanted));
-    need!(op, Dims::of(op, found) == wanted, TYPE_MISMATCH @ op.at("mask"), "needs a mask with {}, not {}", wanted, found);
+    need!(op, Dims::of(op, found) == wanted,
+        TYPE_MISMATCH @ op.at("mask"), "needs a mask with {}, not {}", wanted, found);
     Ok(())
 }
 
@@ -144,7 +148,8 @@ fn mask(op: &Op) -> Verdict {
         "gives the results of the op that it masks, and no others"
     );
     if op.operand("passthru").is_some() {
-        need!(op, inner.kind() == "vector.gather", OP_RULE @ op.at("passthru"), "passes nothing through for `{}`", inner.kind());
+        need!(op, inner.kind() == "vector.gather",
+            OP_RULE @ op.at("passthru"), "passes nothing through for `{}`", inner.kind());
         op.same(op.at("passthru"), "the value that it passes through", op.ty("passthru"), op.output(0))?;
     }
     inner.is_sound().then_some(()).known()?;

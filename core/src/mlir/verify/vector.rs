@@ -35,16 +35,21 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
             let bits =
                 |ty| Ok::<_, super::context::Stop>(times(element_bits(op, ty)?, *op.shape(ty).last().unwrap_or(&1)));
             let [old, new] = [source, result].map(|ty| op.shape(ty).split_last().map(|(_, leading)| leading));
-            need!(op, old == new, CAST: "changes only the last dimension, so it cannot go from {} to {}", source, result);
-            need!(op, bits(source)? == bits(result)?, CAST: "keeps the number of bits, so it cannot go from {} to {}", source, result);
+            need!(op, old == new,
+                CAST: "changes only the last dimension, so it cannot go from {} to {}", source, result);
+            need!(op, bits(source)? == bits(result)?,
+                CAST: "keeps the number of bits, so it cannot go from {} to {}", source, result);
         }
         "broadcast" => {
             let stretches = from.iter().rev().zip(to.iter().rev()).all(|(old, new)| old == new || *old == (1, false));
-            need!(op, from.len() <= to.len() && stretches, CAST: "only adds leading dimensions and stretches those of 1, so it cannot go from {} to {}", source, result);
+            need!(op, from.len() <= to.len() && stretches,
+                CAST: "only adds leading dimensions and stretches those of 1, so it cannot go from {} to {}", source,
+                result);
         }
         "shape_cast" => {
             let measure = |ty, dims: &[Dim]| (op.types.element_count(ty), dims.iter().filter(|dim| dim.1).count());
-            need!(op, measure(source, &from) == measure(result, &to), CAST: "keeps the number of elements, so it cannot go from {} to {}", source, result);
+            need!(op, measure(source, &from) == measure(result, &to),
+                CAST: "keeps the number of elements, so it cannot go from {} to {}", source, result);
         }
         "create_mask" => {
             let (wanted, given) = (to.len().max(1), op.operands.len());
@@ -61,7 +66,8 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
         }
         "insert" => {
             let given = position(op, result, source)?;
-            need!(op, given + from.len() == to.len(), INDEX: "cannot put {} into {} with {}", source, result, Counted(given, "index"));
+            need!(op, given + from.len() == to.len(),
+                INDEX: "cannot put {} into {} with {}", source, result, Counted(given, "index"));
         }
         "extract_strided_slice" => {
             let (offsets, sizes) = (integers(op, "offsets")?, integers(op, "sizes")?);
@@ -105,10 +111,12 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
                 order
             );
             let wanted: Vec<_> = order.iter().map(|&index| from[index as usize].0).collect();
-            need!(op, wanted == op.shape(result), TYPE_MISMATCH: "gives the sizes {}, which are not those of {}", wanted, result);
+            need!(op, wanted == op.shape(result),
+                TYPE_MISMATCH: "gives the sizes {}, which are not those of {}", wanted, result);
         }
         "reduction" => {
-            need!(op, from.len() <= 1, OPERAND @ op.at("vector"), "reduces one dimension, but {} has {}", source, from.len());
+            need!(op, from.len() <= 1,
+                OPERAND @ op.at("vector"), "reduces one dimension, but {} has {}", source, from.len());
             combines(op, result)?;
         }
         "multi_reduction" => {
@@ -122,13 +130,16 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
             let (along, mut rest) = (op.integer("reduction_dim").known()?, op.shape(source).to_vec());
             need!(op, along < rest.len() as i128, INDEX: "cannot go along dimension {} of {}", along, source);
             rest.remove(usize::try_from(along).ok().known()?);
-            need!(op, rest == op.shape(op.input(1)), TYPE_MISMATCH @ op.at("initial_value"), "needs an initial value of the sizes {}, not {}", rest, op.input(1));
+            need!(op, rest == op.shape(op.input(1)),
+                TYPE_MISMATCH @ op.at("initial_value"), "needs an initial value of the sizes {}, not {}", rest,
+                op.input(1));
             combines(op, result)?;
         }
         "outerproduct" => contraction::outer_product(op)?,
         "contract" => contraction::check(op)?,
         "deinterleave" => {
-            need!(op, from.last().is_none_or(|dim| dim.0 % 2 == 0), OPERAND: "needs an even last dimension, not {}", source)
+            need!(op, from.last().is_none_or(|dim| dim.0 % 2 == 0),
+                OPERAND: "needs an even last dimension, not {}", source)
         }
         "scalable.insert" | "scalable.extract" => {
             let part = if name == "scalable.insert" { source } else { result };
@@ -192,7 +203,8 @@ fn unit_strides(op: &Op, count: usize) -> Verdict {
 
 fn within(op: &Op, index: usize, offset: i64, part: Dim, whole: Dim) -> Verdict {
     let fits = offset >= 0 && part.0 > 0 && offset.saturating_add(part.0) <= whole.0;
-    need!(op, fits, INDEX: "cannot fit {} elements from {} on into dimension {}, which has {}", part.0, offset, index, whole.0);
+    need!(op, fits,
+        INDEX: "cannot fit {} elements from {} on into dimension {}, which has {}", part.0, offset, index, whole.0);
     need!(
         op,
         part == whole || !(part.1 || whole.1),
@@ -211,7 +223,8 @@ fn position(op: &Op, whole: TypeId, part: TypeId) -> Verdict<usize> {
     }
     need!(op, indices.len() <= shape.len(), INDEX: "has {}, too many for {}", Counted(indices.len(), "index"), whole);
     for (&index, &size) in indices.iter().zip(shape) {
-        need!(op, index == DYNAMIC || (POISON..size).contains(&index), INDEX: "has the index {} into a dimension of {}", index, size);
+        need!(op, index == DYNAMIC || (POISON..size).contains(&index),
+            INDEX: "has the index {} into a dimension of {}", index, size);
     }
     Ok(indices.len())
 }

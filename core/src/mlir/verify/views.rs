@@ -44,7 +44,8 @@ pub(super) fn subview(op: &Op, source: TypeId, result: TypeId) -> Verdict {
     for (index, &length) in whole.iter().enumerate().filter(|&(_, &length)| length != DYNAMIC) {
         let (first, size, step) = (offsets[index], sizes[index], steps[index]);
         let last = if size == DYNAMIC || step == DYNAMIC { DYNAMIC } else { plus(first, times(size - 1, step)) };
-        need!(op, first.max(last) < length, INDEX: "reaches element {} of dimension {}, which has {}", first.max(last), index, length);
+        need!(op, first.max(last) < length,
+            INDEX: "reaches element {} of dimension {}, which has {}", first.max(last), index, length);
     }
     Ok(())
 }
@@ -70,7 +71,8 @@ pub(super) fn reinterpret(op: &Op, source: TypeId, result: TypeId) -> Verdict {
     op.same_space(source, result)?;
     op.same_element(source, result)?;
     let agree = |found: &[i64], given: &[i64]| found.iter().zip(given).all(|(&a, &b)| a == b || a == DYNAMIC);
-    need!(op, agree(op.shape(result), sizes), TYPE_MISMATCH: "gives the sizes {}, which are not those of {}", sizes, result);
+    need!(op, agree(op.shape(result), sizes),
+        TYPE_MISMATCH: "gives the sizes {}, which are not those of {}", sizes, result);
     let found = op.strided(result)?;
     let fits = agree(&found.strides, strides) && agree(&[found.offset], offsets);
     gives_layout(op, fits, Strided { strides: strides.into(), offset: offsets[0] })
@@ -101,7 +103,8 @@ fn reassociation(op: &Op, narrow: TypeId, wide: TypeId) -> Verdict<Vec<Range<usi
         let parts = &split[start..next];
         let product =
             if parts.contains(&DYNAMIC) { DYNAMIC } else { parts.iter().fold(1, |all, &part| times(all, part)) };
-        need!(op, product == size, TYPE_MISMATCH: "groups the sizes {}, which make {} and not {}", parts, product, size);
+        need!(op, product == size,
+            TYPE_MISMATCH: "groups the sizes {}, which make {} and not {}", parts, product, size);
         ranges.push(start..next);
     }
     let is_covered = next == split.len() || joined.is_empty() && split.iter().all(|&size| size == 1);
@@ -112,12 +115,13 @@ fn reassociation(op: &Op, narrow: TypeId, wide: TypeId) -> Verdict<Vec<Range<usi
 /// These ops compare layouts as they are written, and not by what they mean.
 fn gives_exactly(op: &Op, wanted: Strided) -> Verdict {
     let found = op.layout(op.output(0));
-    let fits = matches!(found, Some(Attr::Strided { strides, offset }) if *strides == wanted.strides && *offset == wanted.offset);
+    let fits = found == Some(&Attr::Strided { strides: wanted.strides.clone(), offset: wanted.offset });
     gives_layout(op, fits, wanted)
 }
 
 fn gives_no_layout(op: &Op) -> Verdict {
-    need!(op, op.layout(op.output(0)).is_none(), TYPE_MISMATCH: "gives a memref without a layout, not {}", op.output(0));
+    need!(op, op.layout(op.output(0)).is_none(),
+        TYPE_MISMATCH: "gives a memref without a layout, not {}", op.output(0));
     Ok(())
 }
 
@@ -176,7 +180,8 @@ pub(super) fn transpose(op: &Op, source: TypeId, result: TypeId) -> Verdict {
     op.same_space(source, result)?;
     op.same_element(source, result)?;
     let permuted = |numbers: &[i64]| order.iter().map(|&index| numbers[index as usize]).collect::<Vec<_>>();
-    need!(op, permuted(shape) == op.shape(result), TYPE_MISMATCH: "gives the sizes {}, which are not those of {}", permuted(shape), result);
+    need!(op, permuted(shape) == op.shape(result),
+        TYPE_MISMATCH: "gives the sizes {}, which are not those of {}", permuted(shape), result);
     let base = op.strided(source)?;
     let wanted = Strided { strides: permuted(&base.strides), offset: base.offset };
     gives_layout(op, op.strided(result)? == wanted, wanted)
