@@ -204,7 +204,7 @@ func.func @f(%m: memref<1x4xf32>) {
 // -----
 
 func.func @f(%m: memref<4xf32>) {
-  %r = memref.cast %m : memref<4xf32> to memref<8xf32> // error: ir/cast
+  %r = memref.cast %m : memref<4xf32> to memref<8xf32> // error: ir/type-mismatch
   return
 }
 

@@ -334,3 +334,24 @@ func.func @f(%a: vector<4xf32>) {
   } %a, %a, %a : vector<4xf32>, vector<4xf32> into vector<4xf32>
   return
 }
+
+// -----
+
+func.func @f(%t: tensor<4xf32>) {
+  %r = vector.broadcast %t : tensor<4xf32> to vector<4xf32> // error: ir/operand
+  return
+}
+
+// -----
+
+func.func @f(%v: vector<4xf32>) {
+  %r = vector.reduction <add>, %v : vector<4xf32> into vector<f32> // error: ir/type-mismatch
+  return
+}
+
+// -----
+
+func.func @f(%v: vector<2x4xi32>, %a: vector<2xi32>) {
+  %r:2 = vector.scan <add>, %v, %a {inclusive = true, reduction_dim = -1} : vector<2x4xi32>, vector<2xi32> // error: ir/index
+  return
+}

@@ -265,7 +265,7 @@ impl<'a> Op<'a> {
         };
         let target = self.other(target);
         if target.def.is_some() && !kinds.is_empty() && !kinds.contains(&target.kind()) {
-            let (template, kinds) = ("needs {} to be a `{}`, not a `{}`", kinds.join("` or `"));
+            let (template, kinds) = ("needs {} to be defined by `{}`, not by `{}`", kinds.join("` or `"));
             let fault = self.fault(&SYMBOL, self.name_span, template, &[&reference, &kinds, &target.kind()]);
             return Err(fault.related(target.name_span, "defined here").into());
         }

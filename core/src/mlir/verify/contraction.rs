@@ -66,11 +66,12 @@ pub(super) fn loops(op: &Op) -> Verdict<Vec<[Option<Dim>; 3]>> {
 
 pub(super) fn outer_product(op: &Op) -> Verdict {
     let (left, right, result) = (op.input(0), op.input(1), op.output(0));
+    op.same_element(left, result)?;
     op.same_element(right, result)?;
     for ty in [left, right].into_iter().filter(|&ty| is_vector(op, ty)) {
         need!(op, op.shape(ty).len() == 1, OPERAND: "takes vectors of one dimension, not {}", ty);
     }
-    let wanted = [op.shape(left), op.shape(right)].concat();
+    let wanted = [op.shape(left), if is_vector(op, right) { op.shape(right) } else { &[] }].concat();
     need!(op, wanted == op.shape(result),
         TYPE_MISMATCH: "gives the sizes {}, which are not those of {}", wanted, result);
     let fits = !op.types.is_scalable(left) || !is_vector(op, right) || op.types.is_scalable(right);

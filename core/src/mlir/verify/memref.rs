@@ -1,6 +1,7 @@
 //! The rules of the `memref` ops that allocate, access and cast.
 
 use super::context::{Counted, Known, Op, Verdict};
+use super::options::among;
 use super::shapes::count_dynamic;
 use super::views;
 use crate::mlir::ir::{Attr, DYNAMIC, Type, TypeId};
@@ -46,7 +47,7 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
         "generic_atomic_rmw" => {
             op.same_list("the arguments of its body", &op.value_types(op.arguments(0)), &[result])?;
             for inner in op.module.walk_from(op.id).skip(1).map(|id| op.other(id)) {
-                need!(inner, !EFFECTS.contains(&inner.kind()),
+                need!(inner, !among(inner.kind(), EFFECTS),
                     REGION: "has side effects, so it cannot stand in an atomic update");
             }
         }
@@ -90,29 +91,9 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
 }
 
 /// The common ops that read, write or allocate.
-pub(super) const EFFECTS: [&str; 21] = [
-    "memref.load",
-    "memref.store",
-    "memref.alloc",
-    "memref.alloca",
-    "memref.dealloc",
-    "memref.copy",
-    "memref.atomic_rmw",
-    "memref.generic_atomic_rmw",
-    "func.call",
-    "func.call_indirect",
-    "vector.load",
-    "vector.store",
-    "vector.print",
-    "cf.assert",
-    "llvm.load",
-    "llvm.store",
-    "llvm.alloca",
-    "llvm.call",
-    "llvm.atomicrmw",
-    "llvm.cmpxchg",
-    "llvm.fence",
-];
+pub(super) const EFFECTS: &str = "memref.load memref.store memref.alloc memref.alloca memref.dealloc memref.copy \
+    memref.atomic_rmw memref.generic_atomic_rmw func.call func.call_indirect vector.load vector.store vector.print \
+    cf.assert llvm.load llvm.store";
 
 /// That a group has an operand for each `?` of the result.
 fn sizes(op: &Op, group: &str) -> Verdict {
@@ -141,12 +122,9 @@ fn cast(op: &Op, from: TypeId, to: TypeId) -> Verdict {
     let agree = |a: &[i64], b: &[i64]| {
         a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC)
     };
-    match (op.types.shape(from), op.types.shape(to)) {
-        (None, None) => fail!(op, CAST: "needs a rank on one side, and {} has none", from),
-        (Some(a), Some(b)) => need!(op, agree(a, b), CAST: "cannot go from {} to {}, whose sizes differ", from, to),
-        _ => return Ok(()),
-    }
-    if op.layout(from) != op.layout(to) {
+    let ranked = [from, to].map(|ty| op.types.shape(ty).is_some());
+    need!(op, ranked != [false; 2], CAST: "needs a rank on one side, and {} has none", from);
+    if ranked == [true; 2] && op.layout(from) != op.layout(to) {
         let (old, new) = (op.strided(from)?, op.strided(to)?);
         let fits = agree(&[old.offset], &[new.offset]) && agree(&old.strides, &new.strides);
         need!(op, fits, CAST: "cannot go from the layout {} to {}", old, new);

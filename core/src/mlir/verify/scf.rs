@@ -1,8 +1,8 @@
 //! The rules of `scf`, and the values that flow into and out of the regions of other ops.
 
 use super::context::{Counted, Known, Op, Verdict};
-use crate::diagnostic::Diagnostic;
-use crate::mlir::ir::{Attr, DYNAMIC, TypeId};
+use super::shapes::count_dynamic;
+use crate::mlir::ir::{Attr, Operand, TypeId};
 use alloc::format;
 use alloc::vec::Vec;
 use hashbrown::HashSet;
@@ -145,11 +145,10 @@ pub(super) fn check_exit(op: &Op) -> Verdict {
     if op.operand_types(passed) == wanted {
         return Ok(());
     }
-    if op.name_span == parent.name_span || op.span == parent.span {
-        let fault: Diagnostic = fault!(parent,
-            TERMINATOR: "{} {}, so its region must end by passing that to `{}`", verb, wanted, op.kind());
-        return Err(fault.into());
-    }
+    // One that is implied has the span of the closing brace.
+    let is_written = op.span.range().len() > 1;
+    need!(parent, is_written,
+        TERMINATOR: "{} {}, so its region must end by passing that to `{}`", verb, wanted, op.kind());
     op.passes(passed, &wanted, &format!("the `{}` {verb}", parent.kind()), parent.name_span)
 }
 
@@ -158,7 +157,7 @@ impl Op<'_> {
     pub(super) fn mixed(&self, attribute: &str, group: &str, count: usize, noun: &'static str) -> Verdict {
         let (numbers, given) = (self.numbers(attribute), self.group(group).len());
         need!(self, numbers.len() == count, "needs {}, not {}", Counted(count, noun), numbers.len());
-        let dynamic = numbers.iter().filter(|&&number| number == DYNAMIC).count();
+        let dynamic = count_dynamic(numbers);
         need!(
             self,
             dynamic == given,
@@ -170,9 +169,7 @@ impl Op<'_> {
         Ok(())
     }
 
-    fn constant(&self, operand: crate::mlir::ir::Operand) -> Option<i128> {
-        Some(self.other(self.module.defining_op(operand.value)?))
-            .filter(|maker| maker.has_trait("constant"))?
-            .integer("value")
+    fn constant(&self, operand: Operand) -> Option<i128> {
+        self.source(operand.value).filter(|maker| maker.has_trait("constant"))?.integer("value")
     }
 }

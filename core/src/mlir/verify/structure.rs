@@ -1,6 +1,7 @@
 //! The shape of regions and blocks, and where an op may stand.
 
-use super::context::{Counted, Known, Op, Verdict};
+use super::context::{Known, Op, Verdict};
+use super::options::Either;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::mlir::ir::BlockRef;
 use crate::mlir::table::OpDef;
@@ -23,8 +24,8 @@ fn parent(op: &Op, def: &OpDef) -> Verdict {
     if parent.def.is_none() || def.parents.contains(&parent.kind()) {
         return Ok(());
     }
-    let wanted = def.parents.join("` or `");
-    let mut fault = fault!(op, REGION: "belongs directly in a `{}`, not in a `{}`", wanted, parent.kind());
+    let wanted = def.parents.join(" ");
+    let mut fault = fault!(op, REGION: "belongs directly in {}, not in `{}`", Either(&wanted), parent.kind());
     if op.module.parent(parent.id).is_some() {
         fault.add_related(parent.name_span, "it stands in this");
     }
@@ -58,9 +59,6 @@ fn usual_terminator(op: &Op, region: usize) -> Option<&'static str> {
 }
 
 fn regions(op: &Op, def: &OpDef) -> Verdict {
-    let (count, fixed) = (op.regions.len(), def.regions.iter().filter(|region| !region.is_variadic).count());
-    let fits = count == fixed || count > fixed && fixed < def.regions.len();
-    need!(op, fits, REGION: "needs {}, not {}", Counted(fixed, "region"), count);
     let is_single = ["single-block", "graph-regions", "symbol-table"].iter().any(|name| op.has_trait(name));
     for (index, &region) in op.regions.iter().enumerate() {
         let (blocks, declared) = (&op.module[region].blocks, def.regions.get(index).or(def.regions.last()).known()?);
@@ -90,11 +88,6 @@ fn position(op: &Op) -> Verdict {
 }
 
 fn successors(op: &Op) -> Verdict {
-    if let Some(def) = &op.def {
-        let (count, fixed) = (op.successors.len(), def.successors.iter().filter(|(_, is_many)| !is_many).count());
-        let fits = count == fixed || count > fixed && fixed < def.successors.len();
-        need!(op, fits, REGION: "needs {}, not {}", Counted(fixed, "successor"), count);
-    }
     let home = op.block.and_then(|block| op.module[block].region);
     for (index, &block) in op.successors.iter().enumerate().filter(|_| op.unread.is_none()) {
         let (target, region) = (&op.module[block], op.module[block].region.known()?);
@@ -162,6 +155,8 @@ fn ending(op: &Op, region: usize, block: BlockRef, is_last: bool) -> Option<Diag
     };
     let Some(usual) = usual else { return Some(fault.help("end the block with a branch, a return or a yield")) };
     let end = op.module[*op.regions.get(region)?].span.end;
-    let before_brace = Span::empty_at(end.saturating_sub(1));
-    Some(fault.fix(format!("End the block with `{usual}`"), before_brace, format!("  {usual}\n")))
+    // The text is not at hand, so the brace gets the indentation that the printer would give it.
+    let depth = op.module.ancestors(op.id).filter(|&each| !op.module[each].name_span.range().is_empty()).count();
+    let (before_brace, line) = (Span::empty_at(end.saturating_sub(1)), format!("  {usual}\n{}", "  ".repeat(depth)));
+    Some(fault.fix(format!("End the block with `{usual}`"), before_brace, line))
 }

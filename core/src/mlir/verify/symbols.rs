@@ -23,7 +23,7 @@ pub(super) fn check(op: &Op) -> Verdict {
 
 fn symbol(op: &Op) -> Verdict {
     if let Some(parent) = op.parent().filter(|parent| parent.def.is_some() && !parent.has_trait("symbol-table")) {
-        fail!(op, SYMBOL: "defines a symbol, so it belongs in a module and not in a `{}`", parent.kind());
+        fail!(op, SYMBOL: "defines a symbol, so it belongs in a module and not in `{}`", parent.kind());
     }
     op.is_sound().then_some(()).known()?;
     let Some(name) = op.module.symbol_name(op) else { fail!(op, SYMBOL: "needs a name, as a string in `sym_name`") };

@@ -3,7 +3,7 @@
 use super::context::{Counted, Known, Op, Verdict};
 use super::contraction;
 use super::shapes::{Dim, Dims, times};
-use super::vector::{element_bits, is_vector};
+use super::vector::{is_vector, row_bits};
 use crate::mlir::ir::{AffineExpr, Type, TypeId};
 use alloc::vec::Vec;
 
@@ -97,8 +97,7 @@ fn transfer(op: &Op, base: TypeId, vector: TypeId) -> Verdict {
         op.same_list("its results", &op.value_types(&op.results), &[base][..is_tensor.into()])?;
     }
     need!(op, !op.has("masked"), ATTRIBUTE: "has `in_bounds` in place of `masked`");
-    let row_bits = |ty| element_bits(op, ty).map(|bits| times(bits, *op.shape(ty).last().unwrap_or(&1)));
-    let fits = row_bits(vector)?.checked_rem(row_bits(element)?).known()? == 0;
+    let fits = row_bits(op, vector)?.checked_rem(row_bits(op, element)?).known()? == 0;
     need!(op, fits, TYPE_MISMATCH: "needs a row of {} to be a whole number of {}", vector, element);
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The rules of the `vector` ops that work on values alone.
 
 use super::context::{Counted, Known, Op, Verdict};
-use super::shapes::{Dim, Dims, count_dynamic, times};
+use super::shapes::{Dim, Dims, times};
 use super::views::is_permutation;
 use super::{contraction, transfers};
 use crate::mlir::ir::{DYNAMIC, Type, TypeId};
@@ -14,39 +14,24 @@ const POISON: i64 = -1;
 pub(super) fn check(op: &Op, name: &str) -> Verdict {
     let (source, result) = (op.input(0), op.output(0));
     let (from, to) = (Dims::of(op, source).0, Dims::of(op, result).0);
-    if matches!(
-        name,
-        "broadcast"
-            | "extract"
-            | "insert"
-            | "extract_strided_slice"
-            | "insert_strided_slice"
-            | "shuffle"
-            | "multi_reduction"
-            | "reduction"
-            | "outerproduct"
-            | "shape_cast"
-            | "transpose"
-    ) {
-        op.same_element(source, result)?;
-    }
     match name {
         "bitcast" => {
-            let bits =
-                |ty| Ok::<_, super::context::Stop>(times(element_bits(op, ty)?, *op.shape(ty).last().unwrap_or(&1)));
             let [old, new] = [source, result].map(|ty| op.shape(ty).split_last().map(|(_, leading)| leading));
             need!(op, old == new,
                 CAST: "changes only the last dimension, so it cannot go from {} to {}", source, result);
-            need!(op, bits(source)? == bits(result)?,
+            need!(op, row_bits(op, source)? == row_bits(op, result)?,
                 CAST: "keeps the number of bits, so it cannot go from {} to {}", source, result);
         }
         "broadcast" => {
+            let is_plain = is_vector(op, source) || op.types.element(source).is_none();
+            need!(op, is_plain, OPERAND @ op.at("source"), "takes a vector or a scalar, not {}", source);
             let stretches = from.iter().rev().zip(to.iter().rev()).all(|(old, new)| old == new || *old == (1, false));
             need!(op, from.len() <= to.len() && stretches,
                 CAST: "only adds leading dimensions and stretches those of 1, so it cannot go from {} to {}", source,
                 result);
         }
         "shape_cast" => {
+            op.same_element(source, result)?;
             let measure = |ty, dims: &[Dim]| (op.types.element_count(ty), dims.iter().filter(|dim| dim.1).count());
             need!(op, measure(source, &from) == measure(result, &to),
                 CAST: "keeps the number of elements, so it cannot go from {} to {}", source, result);
@@ -117,6 +102,7 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
         "reduction" => {
             need!(op, from.len() <= 1,
                 OPERAND @ op.at("vector"), "reduces one dimension, but {} has {}", source, from.len());
+            gives(op, Vec::new())?;
             combines(op, result)?;
         }
         "multi_reduction" => {
@@ -128,8 +114,9 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
         }
         "scan" => {
             let (along, mut rest) = (op.integer("reduction_dim").known()?, op.shape(source).to_vec());
-            need!(op, along < rest.len() as i128, INDEX: "cannot go along dimension {} of {}", along, source);
-            rest.remove(usize::try_from(along).ok().known()?);
+            need!(op, (0..rest.len() as i128).contains(&along),
+                INDEX: "cannot go along dimension {} of {}", along, source);
+            rest.remove(along as usize);
             need!(op, rest == op.shape(op.input(1)),
                 TYPE_MISMATCH @ op.at("initial_value"), "needs an initial value of the sizes {}, not {}", rest,
                 op.input(1));
@@ -160,20 +147,20 @@ pub(super) fn is_vector(op: &Op, ty: TypeId) -> bool {
     matches!(op.types[ty], Type::Vector { .. })
 }
 
-pub(super) fn element_bits(op: &Op, ty: TypeId) -> Verdict<i64> {
+/// The width of a vector's last dimension, or of a scalar.
+pub(super) fn row_bits(op: &Op, ty: TypeId) -> Verdict<i64> {
     let element = op.types.scalar(ty);
-    let has_own_layout = || op.module.ancestors(op.id).any(|each| op.other(each).has("dlti.dl_spec"));
-    op.types
-        .bits(element)
-        .or_else(|| (element == TypeId::INDEX && !has_own_layout()).then_some(64))
-        .map(i64::from)
-        .known()
+    let is_usual_index =
+        || element == TypeId::INDEX && op.module.ancestors(op.id).all(|each| !op.other(each).has("dlti.dl_spec"));
+    let bits = op.types.bits(element).or_else(|| is_usual_index().then_some(64)).known()?;
+    Ok(times(bits.into(), *op.shape(ty).last().unwrap_or(&1)))
 }
 
 /// That the result is a vector of these dimensions, or a scalar if there are none.
 pub(super) fn gives(op: &Op, wanted: Vec<Dim>) -> Verdict {
     let (result, wanted) = (op.output(0), Dims(wanted));
-    need!(op, !wanted.0.is_empty() || !is_vector(op, result), TYPE_MISMATCH: "gives a scalar here, not {}", result);
+    need!(op, !wanted.0.is_empty() || op.types.element(result).is_none(),
+        TYPE_MISMATCH: "gives a scalar here, not {}", result);
     need!(op, Dims::of(op, result) == wanted, TYPE_MISMATCH: "gives a vector with {} here, not {}", wanted, result);
     Ok(())
 }
@@ -218,7 +205,7 @@ fn within(op: &Op, index: usize, offset: i64, part: Dim, whole: Dim) -> Verdict 
 fn position(op: &Op, whole: TypeId, part: TypeId) -> Verdict<usize> {
     let (indices, shape) = (op.numbers("static_position"), op.shape(whole));
     need!(op, !is_vector(op, part) || !op.shape(part).is_empty(), TYPE_MISMATCH: "needs a scalar in place of {}", part);
-    if op.kind() == "vector.extract" || count_dynamic(indices) > op.group("dynamic_position").len() {
+    if op.kind() == "vector.extract" {
         op.mixed("static_position", "dynamic_position", indices.len(), "index")?;
     }
     need!(op, indices.len() <= shape.len(), INDEX: "has {}, too many for {}", Counted(indices.len(), "index"), whole);
@@ -260,7 +247,6 @@ fn constant_mask(op: &Op, dims: &[Dim]) -> Verdict {
 
 fn shuffle(op: &Op, first: &[Dim]) -> Verdict {
     let (second, mask) = (Dims::of(op, op.input(1)).0, op.numbers("mask"));
-    op.same_element(op.input(1), op.output(0))?;
     let fits = first.get(1..) == second.get(1..);
     need!(op, fits, TYPE_MISMATCH: "needs {} and {} to differ in their first size at most", op.input(0), op.input(1));
     need!(op, !mask.is_empty(), "needs at least one index");

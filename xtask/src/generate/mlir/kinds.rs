@@ -64,6 +64,9 @@ fn presence(is_optional: bool) -> &'static str {
 }
 
 fn kind(attr: Record) -> Result<String> {
+    if attr.is("AttrDef") && attr.dialect() == "builtin" {
+        return stored(attr, attr.text("cppClassName"));
+    }
     if attr.is("AttrDef") {
         return Ok(format!("instance({})", attr.full_name()));
     }

@@ -164,7 +164,9 @@ fn last<'a>(op: &Op<'a>) -> Verdict<Op<'a>> {
 
 /// The `llvm.return` of the region that computes the value.
 fn initializer<'a>(op: &Op<'a>) -> Verdict<Op<'a>> {
-    if let Some(inner) = op.body(0).iter().find(|inner| super::super::memref::EFFECTS.contains(&inner.kind())) {
+    if let Some(inner) =
+        op.body(0).iter().find(|inner| super::super::options::among(inner.kind(), super::super::memref::EFFECTS))
+    {
         fail!(inner, GLOBAL: "has effects, so it cannot stand in an `{}`", op.kind());
     }
     last(op)
