@@ -12,6 +12,10 @@ use alloc::vec::Vec;
 pub const KEYWORD: Directive = Directive {
     read: read_keyword,
     write: |s, names| {
+        // MLIR's reader of the custom form always sets this one, though it has no default.
+        if s.op.was_generic && names == ["unnamed_addr"] {
+            s.get(names[0])?;
+        }
         let first = s.get(names[0]).is_none_or(|value| {
             s.module.attrs.integer(value) == Some(0) || s.module.attrs.case(value).is_some_and(|case| case.1 == 0)
         });

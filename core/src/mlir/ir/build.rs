@@ -45,6 +45,7 @@ impl Module {
             span,
             name_span: span,
             block: None,
+            was_generic: false,
             unread: None,
         };
         self.ops.push(op)

@@ -50,6 +50,7 @@ pub struct Operation {
     pub name_span: Span,
     /// Absent for the top module.
     pub block: Option<BlockRef>,
+    pub was_generic: bool,
     pub unread: Option<Box<Unread>>,
 }
 

@@ -98,10 +98,8 @@ impl<'p, 'a> Reader<'p, 'a> {
                 Arity::Many | Arity::Lists(_) => self.uses[index] = self.value_uses()?.into(),
             },
             Element::Variable(Variable::Attribute(index)) | Element::Qualified(index) => {
-                let (attribute, start) = (&def.attributes[index], self.span());
-                let value = self.attribute_of(&attribute.kind)?;
-                let (op, name) = (self.op, self.module.symbols.intern(attribute.name));
-                self.add_attributes(op, [(name, value)].into(), start)?;
+                let value = self.attribute_of(&def.attributes[index].kind)?;
+                self.set(def.attributes[index].name, value);
             }
             Element::Variable(Variable::Successor(_)) => self.add_successor()?,
             Element::Operands => self.all_uses = Some(self.value_uses()?),
@@ -126,8 +124,8 @@ impl<'p, 'a> Reader<'p, 'a> {
         self.newer_clauses()?;
         let is_there = if has_keyword { self.eat("attributes") } else { self.at("{") };
         if is_there {
-            let (op, start, entries) = (self.op, self.span(), self.dictionary()?);
-            self.add_attributes(op, entries, start)?;
+            let entries = self.dictionary()?;
+            self.parser.add_attributes(self.op, entries);
         }
         Ok(())
     }
@@ -215,14 +213,18 @@ impl<'p, 'a> Reader<'p, 'a> {
         Ok(())
     }
 
-    /// One of those that an op has any number of.
+    /// One of those that an op has any number of. Nothing is implied in it.
     pub fn further_region(&mut self) -> Parse {
         let region = self.parser.module.add_region(self.op, Span::default());
-        self.read_region(region)
+        self.written_region(region)
     }
 
     /// With the block and the terminator that the op implies.
     pub fn read_region(&mut self, region: RegionId) -> Parse {
+        self.written_region(region).map(|()| self.complete(region))
+    }
+
+    fn written_region(&mut self, region: RegionId) -> Parse {
         let (def, parser) = (self.def, &mut *self.parser);
         let dialect = match def.name {
             "builtin.module" => "builtin",
@@ -232,7 +234,7 @@ impl<'p, 'a> Reader<'p, 'a> {
         let outer = parser.default_dialect.replace(dialect);
         let outcome = parser.region(region, core::mem::take(&mut self.arguments));
         parser.default_dialect = outer;
-        outcome.map(|()| self.complete(region))
+        outcome
     }
 
     #[inline(never)]

@@ -27,8 +27,8 @@ impl Parser<'_> {
                 parser.region(region, Vec::new())
             })?;
         }
-        let (span, entries) = (self.span(), self.optional_dictionary()?);
-        self.add_attributes(op, entries, span)?;
+        let entries = self.optional_dictionary()?;
+        self.add_attributes(op, entries);
         self.expect(":")?;
         let (start, (inputs, results)) = (self.span(), self.function_type()?);
         self.same_count(uses.len(), inputs.len(), self.span_from(start))?;
@@ -58,16 +58,15 @@ impl Parser<'_> {
             (name, Some(0)) => def.attribute(name).is_some_and(|declared| !matches!(declared.kind, Kind::Unit)),
             (name, _) => def.attribute(name).is_some(),
         });
-        self.add_attributes(op, entries, span)
+        self.add_attributes(op, entries);
+        Ok(())
     }
 
-    pub(super) fn add_attributes(&mut self, op: OpId, entries: Vec<NamedAttr>, start: Span) -> Parse {
-        let earlier = &self.module[op].attributes;
-        if let Some(&(name, _)) = entries.iter().find(|(name, _)| earlier.iter().any(|(other, _)| other == name)) {
-            return Err(self.given_twice(&self.module.text(name), self.span_from(start)).into());
-        }
-        self.module.ops[op].attributes.extend(entries);
-        Ok(())
+    /// An entry takes the place of what a clause or a property has set.
+    pub(super) fn add_attributes(&mut self, op: OpId, entries: Vec<NamedAttr>) {
+        let attributes = &mut self.module.ops[op].attributes;
+        attributes.retain(|(name, _)| entries.iter().all(|(other, _)| other != name));
+        attributes.extend(entries);
     }
 
     pub fn same_count(&self, values: usize, types: usize, span: Span) -> Parse {

@@ -195,9 +195,6 @@ impl<'a> Parser<'a> {
 
     /// A list ends at a comma that starts the next `name = value` pair.
     fn members(&mut self, kind: &Kind) -> Parse<Vec<AttrId>> {
-        if self.at("[") {
-            return self.bracketed("[]", |parser| parser.attribute_of(kind));
-        }
         let mut members = alloc::vec![self.attribute_of(kind)?];
         while self.at(",") && self.slice(self.after(self.after(self.current)).span) != "=" {
             self.advance();

@@ -32,7 +32,7 @@ impl<'a> Parser<'a> {
         let types = match name {
             Ok(name) => {
                 let (name_span, is_generic) = (self.span(), self.token() == Token::String);
-                self.module.ops[op].name_span = name_span;
+                (self.module.ops[op].name_span, self.module.ops[op].was_generic) = (name_span, is_generic);
                 self.advance();
                 self.after_name(op, name, is_generic)
             }

@@ -111,6 +111,8 @@ impl<'w, 'm> Shower<'w, 'm> {
                 for clause in clauses {
                     if clause.iter().any(|element| self.has_content(element)) {
                         self.elements(clause)?;
+                        // Its keyword may be glued to brackets that did not come.
+                        self.wants_space = true;
                     }
                 }
             }
@@ -180,10 +182,12 @@ impl<'w, 'm> Shower<'w, 'm> {
     }
 
     pub fn show_region(&mut self, region: RegionId) -> Option<()> {
+        let fixed = self.def.regions.iter().filter(|region| !region.is_variadic).count();
+        let is_completed = self.op.regions.iter().take(fixed).any(|&each| each == region);
         let setting = Setting {
             has_named_arguments: core::mem::take(&mut self.has_named_arguments),
-            implies_block: self.op.has_trait("single-block"),
-            implied_terminator: self.def.implied_terminator.filter(|name| !name.starts_with("llvm.")),
+            implies_block: is_completed && self.op.has_trait("single-block"),
+            implied_terminator: self.def.implied_terminator.filter(|name| is_completed && !name.starts_with("llvm.")),
             default_dialect: match self.def.name {
                 "builtin.module" => Some("builtin."),
                 "func.func" => Some("func."),

@@ -53,14 +53,13 @@ impl Writer<'_> {
                     self.follow(def, if is_shown { then } else { otherwise }, instance);
                 }
                 Element::Pairs(ref indices) => {
-                    let pairs = indices.iter().filter_map(|&index| Some((index, given(index)?)));
-                    self.spaced().joined(pairs, |writer, (index, (parameter, value))| {
-                        // A list needs brackets where a comma could also end it.
-                        let has_brackets = matches!(parameter.kind, Kind::List(_)) && Some(&index) != indices.last();
-                        writer.display(format_args!("{} = {}", parameter.name, if has_brackets { "[" } else { "" }));
-                        writer.attr_of(&parameter.kind, value);
-                        writer.put(if has_brackets { "]" } else { "" });
-                    });
+                    self.spaced().joined(
+                        indices.iter().filter_map(|&index| given(index)),
+                        |writer, (parameter, value)| {
+                            writer.display(format_args!("{} = ", parameter.name));
+                            writer.attr_of(&parameter.kind, value);
+                        },
+                    );
                 }
                 Element::Custom(..) => {
                     let entries = given(0).and_then(|(_, value)| self.module.attrs.array(value)).unwrap_or_default();
@@ -109,7 +108,10 @@ impl Writer<'_> {
     pub(super) fn case(&mut self, cases: Enumeration, value: u64) {
         let keywords = cases.keywords(value).unwrap_or_default();
         let separator = cases.separator().map_or("", |separator| if separator == "," { ", " } else { separator });
-        let is_bare = !keywords.is_empty() && keywords.iter().all(|keyword| is_word(keyword.as_bytes()));
+        // The flags of debug info are the only sets that are read as one string.
+        let is_one_string = keywords.len() > 1 && cases.name.starts_with("llvm.DI");
+        let is_bare =
+            !keywords.is_empty() && !is_one_string && keywords.iter().all(|keyword| is_word(keyword.as_bytes()));
         let quote = if is_bare { "" } else { "\"" };
         self.display(format_args!("{quote}{}{quote}", keywords.join(separator)));
     }

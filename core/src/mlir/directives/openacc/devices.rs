@@ -56,8 +56,6 @@ pub(super) fn write_with_bare(
 ) -> Option<()> {
     let devices = items(s, bare);
     if !has_values && matches!(devices, [only] if s.module.attrs.keyword(*only) == Some("none")) {
-        // The format has glued on a bracket that does not come.
-        s.spaced();
         return Some(());
     }
     (has_values || !devices.is_empty()).then_some(())?;
