@@ -25,7 +25,7 @@ fn main() -> ExitCode {
 
 /// What makes `mlir-opt` 22 refuse a module.
 fn is_refusal(finding: &Finding) -> bool {
-    let is_about_the_ir = ["syntax/", "ir/"].iter().any(|family| finding.code.starts_with(family));
+    let is_about_the_ir = ["syntax/", "ir/", "memory/"].iter().any(|family| finding.code.starts_with(family));
     let is_denied_warning = catalog::find(&finding.code).is_some_and(|rule| rule.severity != Severity::Error);
     finding.code == "syntax/newer-spelling" || is_about_the_ir && !is_denied_warning
 }

@@ -35,7 +35,7 @@ impl Enumeration {
 
     pub fn cases(self) -> impl Iterator<Item = (&'static str, u64)> {
         let cases = self.row.split(' ').skip(1).filter_map(|case| case.rsplit_once('='));
-        cases.filter_map(|(keyword, value)| Some((keyword, value.parse().ok()?)))
+        cases.filter_map(|(keyword, value)| Some((keyword, value.parse::<i128>().ok()? as u64)))
     }
 
     pub fn value(self, keyword: &str) -> Option<u64> {

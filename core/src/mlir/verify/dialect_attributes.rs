@@ -21,7 +21,7 @@ fn on_op(op: &Op, name: &str, value: AttrId) -> Verdict {
     let attr = &op.module[value];
     let sizes = if let Attr::DenseArray(TypeId::I32, sizes) = attr { sizes.len() } else { 0 };
     let stands_on = |kind| {
-        need!(op, op.def.is_none() || op.kind() == kind, ATTRIBUTE: "cannot have `{}`, which is for a `{}`", name,
+        need!(op, op.def.is_none() || op.kind() == kind, ATTRIBUTE: "cannot have `{}`, which is for `{}`", name,
             kind);
         Ok(())
     };
@@ -70,7 +70,7 @@ fn signature(op: &Op, is_result: bool) -> Verdict {
                     && op.has("nvvm.kernel")
                     && op.module.entry_of(entries, "llvm.byval").is_some();
                 need!(op, fits,
-                    ATTRIBUTE: "can have `nvvm.grid_constant` only as a flag on an `llvm.byval` argument of an `nvvm.kernel`");
+                    ATTRIBUTE: "can have `nvvm.grid_constant` only as a flag on a kernel's `llvm.byval` argument");
             }
         }
     }
@@ -137,7 +137,11 @@ fn unmet_need(op: &Op, name: &str, attr: AttrId) -> Option<&'static str> {
             (are_bytes && bits("abi")? <= bits("preferred")?, "multiples of 8, and `preferred` no less than `abi`")
         }
         "gpu.kernel_metadata" => (!text(get("name")?)?.is_empty(), "a name"),
-        "gpu.select_object" => (attrs.integer(get("target")?)? >= 0, "a position that is not negative"),
+        "gpu.object" | "gpu.select_object" => match &op.module[get("target")?] {
+            Attr::Integer(position, _) if name != "gpu.object" => (*position >= 0, "a position that is not negative"),
+            Attr::Dialect(target) => (target.name == "nvvm.target", "a GPU's target"),
+            target => (matches!(target, Attr::Foreign(..)), "a GPU's target"),
+        },
         _ => return dlti::unmet_need(op, name, attr),
     };
     (!fits).then_some(wanted)

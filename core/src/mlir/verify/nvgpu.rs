@@ -113,7 +113,6 @@ fn multiply(op: &Op, is_sparse: bool) -> Verdict {
     op.same_element(a, b)?;
     op.limit("sparsitySelector", "0 1", "")?;
     let allowed = if is_sparse { "i4 i8 f16 bf16 f32" } else { "i4 i8 f16 bf16 f32 f64" };
-    let bits = element_bits(op, a)?;
     need!(
         op,
         among(op.module.show_type(element).trim_start_matches(['s', 'u']), allowed),
@@ -126,6 +125,7 @@ fn multiply(op: &Op, is_sparse: bool) -> Verdict {
     let sizes =
         op.array("mmaShape").iter().map(|&size| i32::try_from(op.module.attrs.integer(size)?).ok().map(i64::from));
     let &[m, n, k] = &sizes.collect::<Option<Vec<_>>>().known()?[..] else { return Ok(()) };
+    let bits = element_bits(op, a)?;
     // A tile is 8 by 8 by `depth`, and each thread holds a row of `packed` elements of it.
     let (depth, packed) = if bits == 64 { (4, 1) } else { (128 / bits, 32 / bits) };
     need!(op, m % 8 == 0 && n % 8 == 0 && k % depth == 0, "needs a shape in multiples of 8, 8 and {}", depth);
@@ -178,7 +178,9 @@ fn warpgroup(op: &Op) -> Verdict {
     need!(op, fits, TYPE_MISMATCH: "cannot multiply the shapes {} and {} to give {}", shapes[0], shapes[1], shapes[2]);
     let [a, b, c] = [a, b, c].map(|ty| op.types.scalar(ty));
     let is = |ty, names| among(&op.module.show_type(ty), names);
-    let fits = a == b && is(a, "f16 bf16") && is(c, "f16 f32");
+    let are_bytes = is(a, "f8E5M2 f8E4M3FN") && is(b, "f8E5M2 f8E4M3FN");
+    let fits =
+        a == b && is(a, "f16 bf16") && is(c, "f16 f32") || c == TypeId::F32 && (are_bytes || a == b && is(a, "tf32"));
     need!(op, fits, TYPE_MISMATCH: "cannot multiply {} and {} to give {}", a, b, c);
     width(op, *shapes[1].get(1).known()?, a)
 }

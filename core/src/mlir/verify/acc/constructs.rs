@@ -11,7 +11,8 @@ const DATA: &str = "dataClauseOperands";
 const MAPPINGS: &str = "acc.copyin acc.create acc.present acc.nocreate acc.attach acc.deviceptr acc.getdeviceptr";
 const DECLARATIONS: &str =
     "acc.copyin acc.create acc.present acc.deviceptr acc.getdeviceptr acc.declare_device_resident acc.declare_link";
-const DEVICES: &str = "none star default host multicore nvidia radeon";
+/// MLIR looks for clashes on each device type but the last, `radeon`.
+const DEVICES: &str = "none star default host multicore nvidia";
 
 pub(super) fn check(op: &Op, name: &str) -> Verdict {
     match name {
@@ -157,8 +158,7 @@ fn queues(op: &Op) -> Verdict {
     for clause in ["async", "wait"] {
         let (bare, valued) =
             (devices(op, &format!("{clause}Only")), devices(op, &format!("{clause}OperandsDeviceType")));
-        // MLIR stops short of the last device type.
-        let clashes = DEVICES.split(' ').rev().skip(1).any(|device| bare.contains(&device) && valued.contains(&device));
+        let clashes = DEVICES.split(' ').any(|device| bare.contains(&device) && valued.contains(&device));
         need!(op, !clashes, "has `{}` both with and without a value for one device type", clause);
     }
     Ok(())

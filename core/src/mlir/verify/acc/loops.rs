@@ -71,5 +71,5 @@ fn holds_loops(op: &Op) -> Verdict {
             return Ok(());
         }
     }
-    fail!(op, "has no bounds, so it must hold loops {} deep, not {}", wanted, found)
+    fail!(op, "has no bounds, so it must hold a nest of {}, not {}", Counted(wanted as usize, "loop"), found)
 }

@@ -16,7 +16,7 @@ pub(super) fn check(op: &Op) -> Verdict {
             length(op, items.len(), fields.len() as u64, ty)?;
             for (&item, &field) in items.iter().zip(fields) {
                 let is_number = matches!(op.module[item], Attr::Integer(..) | Attr::WideInteger(..) | Attr::Float(..));
-                let fits = is_number && op.types.bits(field).is_some() && op.module.attrs.type_of(item) == Some(field);
+                let fits = is_number && op.module.attrs.type_of(item) == Some(field);
                 need!(op, fits || item == AttrId::UNKNOWN, INVALID_CONSTANT: "cannot make a field of type {} from {}",
                     field, item);
             }

@@ -96,7 +96,7 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
 fn at_top(op: &Op) -> Verdict {
     let parent = op.parent().known()?;
     let is_module = parent.def.is_none() || (parent.has_trait("symbol-table") && parent.has_trait("isolated"));
-    need!(op, is_module, GLOBAL: "must stand directly in a module, not in a `{}`", parent.kind());
+    need!(op, is_module, GLOBAL: "must stand directly in a module, not in `{}`", parent.kind());
     Ok(())
 }
 

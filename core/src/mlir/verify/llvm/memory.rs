@@ -41,7 +41,8 @@ pub(super) fn check(op: &Op, name: &str) -> Verdict {
                 let fits = op.types.is_llvm_float(op.types.scalar(ty));
                 need!(op, fits, MEMORY_ACCESS @ span, "needs a float or a vector of floats for `{}`, not {}", how, ty);
             } else {
-                let fits = is_integer(op, ty) && matches!(op.types.bits(ty), Some(8 | 16 | 32 | 64));
+                let fits =
+                    is_integer(op, ty) && op.types.is_llvm(ty) && matches!(op.types.bits(ty), Some(8 | 16 | 32 | 64));
                 need!(op, fits, MEMORY_ACCESS @ span, "needs `i8`, `i16`, `i32` or `i64` for `{}`, not {}", how, ty);
             }
             op.limit("ordering", ORDERED, "")

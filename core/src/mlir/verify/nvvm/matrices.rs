@@ -133,7 +133,8 @@ fn multiply(op: &Op, is_sparse: bool) -> Verdict {
         "f16" | "bf16" => 8,
         "s4" | "u4" => 32,
         "b1" if !is_sparse || m == 8 => 128,
-        _ if among(element, "s8 u8") || is_sparse && among(element, NARROW_FLOATS) => 16,
+        "s8" | "u8" => 16,
+        _ if is_sparse && among(element, NARROW_FLOATS) => 32,
         _ => fail!(op, "cannot multiply `{}`", element),
     };
     let steps = if k % reach == 0 { k / reach } else { 0 };
@@ -150,8 +151,8 @@ fn multiply(op: &Op, is_sparse: bool) -> Verdict {
             if element != "f64"
                 && match steps {
                     1 => !is_sparse,
-                    2 => !among(element, NARROW_FLOATS),
-                    _ => is_sparse,
+                    2 => true,
+                    _ => is_sparse && !among(element, NARROW_FLOATS),
                 } =>
         {
             let sums: &[_] = match element {
