@@ -114,6 +114,14 @@ test("the runtime look-up can be renamed, and only host_data has the field", asy
   await expect(field).toBeHidden();
 });
 
+test("ops that are not lowered are named under the listing, and are no problem of the text", async ({ app }) => {
+  await app.openExample("shuffle-sum.mlir", "A kernel with loops and a shuffle");
+  await expect(app.output.getByRole("note")).toContainText("gpu.shuffle");
+  await app.expectClean();
+  await app.segment("Stage", "Input").click();
+  await expect(app.output.getByRole("note")).toBeHidden();
+});
+
 test("the picker shows the file's own chip, overrides it, and goes back", async ({ app }) => {
   await app.setText(REDUX);
   await expect(app.menuButton("Chip")).toContainText("sm_70");

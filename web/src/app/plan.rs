@@ -80,7 +80,6 @@ impl Plan {
             document.acc_lookup.as_deref().map(str::trim).filter(|name| !name.is_empty()).map(String::from);
         options.file_name = Some(document.name_in(text.language)).filter(|name| !name.is_empty());
         let drawn = match (document.side, document.stage.stage()) {
-            _ if text.has_errors => Stage::Input,
             (None | Some(Side::Before), _) => Stage::Input,
             (Some(Side::After), Stage::Input) => Stage::Llvm,
             (Some(Side::After), listed) => listed,
@@ -168,6 +167,11 @@ pub fn is_about(given: &Specialization, function: &FunctionOutline, position: us
 
 pub const BAD_BLOCK: &str = "specialize/bad-block";
 pub const BAD_GRID: &str = "specialize/bad-grid";
+
+/// It is about the listing, and no fault of the text.
+pub fn is_leftover(finding: &Finding) -> bool {
+    finding.code == "lower/not-lowered" && finding.severity == Severity::Note
+}
 
 /// The fault lies in what a field holds, and not in the code.
 pub fn is_misfit(finding: &Finding) -> bool {

@@ -6,10 +6,10 @@ use crate::engine::{Engine, Outcome};
 use crate::files::{self, load_example, read_file};
 use crate::glue::{self, CodeView, Editor, json};
 use crate::graph::GraphPane;
-use crate::languages::{self, Profile};
+use crate::languages;
 use crate::layout::{Expansion, Layout, PaneId, Spot};
 use crate::output::OutputPane;
-use crate::plan::{Plan, is_misfit};
+use crate::plan::{Plan, is_leftover, is_misfit};
 use crate::results::Results;
 use crate::source::SourcePane;
 use crate::storage::{self, Loaded};
@@ -235,8 +235,8 @@ impl Component for Playground {
         let graph = html! {
             <GraphPane drawing={results.drawing.clone()} gap={results.drawing_gap} generation={self.generation}
                 functions={results.text.functions.clone()} spot={*spot} engine={self.engine.clone()}
-                has_sides={replaces || folds || Profile::of(results.text.language).is_lowered()}
-                has_errors={results.text.has_errors || results.output_gap.is_some()}
+                has_sides={replaces || folds || results.is_lowered()}
+                has_errors={results.text.has_errors && !results.is_lowered() || results.output_gap.is_some()}
                 on_side={link.callback(|side| Message::Set(Setting::Side(side)))}
                 on_reveal={reveal_from(PaneId::Graph)} on_go={&on_go}
                 on_function={link.callback(Message::SetFunction)}
@@ -336,7 +336,7 @@ impl Playground {
                 if self.plan().request != analysis.request {
                     return self.analyze(context);
                 }
-                let findings = report.diagnostics.iter().filter(|finding| !is_misfit(finding));
+                let findings = report.diagnostics.iter().filter(|finding| !is_misfit(finding) && !is_leftover(finding));
                 self.editor.set_findings(&json(&findings.collect::<Vec<_>>()));
                 self.results.accept(*report, analysis);
                 self.draw_function_at_cursor(context);

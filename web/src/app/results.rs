@@ -1,6 +1,7 @@
 //! What the panes show: the latest report, and the last good views while the text is broken.
 
-use crate::plan::{TextFacts, is_misfit};
+use crate::languages::Profile;
+use crate::plan::{TextFacts, is_leftover, is_misfit};
 use crate::worker::Failure;
 use std::mem::take;
 use std::ops::Deref;
@@ -63,6 +64,8 @@ pub struct Output {
     pub listing: Listing,
     pub stages: Vec<StageSummary>,
     pub trace: Vec<TraceEntry>,
+    /// Says which ops the listing still has from before the lowering.
+    pub leftovers: Option<String>,
 }
 
 /// Why a view is missing, or is of an earlier text.
@@ -117,6 +120,8 @@ impl Results {
         let skipped = report.diagnostics.iter().any(|finding| finding.code == "unchecked/language");
         let whole = !(report.incomplete || skipped);
         self.failure = None;
+        let leftovers =
+            report.diagnostics.extract_if(.., |finding| is_leftover(finding)).last().map(|note| note.message);
 
         // A part of the graph beats an empty pane, but not the last whole graph.
         let graph = report.graph.take();
@@ -130,7 +135,7 @@ impl Results {
             Some(listing) => {
                 let language = report.options.language.unwrap_or_default();
                 let (stages, trace) = (take(&mut report.stages), take(&mut report.trace));
-                self.output = Some(Shared::new(Output { language, listing, stages, trace }));
+                self.output = Some(Shared::new(Output { language, listing, stages, trace, leftovers }));
                 None
             }
             None if report.diagnostics.iter().any(is_misfit) => Some(Gap::BadValue),
@@ -143,6 +148,11 @@ impl Results {
         self.failure = Some(failure);
         self.drawing_gap = Some(Gap::Stopped);
         self.output_gap = Some(Gap::Stopped);
+    }
+
+    /// Whether a lowering has changed the text.
+    pub fn is_lowered(&self) -> bool {
+        self.output.as_ref().is_some_and(|output| Profile::of(output.language).is_lowered() && output.stages.len() > 1)
     }
 
     pub fn function_at(&self, line: u32) -> Option<&FunctionOutline> {

@@ -15,11 +15,11 @@ static INPUT: Step = Step { stage: Stage::Input, label: "Input", title: "The tex
 pub fn step_picker(props: &OutputPaneProps, output: &Output) -> Html {
     let segment = |&Step { stage, label, title }| {
         let has_run = output.stages.iter().any(|summary| summary.stage == stage);
-        // A later step's error leaves no list of them, and the earlier ones can still be shown.
-        let is_open = has_run || output.stages.is_empty();
+        // An error of that step shows only once it is picked.
+        let is_open = has_run || stage == Stage::HostData && has_host_data(props);
         Segment {
             label,
-            title: if is_open { title } else { "This text has nothing for this step to do" },
+            title: if is_open { title } else { "This step changes nothing here, or an error stops it" },
             chosen: stage == output.listing.stage,
             onclick: is_open.then(|| props.on_set.reform(move |_| Setting::Step(stage))),
         }
@@ -27,9 +27,13 @@ pub fn step_picker(props: &OutputPaneProps, output: &Output) -> Html {
     segments("Stage", [&INPUT].into_iter().chain(Profile::of(output.language).steps).map(segment))
 }
 
-/// It goes by the text, since a name that clashes stops the step and must still be mended here.
+/// It goes by the text, since a name that clashes stops the step and must still be mended.
+fn has_host_data(props: &OutputPaneProps) -> bool {
+    props.document.text.contains("acc.host_data")
+}
+
 pub fn lookup_field(props: &OutputPaneProps) -> Html {
-    if !props.document.text.contains("acc.host_data") {
+    if !has_host_data(props) {
         return Html::default();
     }
     let field = Field {

@@ -2,7 +2,7 @@
 
 use crate::languages::Profile;
 use crate::results::{Output, Shared};
-use crate::widgets::Icon;
+use crate::widgets::{Icon, prose};
 use warplens_core::report::{Counts, TraceEntry};
 use warplens_core::request::Stage;
 use yew::prelude::*;
@@ -44,6 +44,11 @@ pub fn Summary(props: &SummaryProps) -> Html {
     };
     html! {
         <>
+            if let Some(words) = props.output.as_ref().and_then(|output| output.leftovers.as_ref()) {
+                <p class={classes!("wl-leftovers", props.is_stale.then_some("is-stale"))} role="note">
+                    {Icon::Note.html()}<span>{prose(words)}</span>
+                </p>
+            }
             if *is_open && !entries.is_empty() { {trace(entries, props.is_stale)} }
             <div class={classes!("wl-summary", props.is_stale.then_some("is-stale"))}>
                 <p class="wl-effect" role="status" aria-label="Counts">{status}</p>
