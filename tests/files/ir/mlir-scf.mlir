@@ -307,3 +307,12 @@ func.func @f(%n: index) {
   } (index) attributes {independent = [#acc.device_type<none>]}
   return
 }
+
+// -----
+
+func.func @misspelt(%n: index, %x: f32) {
+  %r = scf.for %i = %n to %n step %n iter_args(%sum = %x) -> f32 {
+    scf.yeild %sum : f32 // error: syntax/unknown-op
+  }
+  return
+}

@@ -151,23 +151,22 @@ impl Module {
         self.attrs.string(self.attribute(op, "sym_name")?)
     }
 
-    /// What a branch passes to its successor at this position. Absent for an op that is not known to say.
-    pub fn successor_operands<'a>(&self, op: &'a Operation, index: usize) -> Option<&'a [Operand]> {
-        let among = |group: &str, sizes: &str, index: usize| {
-            let sizes = self.dense_array(op, sizes)?;
-            let start = usize::try_from(sizes.get(..index)?.iter().sum::<i64>()).ok()?;
-            op.group(group).get(start..)?.get(..usize::try_from(*sizes.get(index)?).ok()?)
+    /// What a branch passes to each of its successors. Empty for an op that is not known to say.
+    pub fn successor_operands<'a>(&self, op: &'a Operation) -> Vec<&'a [Operand]> {
+        let lists = |group: &str, sizes: &str| {
+            let (mut rest, sizes) = (op.group(group), self.dense_array(op, sizes).unwrap_or_default());
+            sizes.iter().map_while(move |&size| rest.split_off(..usize::try_from(size).ok()?))
         };
-        match (op.kind(), index) {
-            ("cf.br" | "llvm.br", _) => Some(&op.operands),
-            ("cf.cond_br" | "llvm.cond_br", 0) => Some(op.group("trueDestOperands")),
-            ("cf.cond_br" | "llvm.cond_br", _) => Some(op.group("falseDestOperands")),
-            ("cf.switch" | "llvm.switch", 0) => Some(op.group("defaultOperands")),
-            ("cf.switch" | "llvm.switch", _) => among("caseOperands", "case_operand_segments", index - 1),
-            ("llvm.invoke", 0) => Some(op.group("normalDestOperands")),
-            ("llvm.invoke", _) => Some(op.group("unwindDestOperands")),
-            ("llvm.indirectbr", _) => among("succOperands", "indbr_operand_segments", index),
-            _ => None,
+        match op.kind() {
+            "cf.br" | "llvm.br" => [&op.operands[..]].into(),
+            "cf.cond_br" | "llvm.cond_br" => [op.group("trueDestOperands"), op.group("falseDestOperands")].into(),
+            "cf.switch" | "llvm.switch" => [op.group("defaultOperands")]
+                .into_iter()
+                .chain(lists("caseOperands", "case_operand_segments"))
+                .collect(),
+            "llvm.invoke" => [op.group("normalDestOperands"), op.group("unwindDestOperands")].into(),
+            "llvm.indirectbr" => lists("succOperands", "indbr_operand_segments").collect(),
+            _ => Vec::new(),
         }
     }
 }

@@ -147,6 +147,11 @@ pub(super) fn check_exit(op: &Op) -> Verdict {
     }
     // One that is implied has the span of the closing brace.
     let is_written = op.span.range().len() > 1;
+    let before = op.module[op.block.known()?].ops.iter().rev().nth(1);
+    if !is_written && before.is_some_and(|&before| op.module[before].def.is_none()) {
+        // That may be the real one, misspelt.
+        return Ok(());
+    }
     need!(parent, is_written,
         TERMINATOR: "{} {}, so its region must end by passing that to `{}`", verb, wanted, op.kind());
     op.passes(passed, &wanted, &format!("the `{}` {verb}", parent.kind()), parent.name_span)

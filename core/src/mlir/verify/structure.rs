@@ -88,8 +88,12 @@ fn position(op: &Op) -> Verdict {
 }
 
 fn successors(op: &Op) -> Verdict {
+    if op.successors.is_empty() || op.unread.is_some() {
+        return Ok(());
+    }
+    let passed = if op.is_sound() { op.module.successor_operands(op) } else { Vec::new() };
     let home = op.block.and_then(|block| op.module[block].region);
-    for (index, &block) in op.successors.iter().enumerate().filter(|_| op.unread.is_none()) {
+    for (index, &block) in op.successors.iter().enumerate() {
         let (target, region) = (&op.module[block], op.module[block].region.known()?);
         need!(op, Some(region) == home, REGION: "branches to {}, which is in another region", label(op, block));
         if op.module[region].blocks.first() == Some(&block) {
@@ -97,7 +101,7 @@ fn successors(op: &Op) -> Verdict {
             let help = "start the region with a block that only branches to this one";
             return Err(fault.related(target.span, "the entry block").help(help).into());
         }
-        if let Some(passed) = op.module.successor_operands(op, index).filter(|_| op.is_sound()) {
+        if let Some(&passed) = passed.get(index) {
             let wanted = op.value_types(&target.arguments);
             if op.operand_types(passed) != wanted {
                 op.passes(passed, &wanted, &format!("{} takes", label(op, block)), target.span)?;
