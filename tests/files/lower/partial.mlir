@@ -48,8 +48,8 @@ func.func @unread(%buffer: memref<8xf32>, %n: index, %c: i1) {
 }
 // -----
 // Values that stand for each other, as only a graph region allows.
-%a = arith.index_cast %b : i64 to index // note: lower/not-lowered
-%b = arith.index_cast %a : index to i64
+%a = arith.index_cast %b : i64 to index
+%b = arith.index_cast %a : index to i64 // note: lower/not-lowered
 // -----
 // Another `malloc` is not the C library's.
 func.func private @malloc(i32) -> i32

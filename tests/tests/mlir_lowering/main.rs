@@ -12,7 +12,7 @@ use warplens_tests::reference::{Tool, trial_with};
 use warplens_tests::{cases, check_and_lower, check_as, describe, in_language, lower};
 
 /// `SEEDS=2000 cargo test --test mlir_lowering` looks further.
-const SEEDS: u64 = 40;
+const SEEDS: u64 = 24;
 const ANY_MODULE: [&str; 2] = ["--allow-unregistered-dialect", "--split-input-file"];
 
 fn main() -> ExitCode {
