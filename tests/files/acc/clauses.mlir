@@ -13,7 +13,7 @@ func.func @f(%a: memref<f32>, %b: memref<f32>, %p: !llvm.ptr, %n: index, %i: i32
   }
   acc.kernels async(%i : i32 [#acc.device_type<radeon>]) {
     acc.terminator
-  } attributes {asyncOnly = [#acc.device_type<none>]}
+  }
   acc.wait(%i : i32) wait_devnum(%i : i32)
   acc.set device_num(%i : i32)
   acc.loop gang vector control(%k : index) = (%n : index) to (%n : index) step (%n : index) {

@@ -323,3 +323,8 @@ llvm.func @f() {
 // -----
 
 llvm.module_flags [1 : i32] // error: ir/attribute
+
+// -----
+
+llvm.func @declared() {
+}

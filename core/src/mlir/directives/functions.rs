@@ -41,7 +41,8 @@ pub const BODY: Directive = Directive {
         let (start, region) = (r.span(), r.module[r.op].regions[0]);
         if r.at("{") {
             r.read_region(region)?;
-            if r.module[region].blocks.is_empty() {
+            // An `llvm.func` with empty braces is a declaration.
+            if r.module[region].blocks.is_empty() && r.module[r.op].kind() != "llvm.func" {
                 let span = r.span_from(start);
                 r.report(&rules::REGION, span, "a body cannot be empty: a declaration has no braces");
             }
