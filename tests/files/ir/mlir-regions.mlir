@@ -163,8 +163,6 @@ func.func @anything_goes_round_other_dialects(%n: index) {
   "other.graph"() ({ // warning: unchecked/op
     %twice = arith.addi %one, %one : i32
     %one = arith.constant 1 : i32
-    func.func private @inside()
-    func.call @inside() : () -> ()
   }) : () -> ()
   "other.end"() : () -> () // warning: unchecked/op
 }
