@@ -128,7 +128,9 @@ fn mlir_aliases_are_never_spelled_out() {
             "!a" => format!("func.func @f(%x: !a{count}) -> !a{count} {{ return %x : !a{count} }}"),
             _ => format!("func.func @f() attributes {{a.b = #a{count}}} {{ return }}"),
         };
-        let found = codes(format!("{alias}0 = {first}\n{chain}{user}"));
+        let mut found = codes(format!("{alias}0 = {first}\n{chain}{user}"));
+        // The `llvm` dialect has no tuples.
+        found.retain(|code| !(link.starts_with("tuple") && code == "lower/not-lowered"));
         let may_be_refused = count > MAX_NESTING as usize;
         assert!(found.iter().all(|code| may_be_refused && code.starts_with("limit/")), "{link}: {found:?}");
     }

@@ -94,3 +94,16 @@ func.func @whole(%i: index, %flag: ui8) -> (ui8 {llvm.noundef}) attributes {llvm
 ^done:
   return %last : ui8
 }
+// -----
+// No function can be called from inside an op that is not registered.
+func.func @hidden(%host: !llvm.ptr) {
+  "other.region"() ({ // warning: unchecked/op // note: lower/not-lowered
+    %buffer = memref.alloc() : memref<4xf32>
+    %device = acc.use_device varPtr(%host : !llvm.ptr) varType(f32) -> !llvm.ptr
+    acc.host_data dataOperands(%device : !llvm.ptr) {
+      acc.terminator
+    }
+    llvm.unreachable
+  }) : () -> ()
+  return
+}

@@ -24,8 +24,12 @@ struct Additions {
 }
 
 /// The module that an op's symbols are looked up in.
+///
+/// MLIR finds no symbol from inside an unregistered op of one region, and an unknown op in the generic form may be one.
 pub(super) fn table_of(module: &Module, op: OpId) -> Option<OpId> {
-    module.ancestors(op).find(|&ancestor| module[ancestor].has_trait("symbol-table"))
+    let hides_symbols = |op: &Operation| op.def.is_none() && op.unread.is_none() && op.regions.len() == 1;
+    let mut outwards = module.ancestors(op).take_while(|&ancestor| !hides_symbols(&module[ancestor]));
+    outwards.find(|&ancestor| module[ancestor].has_trait("symbol-table"))
 }
 
 pub(super) fn reference(module: &mut Module, name: Symbol) -> AttrId {

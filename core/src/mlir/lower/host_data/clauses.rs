@@ -4,6 +4,7 @@ use crate::diagnostic::Diagnostic;
 use crate::mlir::ir::*;
 use crate::mlir::lower::rewriter::values;
 use crate::mlir::lower::rules;
+use crate::mlir::lower::symbols::table_of;
 use crate::mlir::lower::types::TypeConverter;
 use alloc::vec::Vec;
 use hashbrown::HashMap;
@@ -27,15 +28,17 @@ pub(super) fn is_if_present(module: &Module, construct: OpId) -> bool {
     module.attribute(&module[construct], "ifPresent").is_some()
 }
 
-/// Not if the address in a clause is out of reach, nor if the body has arguments, since nothing gives them values.
+/// Not if the runtime or the address in a clause is out of reach, nor if the body has arguments, since nothing gives
+/// them values.
 pub(super) fn is_lowered(module: &mut Module, types: &mut TypeConverter, construct: OpId) -> bool {
+    let can_call = table_of(module, construct).is_some();
     let clauses = values(module[construct].group("dataClauseOperands"));
     let has_arguments = module.entry(&module[construct], 0).is_some_and(|entry| !module[entry].arguments.is_empty());
     let has_address = |clause: ValueId| {
         let ty = module[clause].ty;
         matches!(module[ty], Type::Pointer(_)) || types.layout(module, ty).is_some()
     };
-    !has_arguments && clauses.into_iter().all(has_address)
+    can_call && !has_arguments && clauses.into_iter().all(has_address)
 }
 
 /// The clauses by their results.
