@@ -39,6 +39,7 @@ test("the name, the colours and the comment key follow the language of the text"
   await app.setText(LOOP);
   await expect(shownLanguage(app)).toHaveText("MLIR (auto)");
   await expect(app.source.locator(".wl-file-name")).toHaveText("warp-sum.mlir");
+  await app.segment("Stage", "Input").click();
   for (const view of [app.editor, app.listing]) {
     await expect(view.locator(".tok-typeName", { hasText: "memref" }).first()).toBeVisible();
   }
@@ -87,7 +88,7 @@ test("each step is listed with its diff, leads back to the source, and is drawn"
 
   await app.segment("Stage", "Branches").click();
   await expect(app.removed.filter({ hasText: "scf.for" })).toBeVisible();
-  await expect(app.counts).toContainText("branches 0 → 1");
+  await expect(app.counts).toContainText("blocks 2 → 4");
   await expect(app.svg).toContainText("cf.cond_br");
   await app.added.filter({ hasText: "cf.cond_br" }).click();
   await expect(app.editor.locator(".cm-activeLine")).toContainText("scf.for");
