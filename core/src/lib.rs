@@ -19,6 +19,7 @@ pub mod graph;
 pub mod intern;
 pub mod limits;
 pub mod llvm;
+pub mod mim;
 pub mod mlir;
 mod pipeline;
 pub mod report;

@@ -1,0 +1,4 @@
+//! Mim, the language of MimIR: its syntax, the check of memory tokens, and the lowering of kernels.
+
+pub mod ast;
+pub mod flow;
