@@ -75,6 +75,8 @@ pub enum Stage {
     /// The parsed IR, printed again.
     #[default]
     Input,
+    /// Mim's launched kernels, as LLVM IR.
+    Kernels,
     /// With the values and launch sizes in place.
     Replaced,
     /// After folding.

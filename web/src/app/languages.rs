@@ -70,6 +70,7 @@ pub fn file_name(name: &str, stage: Stage, language: Language) -> String {
 
 pub fn stage_suffix(stage: Stage) -> &'static str {
     match stage {
+        Stage::Kernels => ".kernels",
         Stage::Replaced => ".replaced",
         Stage::Folded => ".folded",
         Stage::ControlFlow => ".control-flow",
