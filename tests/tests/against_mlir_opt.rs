@@ -12,7 +12,7 @@ use warplens_tests::{cases, check_as, describe, edits, in_language, lower};
 fn main() -> ExitCode {
     let mut trials = Vec::new();
     for case in cases::of(Language::Mlir) {
-        if ["valid/", "example "].iter().any(|start| case.name.starts_with(start)) && case.text.lines().count() > 20 {
+        if (case.expected.is_met_by(&[]) || case.name.starts_with("example ")) && case.text.lines().count() > 20 {
             let (case, name) = (case.clone(), format!("edits of {}", case.name));
             trials.push(trial_with("mlir-opt", name, move |opt| {
                 edits::hold(&case, |text| same_verdict(&opt, text).map(drop))
