@@ -2,3 +2,4 @@
 
 pub mod ast;
 pub mod flow;
+pub mod plugins;

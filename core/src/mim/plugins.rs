@@ -1,0 +1,168 @@
+//! The members of the `mem`, `gpu` and `core` plugins that Warplens knows, in the spellings of every version.
+
+pub const HOST: u32 = 0;
+pub const GLOBAL: u32 = 1;
+pub const SHARED: u32 = 3;
+pub const CONSTANT: u32 = 4;
+pub const LOCAL: u32 = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Member {
+    /// `mem.M`, which takes the address space.
+    Token,
+    /// Such as `gpu.GlobalM`.
+    TokenOf(u32),
+    /// `mem.Ptr`, which takes the pointee and the address space.
+    Pointer,
+    /// Such as `gpu.GlobalPtr`, which takes the pointee.
+    PointerIn(u32),
+    /// Such as `gpu.addr_space_global`.
+    Space(u32),
+    Char,
+    Str,
+
+    Load,
+    Store,
+    Alloc,
+    Malloc,
+    Free,
+    Slot,
+    Mslot,
+    Lea,
+    Remem,
+    Fresh,
+
+    Stream,
+    DefaultStream,
+    Init,
+    Deinit,
+    StreamInit,
+    /// `gpu.stream_sync` and `gpu.stream_deinit`.
+    StreamWait,
+    WithStreams,
+    DeviceAlloc,
+    DeviceFree,
+    /// To the device or to the host.
+    Copy,
+    AllocCopy,
+    BufferAllocCopy,
+    SyncWorkItems,
+    SyncedScope,
+    Launch,
+
+    Bitcast,
+    /// `core.wrap.add` and the like: a mode, then two operands.
+    Wrap,
+    /// `core.icmp.e` and the like.
+    Compare,
+    /// `core.div.sdiv` and the like: a token and two operands.
+    Divide,
+    /// `core.select (condition, then, else)`
+    Select,
+    /// `core.nat.add` and the like.
+    NatArithmetic,
+    /// Any other member of `core` or `math` that gives a number, after so many applications.
+    Arithmetic(u8),
+}
+
+/// `path` is written in full, with or without its `%`: `gpu.alloc.block`.
+pub fn find(path: &str) -> Option<Member> {
+    let (plugin, rest) = path.trim_start_matches('%').split_once('.')?;
+    let (name, tag) = rest.split_once('.').map_or((rest, None), |(name, tag)| (name, Some(tag)));
+    Some(match (plugin, name, tag) {
+        ("mem" | "core", "M", None) => Member::Token,
+        ("mem" | "core", "Ptr", None) => Member::Pointer,
+        ("mem", _, None) => of_mem(name)?,
+        ("gpu", _, None) => of_gpu(name).or_else(|| transfer(name.trim_end_matches("_async")))?,
+        ("gpu", _, Some("block" | "asyn")) => transfer(name)?,
+        ("core", "bitcast", None) => Member::Bitcast,
+        ("core", "select", None) => Member::Select,
+        ("core", "wrap", Some(_)) => Member::Wrap,
+        ("core", "icmp", Some(_)) => Member::Compare,
+        ("core", "div", Some(_)) => Member::Divide,
+        ("core", "nat", Some(_)) => Member::NatArithmetic,
+        ("core", "idx2nat", None) | ("core", "ncmp" | "shr" | "extrema" | "trait", Some(_)) => Member::Arithmetic(1),
+        ("core", "bit1" | "bit2" | "conv", Some(_)) => Member::Arithmetic(2),
+        ("core", "idx", None) => Member::Arithmetic(3),
+        ("math", "arith" | "cmp" | "conv" | "extrema" | "tri" | "rt" | "exp" | "er" | "gamma" | "round", Some(_))
+        | ("math", "minus" | "pow" | "abs", None) => Member::Arithmetic(2),
+        _ => return None,
+    })
+}
+
+fn of_mem(name: &str) -> Option<Member> {
+    Some(match name {
+        "Ptr0" => Member::PointerIn(HOST),
+        "Char" => Member::Char,
+        "Str" => Member::Str,
+        "load" => Member::Load,
+        "store" => Member::Store,
+        "alloc" => Member::Alloc,
+        "malloc" => Member::Malloc,
+        "free" => Member::Free,
+        "slot" => Member::Slot,
+        "mslot" => Member::Mslot,
+        "lea" => Member::Lea,
+        "remem" => Member::Remem,
+        "fresh" => Member::Fresh,
+        _ => return None,
+    })
+}
+
+fn of_gpu(name: &str) -> Option<Member> {
+    Some(match name {
+        "GlobalM" => Member::TokenOf(GLOBAL),
+        "SharedM" => Member::TokenOf(SHARED),
+        "ConstM" => Member::TokenOf(CONSTANT),
+        "LocalM" => Member::TokenOf(LOCAL),
+        "GlobalPtr" => Member::PointerIn(GLOBAL),
+        "SharedPtr" => Member::PointerIn(SHARED),
+        "ConstPtr" => Member::PointerIn(CONSTANT),
+        "LocalPtr" => Member::PointerIn(LOCAL),
+        "addr_space_global" => Member::Space(GLOBAL),
+        "addr_space_shared" => Member::Space(SHARED),
+        "addr_space_const" => Member::Space(CONSTANT),
+        "addr_space_local" => Member::Space(LOCAL),
+        "Stream" => Member::Stream,
+        "default_stream" | "DefaultStream" => Member::DefaultStream,
+        "init" | "auto_init" => Member::Init,
+        "deinit" | "auto_deinit" => Member::Deinit,
+        "stream_init" => Member::StreamInit,
+        "stream_sync" | "stream_deinit" => Member::StreamWait,
+        "with_streams" => Member::WithStreams,
+        "buf_alloc_copy" => Member::BufferAllocCopy,
+        "buf_copy_to_host" => Member::Copy,
+        "sync_work_items" => Member::SyncWorkItems,
+        "synced_scope" => Member::SyncedScope,
+        "launch" | "launch_with_smem" => Member::Launch,
+        _ => return None,
+    })
+}
+
+/// These come as `.block` and `.asyn`, and in April 2026 plain and with `_async`.
+fn transfer(name: &str) -> Option<Member> {
+    Some(match name {
+        "alloc" => Member::DeviceAlloc,
+        "free" => Member::DeviceFree,
+        "copy_to_device" | "copy_to_host" => Member::Copy,
+        "alloc_copy" => Member::AllocCopy,
+        _ => return None,
+    })
+}
+
+/// Whether `path`, such as `gpu` or `core.wrap`, is a module with members that [`find`] knows.
+pub fn is_module(path: &str) -> bool {
+    matches!(path, "mem" | "gpu" | "core" | "math") || find(&alloc::format!("{path}.block")).is_some()
+}
+
+/// "host", "global"…
+pub fn space_name(space: u32) -> Option<&'static str> {
+    Some(match space {
+        HOST => "host",
+        GLOBAL => "global",
+        SHARED => "shared",
+        CONSTANT => "constant",
+        LOCAL => "local",
+        _ => return None,
+    })
+}
