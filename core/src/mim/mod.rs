@@ -2,4 +2,7 @@
 
 pub mod ast;
 pub mod flow;
+mod parse;
 pub mod plugins;
+
+pub use parse::{Parsed, parse};

@@ -3,7 +3,6 @@
 use super::rules;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::request::Language;
-use alloc::format;
 
 type LineTest = fn(&str) -> bool;
 
@@ -63,11 +62,17 @@ fn is_mim(line: &str) -> bool {
     line.starts_with("/*") || KEYWORDS.contains(&first_word(line.strip_prefix('.').unwrap_or(line)).0)
 }
 
-pub(super) fn unsupported(language: Language) -> Diagnostic {
-    let message =
-        format!("this is taken for {}, which Warplens does not read yet: nothing was checked", language.title());
-    Diagnostic::new(&rules::LANGUAGE, Span::default(), message)
-        .help("If it is LLVM IR, put `; warplens: --language llvm` on its first line.")
+/// A warning, if text that is to be read as Mim starts as LLVM IR does and no Mim can.
+pub(super) fn mistaken_for_mim(text: &str) -> Option<Diagnostic> {
+    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    // In Mim `;` starts no comment, so a declaration may follow it.
+    let is_comment = |line: &str| line.strip_prefix(';').is_some_and(|rest| !is_mim(rest.trim_start()));
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with("//") && !is_comment(line))?;
+    let message = "this is to be read as Mim, but it starts as LLVM IR does: nothing was checked";
+    (is_llvm(first) && !first.starts_with(';')).then(|| {
+        Diagnostic::new(&rules::LANGUAGE, Span::default(), message)
+            .help("If it is LLVM IR, put `; warplens: --language llvm` on its first line.")
+    })
 }
 
 #[cfg(test)]

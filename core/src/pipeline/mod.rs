@@ -6,6 +6,7 @@ mod graph;
 mod language;
 mod listing;
 mod llvm;
+mod mim;
 mod mlir;
 pub mod rules;
 mod target;
@@ -27,7 +28,7 @@ pub fn analyze(text: &str, request: &Request) -> Report {
     match run.report.options.language.unwrap_or_default() {
         Language::Llvm => run.llvm(),
         Language::Mlir => run.mlir(),
-        other => run.diagnostics.push(language::unsupported(other)),
+        Language::Mim => run.mim(),
     }
     run.finish()
 }
