@@ -180,6 +180,34 @@ pub struct FunctionStructure {
     pub blocks: Vec<BlockStructure>,
     /// Nested cycles are listed flat, parents first.
     pub cycles: Vec<CycleStructure>,
+    /// `host` or `device`, for Mim as it is written. That has steps in place of blocks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<StepStructure>,
+}
+
+/// Something that takes or gives memory tokens.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepStructure {
+    /// `entry`, `operation`, `call`, `launch` or `return`.
+    pub kind: String,
+    pub text: String,
+    pub line: u32,
+    /// The function that is called or launched, if it is one of those listed.
+    pub target: Option<String>,
+    pub takes: Vec<TokenStructure>,
+    pub gives: Vec<TokenStructure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TokenStructure {
+    /// May be empty.
+    pub name: String,
+    /// The address space. Absent if it is not a literal.
+    pub space: Option<u32>,
+    /// It must not be here.
+    pub offending: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

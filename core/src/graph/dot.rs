@@ -13,7 +13,7 @@ use core::fmt::{self, Display, Write};
 const LONGEST_TEXT: usize = 120;
 
 /// Shows as part of a quoted label. Graphviz reads both backslash escapes and entities there.
-struct Quoted<'a>(&'a str);
+pub(super) struct Quoted<'a>(pub &'a str);
 
 impl Display for Quoted<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {

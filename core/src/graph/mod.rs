@@ -2,6 +2,7 @@
 //!
 //! `docs/graph.md` says how to read the picture and how it is laid out.
 
+pub mod boundary;
 mod card;
 mod diagram;
 mod dot;

@@ -22,7 +22,7 @@ pub struct Hue {
 
 pub const ERROR: Hue = Hue { class: "error", ink: "#c81e2b", tint: "#fde7e8" };
 const WARNING: Hue = Hue { class: "warning", ink: "#8f5a00", tint: "#fdf1d3" };
-const NOTE: Hue = Hue { class: "note", ink: DIM, tint: "#eef1f5" };
+pub const NOTE: Hue = Hue { class: "note", ink: DIM, tint: "#eef1f5" };
 
 /// None is red, which faults have to themselves.
 const TOKENS: [Hue; 6] = [
@@ -35,7 +35,11 @@ const TOKENS: [Hue; 6] = [
 ];
 
 pub fn of_token(token: TokenId) -> Hue {
-    TOKENS[token.index() % TOKENS.len()]
+    nth(token.index())
+}
+
+pub fn nth(index: usize) -> Hue {
+    TOKENS[index % TOKENS.len()]
 }
 
 pub fn of_severity(severity: Severity) -> Hue {

@@ -67,6 +67,8 @@ pub fn structure(
         name: function.into(),
         blocks: graph.blocks().map(block).collect(),
         cycles: cycles.iter().map(cycle).collect(),
+        side: None,
+        steps: Vec::new(),
     }
 }
 

@@ -1,8 +1,10 @@
 //! Mim, the language of MimIR: its syntax, the check of memory tokens, and the lowering of kernels.
 
 pub mod ast;
+mod diagram;
 pub mod flow;
 mod parse;
 pub mod plugins;
 
+pub use diagram::graph_view;
 pub use parse::{Parsed, parse};

@@ -8,7 +8,7 @@ use crate::graph::geometry::{Point, Rect};
 use crate::graph::palette::{self, BORDER, DIM, IRREDUCIBLE, PAPER};
 use crate::graph::scene::Scene;
 use crate::graph::text::{self, Xml};
-use crate::graph::{Lines, Role, Row, put};
+use crate::graph::{Fault, Lines, Role, Row, put};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -86,12 +86,9 @@ fn draw_title(out: &mut String, scene: &Scene, id: BlockId) {
 }
 
 fn draw_row(out: &mut String, scene: &Scene, row: &Row, band: Rect, x: i32) {
-    let (Lines { first, last }, y) = (row.lines, band.top + 12);
-    let worst = row.faults.iter().map(|fault| fault.severity).min().map(palette::of_severity);
-    put!(out, r#"<g class="row" data-line="{first}" data-end-line="{last}">"#);
-    let (class, fill) = worst.map_or(("clear", "none"), |hue| (hue.class, hue.tint));
-    put!(out, r#"<rect class="band {class}" {} fill="{fill}" pointer-events="all"/>"#, Area(band.grown(-1, 0)));
-    let is_minor = row.role == Role::Other && worst.is_none();
+    let y = band.top + 12;
+    open_row(out, row.lines, &row.faults, band);
+    let is_minor = row.role == Role::Other && row.faults.is_empty();
     put!(out, r#"<text x="{x}" y="{y}""#);
     if is_minor {
         put!(out, r#" class="dim" fill="{DIM}""#);
@@ -113,27 +110,28 @@ fn draw_row(out: &mut String, scene: &Scene, row: &Row, band: Rect, x: i32) {
         put!(out, r#"fill="{}">{}</text>"#, hue.ink, Xml(&name));
     }
     for (fault, index) in row.faults.iter().zip(0..) {
-        let middle = band.top + ROW_HEIGHT + CAPTION_HEIGHT * index + 5;
-        open_fault(out, fault);
-        put!(
-            out,
-            r#"{}<text class="ink" x="{}" y="{}" "#,
-            Badge(Point { x: x + 5, y: middle }, fault.severity),
-            x + 15,
-            middle + 3
-        );
-        let ink = palette::of_severity(fault.severity).ink;
-        put!(
-            out,
-            r#"font-size="{}" font-weight="700" fill="{ink}">{}</text></g>"#,
-            SMALL_FONT + 1,
-            Xml(&fault.caption())
-        );
+        caption(out, fault, Point { x, y: band.top + ROW_HEIGHT + CAPTION_HEIGHT * index + 5 });
     }
     put!(out, "</g>");
 }
 
-fn pill(out: &mut String, class: &str, middle: Point, label: &str, line: &str, ink: &str) {
+/// Opens the group of a row, and draws its band.
+pub fn open_row(out: &mut String, Lines { first, last }: Lines, faults: &[Fault], band: Rect) {
+    let worst = faults.iter().map(|fault| fault.severity).min().map(palette::of_severity);
+    put!(out, r#"<g class="row" data-line="{first}" data-end-line="{last}">"#);
+    let (class, fill) = worst.map_or(("clear", "none"), |hue| (hue.class, hue.tint));
+    put!(out, r#"<rect class="band {class}" {} fill="{fill}" pointer-events="all"/>"#, Area(band.grown(-1, 0)));
+}
+
+/// A fault's badge and name, from the middle of their left end.
+pub fn caption(out: &mut String, fault: &Fault, Point { x, y }: Point) {
+    let (badge, ink) = (Badge(Point { x: x + 5, y }, fault.severity), palette::of_severity(fault.severity).ink);
+    open_fault(out, fault);
+    put!(out, r#"{badge}<text class="ink" x="{}" y="{}" font-size="{}" "#, x + 15, y + 3, SMALL_FONT + 1);
+    put!(out, r#"font-weight="700" fill="{ink}">{}</text></g>"#, Xml(&fault.caption()));
+}
+
+pub fn pill(out: &mut String, class: &str, middle: Point, label: &str, line: &str, ink: &str) {
     let rect = Rect::new(middle, 0, 0).grown(card::label_width(label) / 2, 6);
     put!(out, r#"<g class="{class}"><rect {} rx="6" fill="{PAPER}" stroke="{line}"/>"#, Area(rect));
     put!(out, r#"<text x="{}" y="{}" text-anchor="middle" font-size="{SMALL_FONT}" "#, middle.x, middle.y + 3);

@@ -4,6 +4,7 @@
 //! `static/graph.css` overrides them by class. Blocks, rows and faults carry `data-line` for the page.
 
 mod blocks;
+pub(super) mod boundary;
 mod shapes;
 mod tokens;
 
@@ -33,13 +34,16 @@ pub fn to_svg(diagram: &Diagram) -> String {
             open(out, scene.layout.bounds, &format!("Convergence graph of {}", diagram.name));
             draw(out, &scene);
         }
-        Err(_) => {
-            let message = format!("Too large to draw: {} blocks. The DOT export has them all.", diagram.blocks.len());
-            open(out, Rect::new(Point::default(), super::text::width(&message, card::FONT), 20), &message);
-            put!(out, r#"<text class="dim" y="14" fill="{DIM}">{message}</text>"#);
-        }
+        Err(_) => too_large(out, diagram.blocks.len(), "blocks"),
     }
     svg + "</svg>\n"
+}
+
+/// Opens a picture that only says why there is none.
+fn too_large(out: &mut String, count: usize, things: &str) {
+    let message = format!("Too large to draw: {count} {things}. The DOT export has them all.");
+    open(out, Rect::new(Point::default(), super::text::width(&message, card::FONT), 20), &message);
+    put!(out, r#"<text class="dim" y="14" fill="{DIM}">{message}</text>"#);
 }
 
 fn open(out: &mut String, bounds: Rect, label: &str) {

@@ -48,13 +48,14 @@ impl Display for Path<'_> {
     }
 }
 
-/// Path data for the head at the end of a route, which points down or, from the gutter, left.
+/// Path data for the head at the end of a route, which points down, left or right.
 pub struct Arrowhead<'a>(pub &'a [Point]);
 
 impl Display for Arrowhead<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match self.0 {
             [.., before, tip] if before.x == tip.x => write!(out, "M{} {}l-3.5-7h7z", tip.x, tip.y),
+            [.., before, tip] if before.x < tip.x => write!(out, "M{} {}l-7-3.5v7z", tip.x, tip.y),
             [.., tip] => write!(out, "M{} {}l7-3.5v7z", tip.x, tip.y),
             [] => Ok(()),
         }

@@ -1,0 +1,36 @@
+//! Which step each finding is drawn at.
+
+use crate::graph::{Fault, view};
+use crate::mim::flow::{Flow, Function, Step, StepKind};
+use crate::report::Finding;
+use alloc::vec::Vec;
+
+/// How many of the steps that start before a finding may be asked whether they hold it.
+const MOST_ENCLOSING: usize = 16;
+const RETURNS_DEVICE_MEM: &str = "mim/main-returns-device-mem";
+
+pub fn offends(step: &Step) -> bool {
+    step.gives.iter().chain(step.takes.iter().map(|taken| &taken.token)).any(|token| token.is_offending)
+}
+
+/// For each step of the function. A finding that lies in none is shown at the first, which stands for the function.
+pub fn of_steps(flow: &Flow, function: &Function, findings: &[Finding]) -> Vec<Vec<Fault>> {
+    let step = |index: usize| &flow.steps[function.steps[index]];
+    let mut by_start: Vec<usize> = (0..function.steps.len()).collect();
+    by_start.sort_by_key(|&index| (step(index).span.start, u32::MAX - step(index).span.end));
+    let bad_return = by_start.iter().copied().find(|&at| step(at).kind == StepKind::Return && offends(step(at)));
+
+    let mut found: Vec<Vec<Finding>> = alloc::vec![Vec::new(); function.steps.len()];
+    for finding in view::starting_in(findings, function.span) {
+        let offset = finding.location.bytes.start;
+        let before = &by_start[..by_start.partition_point(|&index| step(index).span.start <= offset)];
+        let holders = before.iter().rev().take(MOST_ENCLOSING).copied().filter(|&at| offset < step(at).span.end);
+        // A token in a launch's arguments may lie in a step of its own, but the launch is what breaks the rule.
+        let offender = holders.clone().find(|&at| finding.code.starts_with("mim/") && offends(step(at)));
+        // This finding points at the signature, but the token leaves at a `return`.
+        let leaving = bad_return.filter(|_| finding.code == RETURNS_DEVICE_MEM);
+        let index = leaving.or(offender).or(holders.clone().next()).unwrap_or(0);
+        found.get_mut(index).into_iter().for_each(|list| list.push(finding.clone()));
+    }
+    found.iter().map(|findings| view::faults(findings, |_| None)).collect()
+}
