@@ -68,6 +68,11 @@ pub(super) fn write_with_bare(
     })
 }
 
+/// In these clauses MLIR 22 cannot read a list of devices with no values after it.
+fn needs_values(s: &Shower, group: &str, bare: &str) -> bool {
+    !s.op.group(group).is_empty() || items(s, bare).iter().any(|&device| s.module.attrs.keyword(device) != Some("none"))
+}
+
 /// `([devices])`, or nothing.
 pub const LIST: Directive = Directive {
     read: |r, names| read_with_bare(r, names[0], |r| Err(r.expected("a list of device types"))),
@@ -94,7 +99,7 @@ fn write_values(s: &mut Shower, names: Names) -> Option<()> {
 /// The third name is that of the devices for which it is bare.
 pub const VALUES_OR_KEYWORD: Directive = Directive {
     read: |r, names| read_with_bare(r, names[2], |r| read_values(r, names)),
-    write: |s, names| write_with_bare(s, names[2], !s.op.group(names[0]).is_empty(), |s| write_values(s, names)),
+    write: |s, names| write_with_bare(s, names[2], needs_values(s, names[0], names[2]), |s| write_values(s, names)),
 };
 
 /// `{%a : A, %b : B} [device], …`. The third name is that of the sizes. `start` reads what comes first in each.
@@ -145,7 +150,7 @@ pub const WAIT: Directive = Directive {
         })
     },
     write: |s, names| {
-        write_with_bare(s, names[4], !s.op.group(names[0]).is_empty(), |s| {
+        write_with_bare(s, names[4], needs_values(s, names[0], names[4]), |s| {
             write_lists(s, names, |s, value, position, is_first| {
                 if is_first && s.module.attrs.integer(*items(s, names[3]).get(position)?)? != 0 {
                     s.spaced().put("devnum:");
