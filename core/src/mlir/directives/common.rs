@@ -114,7 +114,10 @@ pub(super) fn arrow_results(s: &mut Shower) -> Option<()> {
         return Some(());
     }
     s.literal("->");
-    s.enclosed("()", |s| Some(s.types(s.result_types())))
+    s.enclosed("()", |s| {
+        let _: () = s.types(s.result_types());
+        Some(())
+    })
 }
 
 /// The type of the result, with that of the condition before it unless that is `i1`.
@@ -158,7 +161,8 @@ pub(super) fn write_mixed(s: &mut Shower, brackets: &str, group: &str, numbers: 
 pub(super) fn write_marked(s: &mut Shower, operands: &[Operand], numbers: &[i64], mark: i64) -> Option<()> {
     let mut values = operands.chunks(1);
     s.list(numbers, |s, &number| {
-        Some(if number == mark { s.values(values.next()?) } else { s.spaced().display(number) })
+        let _: () = if number == mark { s.values(values.next()?) } else { s.spaced().display(number) };
+        Some(())
     })?;
     values.next().is_none().then_some(())
 }

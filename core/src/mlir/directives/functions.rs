@@ -153,7 +153,8 @@ fn write_signature(s: &mut Shower, _: Names) -> Option<()> {
     s.enclosed("()", |s| {
         match named {
             Some(named) => s.list(named.get(..inputs.len())?.iter().zip(all), |s, (&value, entries)| {
-                Some(s.spaced().argument(value, entries))
+                let _: () = s.spaced().argument(value, entries);
+                Some(())
             }),
             None => s.list(inputs.iter().zip(all), write_annotated),
         }?;

@@ -30,7 +30,10 @@ pub const ASYNC: Directive = Directive {
         let tokens = s.op.group(names[1]);
         if !tokens.is_empty() {
             s.space();
-            s.enclosed("[]", |s| Some(s.values(tokens)))?;
+            s.enclosed("[]", |s| {
+                let _: () = s.values(tokens);
+                Some(())
+            })?;
         }
         Some(())
     },
@@ -40,7 +43,14 @@ pub const HANDLER: Directive = Directive {
     read: |r, names| {
         if r.at("<") { r.enclosed("<>", |p| p.attribute()).map(|value| r.set(names[0], value)) } else { Ok(()) }
     },
-    write: |s, names| s.get(names[0]).map_or(Some(()), |value| s.enclosed("<>", |s| Some(s.spaced().attr(value)))),
+    write: |s, names| {
+        s.get(names[0]).map_or(Some(()), |value| {
+            s.enclosed("<>", |s| {
+                let _: () = s.spaced().attr(value);
+                Some(())
+            })
+        })
+    },
 };
 
 /// The type of all sizes of a launch, if it is not `index`.
@@ -73,7 +83,12 @@ pub const KERNEL_OPERANDS: Directive = Directive {
 };
 
 pub const KERNEL_MARK: Directive = Directive {
-    read: |r, _| Ok(r.eat("kernel").then(|| r.set("gpu.kernel", AttrId::UNIT)).unwrap_or_default()),
+    read: |r, _| {
+        if r.eat("kernel") {
+            r.set("gpu.kernel", AttrId::UNIT);
+        }
+        Ok(())
+    },
     write: |s, _| s.take("gpu.kernel").map_or(Some(()), |mark| (mark == AttrId::UNIT).then(|| s.literal("kernel"))),
 };
 
@@ -116,13 +131,17 @@ fn write_launch_sizes(s: &mut Shower, _: Names) -> Option<()> {
     let arguments = s.entry_arguments()?;
     for (keyword, group, ids, sizes) in LEVELS.into_iter().skip(usize::from(s.op.operand("clusterSizeX").is_none())) {
         s.literal(keyword);
-        s.bracketed("()", arguments.get(ids..ids + 3)?, |s, &id| Some(s.spaced().value_name(id)))?;
+        s.bracketed("()", arguments.get(ids..ids + 3)?, |s, &id| {
+            let _: () = s.spaced().value_name(id);
+            Some(())
+        })?;
         s.literal("in");
         s.space();
         s.bracketed("()", arguments.get(sizes..sizes + 3)?.iter().zip(AXES), |s, (&size, axis)| {
             s.spaced().value_name(size);
             s.literal("=");
-            Some(s.values(&[s.op.operand(&format!("{group}{axis}"))?]))
+            let _: () = s.values(&[s.op.operand(&format!("{group}{axis}"))?]);
+            Some(())
         })?;
     }
     Some(())
@@ -166,7 +185,10 @@ fn write_attributions(s: &mut Shower, _: Names) -> Option<()> {
     {
         let all = annotations(s, attributes, arguments.len())?;
         s.literal(keyword);
-        s.bracketed("()", arguments.iter().zip(all), |s, (&value, entries)| Some(s.spaced().argument(value, entries)))?;
+        s.bracketed("()", arguments.iter().zip(all), |s, (&value, entries)| {
+            let _: () = s.spaced().argument(value, entries);
+            Some(())
+        })?;
     }
     Some(())
 }

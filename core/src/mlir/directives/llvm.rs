@@ -26,7 +26,10 @@ pub const CALLEE: Directive = Directive {
             Some(callee) => s.spaced().attr(callee),
             None => s.values(operands.split_off(..1)?),
         }
-        s.enclosed("()", |s| Some(s.values(operands)))
+        s.enclosed("()", |s| {
+            let _: () = s.values(operands);
+            Some(())
+        })
     },
 };
 

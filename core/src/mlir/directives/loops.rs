@@ -49,7 +49,8 @@ fn write_assignments(s: &mut Shower, arguments: &[ValueId], starts: &[Operand]) 
     s.bracketed("()", arguments.iter().zip(starts), |s, (&argument, &start)| {
         s.spaced().value_name(argument);
         s.literal("=");
-        Some(s.values(&[start]))
+        let _: () = s.values(&[start]);
+        Some(())
     })
 }
 
@@ -101,7 +102,10 @@ fn read_counters(r: &mut Reader) -> Parse {
 fn write_counters<'m>(s: &mut Shower<'_, 'm>, count: usize) -> Option<&'m [ValueId]> {
     let (counters, rest) = s.entry_arguments()?.split_at_checked(count)?;
     s.space();
-    s.bracketed("()", counters, |s, &counter| Some(s.spaced().value_name(counter)))?;
+    s.bracketed("()", counters, |s, &counter| {
+        let _: () = s.spaced().value_name(counter);
+        Some(())
+    })?;
     Some(rest)
 }
 
@@ -127,7 +131,10 @@ fn write_parallel(s: &mut Shower, _: Names) -> Option<()> {
     FOR_BOUNDS.into_iter().try_for_each(|(before, group)| {
         s.literal(before);
         s.space();
-        s.enclosed("()", |s| Some(s.values(s.op.group(group))))
+        s.enclosed("()", |s| {
+            let _: () = s.values(s.op.group(group));
+            Some(())
+        })
     })
 }
 
@@ -212,7 +219,10 @@ fn write_acc_loop(s: &mut Shower, _: Names) -> Option<()> {
     if !s.op.group("step").is_empty() {
         let counters = s.entry_arguments().filter(|counters| counters.len() == s.op.group("step").len())?;
         s.literal("control");
-        s.bracketed("()", counters, |s, &counter| Some(s.spaced().argument(counter, &[])))?;
+        s.bracketed("()", counters, |s, &counter| {
+            let _: () = s.spaced().argument(counter, &[]);
+            Some(())
+        })?;
         for (before, group) in ACC_BOUNDS {
             s.literal(before);
             s.space();

@@ -48,8 +48,13 @@ pub const GLOBAL: Directive = Directive {
     },
 };
 
-pub const RESULTS_AS_OPERANDS: Directive =
-    Directive { read: |r, _| Ok(r.set_result_types(r.types_of("operands").into())), write: write_nothing };
+pub const RESULTS_AS_OPERANDS: Directive = Directive {
+    read: |r, _| {
+        let _: () = r.set_result_types(r.types_of("operands").into());
+        Ok(())
+    },
+    write: write_nothing,
+};
 
 /// A pointer plus many offsets is many pointers.
 pub const MOVED_POINTER: Directive = Directive {
@@ -102,7 +107,10 @@ fn write_transfer(s: &mut Shower, _: Names) -> Option<()> {
         if is_indexed {
             memrefs.push(module.type_of(first));
             let indices = rest.split_off(..module.types.shape(module.type_of(first))?.len())?;
-            s.enclosed("[]", |s| Some(s.values(indices)))?;
+            s.enclosed("[]", |s| {
+                let _: () = s.values(indices);
+                Some(())
+            })?;
         }
         Some(())
     })?;
@@ -110,5 +118,6 @@ fn write_transfer(s: &mut Shower, _: Names) -> Option<()> {
     s.values(rest);
     s.rest(false);
     s.literal(":");
-    Some(s.types(memrefs))
+    s.types(memrefs);
+    Some(())
 }

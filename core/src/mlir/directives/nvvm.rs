@@ -21,7 +21,10 @@ pub const FRAGMENTS: Directive = Directive {
     write: |s, _| {
         MATRICES.into_iter().try_for_each(|(keyword, group, _)| {
             s.literal(keyword);
-            s.enclosed("[]", |s| Some(s.values(s.op.group(group))))
+            s.enclosed("[]", |s| {
+                let _: () = s.values(s.op.group(group));
+                Some(())
+            })
         })
     },
 };

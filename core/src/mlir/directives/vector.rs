@@ -49,10 +49,14 @@ fn write_contraction(s: &mut Shower, _: Names) -> Option<()> {
     s.bracketed("{}", given, |s, (name, value)| {
         s.literals(&[name, "="]);
         if name != "iterator_types" {
-            return Some(s.spaced().attr(value));
+            return {
+                let _: () = s.spaced().attr(value);
+                Some(())
+            };
         }
         s.bracketed("[]", attrs.array(value)?, |s, &each| {
-            Some(s.spaced().display(format_args!("\"{}\"", attrs.keyword(each)?)))
+            let _: () = s.spaced().display(format_args!("\"{}\"", attrs.keyword(each)?));
+            Some(())
         })
     })
 }

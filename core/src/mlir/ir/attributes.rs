@@ -19,6 +19,8 @@ impl AttrId {
     /// What could not be read.
     pub const UNKNOWN: Self = Self(0);
     pub const UNIT: Self = Self(1);
+    /// `#ptr.generic_space`
+    pub const GENERIC_SPACE: Self = Self(2);
 }
 
 pub type NamedAttr = (Symbol, AttrId);
@@ -136,6 +138,7 @@ impl Default for Attrs {
         let mut attrs = Self(Interner::default());
         attrs.intern(Attr::Unknown);
         attrs.intern(Attr::Unit);
+        attrs.intern(Attr::Dialect(Instance { name: "ptr.generic_space", parameters: Vec::new() }));
         attrs
     }
 }

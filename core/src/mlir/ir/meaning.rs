@@ -6,7 +6,7 @@ use crate::mlir::table::{Buildable, Derivation, Kind};
 use smallvec::{SmallVec, smallvec};
 
 impl Module {
-    /// What is unknown or of another dialect may be of any kind that is not builtin.
+    /// What is unknown is of every kind.
     pub fn is_of_kind(&self, value: AttrId, kind: &Kind) -> bool {
         match (kind, &self[value]) {
             (_, Attr::Unknown) | (Kind::Any | Kind::Case(_) | Kind::Word | Kind::Count { .. }, _) => true,
@@ -30,6 +30,7 @@ impl Module {
             (Kind::Typed, attr) => {
                 matches!(attr, Attr::String(..) | Attr::Foreign(..)) || self.attrs.type_of(value).is_some()
             }
+            (Kind::Instance("ub.poison"), Attr::Foreign(..)) => true,
             (Kind::Instance(name), Attr::Dialect(instance)) => instance.name == *name,
             (Kind::NumberedCase(cases, width), Attr::Integer(value, ty)) => {
                 self.types.bits(*ty) == Some(*width)

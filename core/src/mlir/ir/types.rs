@@ -351,7 +351,10 @@ impl Types {
             Type::Integer(_, sign) => *sign == Sign::Signless,
             Type::Float(_) => self.is_llvm_float(ty),
             Type::Vector { shape, .. } => shape.len() == 1,
-            Type::Dialect(instance) => instance.name.starts_with("llvm.") || instance.name == "ptr.ptr",
+            Type::Dialect(pointer) if pointer.name == "ptr.ptr" => {
+                pointer.get("memorySpace") != Some(AttrId::GENERIC_SPACE)
+            }
+            Type::Dialect(instance) => instance.name.starts_with("llvm."),
             Type::Pointer(_) | Type::Array { .. } | Type::Struct(_) | Type::NamedStruct(_) => true,
             Type::Signature { .. } | Type::Target { .. } | Type::Unknown | Type::Foreign(_) => true,
             _ => false,

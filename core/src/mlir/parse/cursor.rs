@@ -25,6 +25,8 @@ pub struct Parser<'a> {
     pub incomplete: bool,
     /// Up to the end of the part.
     pub(super) text: &'a str,
+    /// Where the part starts.
+    start: u32,
     pub(super) current: Lexeme,
     /// Where the token before the current one ends.
     pub(super) last_end: u32,
@@ -49,6 +51,7 @@ impl<'a> Parser<'a> {
             diagnostics: Vec::new(),
             incomplete: false,
             text,
+            start: start as u32,
             current: lexer::next(text, start),
             last_end: start as u32,
             depth: 0,
@@ -133,7 +136,9 @@ impl<'a> Parser<'a> {
     pub fn expected(&self, what: &str) -> Box<Diagnostic> {
         let is_cut_short = self.token() == Token::End || self.current.starts_line && self.at_statement();
         let (span, found) = match self.token() {
-            _ if is_cut_short && self.last_end > 0 => (Span::empty_at(self.last_end), "the end of the line".into()),
+            _ if is_cut_short && self.last_end > self.start => {
+                (Span::empty_at(self.last_end), "the end of the line".into())
+            }
             Token::UnclosedString => (self.span(), "a string with no closing `\"`".into()),
             _ => (self.span(), format!("`{}`", shortened(self.spelling()))),
         };

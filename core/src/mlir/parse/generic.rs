@@ -3,7 +3,7 @@
 use super::operation::TypeList;
 use super::{Parse, Parser};
 use crate::diagnostic::{Span, counted};
-use crate::mlir::ir::{Attr, NamedAttr, OpId};
+use crate::mlir::ir::{Attr, NamedAttr, OpId, TypeId};
 use crate::mlir::rules;
 use crate::mlir::table::{Kind, OpDef, split_evenly};
 use alloc::format;
@@ -96,7 +96,9 @@ impl Parser<'_> {
             return split_evenly(&def.operands, count).ok_or(()).or_else(fault);
         }
         let sizes: Option<SmallVec<[u32; 4]>> = match self.take_segments(op) {
-            Some(Attr::DenseArray(_, sizes)) => sizes.into_iter().map(|size| u32::try_from(size).ok()).collect(),
+            Some(Attr::DenseArray(TypeId::I32, sizes)) => {
+                sizes.into_iter().map(|size| u32::try_from(size).ok()).collect()
+            }
             Some(_) => None,
             None => Some(smallvec::smallvec![0; def.operands.len()]),
         };

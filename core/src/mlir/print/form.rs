@@ -87,7 +87,7 @@ impl<'w, 'm> Shower<'w, 'm> {
                 match attribute.kind {
                     Kind::Unit => {}
                     _ if matches!(element, Element::Qualified(_)) => self.spaced().attr(value),
-                    _ => self.spaced().attr_of(&attribute.kind, value),
+                    _ => self.spaced().apart(|writer| writer.attr_of(&attribute.kind, value)),
                 }
             }
             Element::Variable(Variable::Successor(index)) => {

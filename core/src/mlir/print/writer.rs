@@ -121,9 +121,23 @@ impl<'m> Writer<'m> {
         if self.wants_space && !(text.len() == 1 && clinging.contains(text)) {
             self.put(" ");
         }
-        self.put(text);
+        self.apart(|writer| writer.put(text));
         self.wants_space = !matches!(text, "<" | "(" | "{" | "[");
         self.follows_punctuation = !text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
+    }
+
+    /// Glue is meant for brackets, which may not come. Two words never join.
+    pub(super) fn apart(&mut self, write: impl FnOnce(&mut Self)) {
+        let seam = self.text.len();
+        write(self);
+        if self
+            .text
+            .as_bytes()
+            .get(seam.wrapping_sub(1)..=seam)
+            .is_some_and(|pair| pair.iter().all(u8::is_ascii_alphanumeric))
+        {
+            self.text.insert(seam, ' ');
+        }
     }
 
     pub fn literals(&mut self, texts: &[&str]) {

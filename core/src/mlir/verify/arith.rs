@@ -70,6 +70,6 @@ fn resize(op: &Op, wanted: Ordering, words: &str) -> Verdict {
 fn same_tensor_shape(op: &Op) -> Verdict {
     let (from, to) = (op.input(0), op.output(0));
     let sizes = |ty| if matches!(op.types[ty], Type::Tensor { .. }) { op.shape(ty) } else { &[] };
-    need!(op, sizes(from) == sizes(to), CAST: "keeps the shape, so it cannot go from {} to {}", from, to);
+    need!(op, sizes(from) == sizes(to) && op.types.element(from).is_some() == op.types.element(to).is_some(), CAST: "keeps the shape, so it cannot go from {} to {}", from, to);
     Ok(())
 }

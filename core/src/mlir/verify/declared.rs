@@ -253,6 +253,8 @@ impl Declared<'_> {
             self.among(variables.iter().copied()).collect::<SmallVec<[Typed; 4]>>().into_iter()
         };
         let (how, from, to) = match *relation {
+            // MLIR compares the groups with each other, so one alone says nothing.
+            Relation::Same(ref all) if all.len() < 2 => return Ok(()),
             Relation::Same(ref all) => return self.alike(among(all), "type", |_, _| false),
             Relation::SameElement(ref all) => {
                 return self.alike(among(all), "element type", |a, b| types.scalar(a) == types.scalar(b));

@@ -124,7 +124,9 @@ fn multiply(op: &Op, is_sparse: bool) -> Verdict {
     }
     let sizes =
         op.array("mmaShape").iter().map(|&size| i32::try_from(op.module.attrs.integer(size)?).ok().map(i64::from));
-    let &[m, n, k] = &sizes.collect::<Option<Vec<_>>>().known()?[..] else { return Ok(()) };
+    let &[m, n, k] = &sizes.collect::<Option<Vec<_>>>().known()?[..] else {
+        fail!(op, "needs three sizes in `mmaShape`")
+    };
     let bits = element_bits(op, a)?;
     // A tile is 8 by 8 by `depth`, and each thread holds a row of `packed` elements of it.
     let (depth, packed) = if bits == 64 { (4, 1) } else { (128 / bits, 32 / bits) };

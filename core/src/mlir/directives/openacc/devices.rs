@@ -20,7 +20,10 @@ pub(super) fn read_device(r: &mut Reader) -> Parse<AttrId> {
 pub(super) fn write_device(s: &mut Shower, device: AttrId) -> Option<()> {
     if s.module.attrs.keyword(device)? != "none" {
         s.space();
-        s.enclosed("[]", |s| Some(s.spaced().attr(device)))?;
+        s.enclosed("[]", |s| {
+            let _: () = s.spaced().attr(device);
+            Some(())
+        })?;
     }
     Some(())
 }
@@ -40,9 +43,7 @@ pub(super) fn read_with_bare(r: &mut Reader, bare: &str, values: impl FnOnce(&mu
     enclosed(r, "()", |r| {
         if r.at("[") {
             r.attribute().map(|devices| r.set(bare, devices))?;
-            if !r.eat(",") {
-                return Ok(());
-            }
+            r.expect(",")?;
         }
         values(r)
     })
@@ -58,25 +59,35 @@ pub(super) fn write_with_bare(
     if !has_values && matches!(devices, [only] if s.module.attrs.keyword(*only) == Some("none")) {
         return Some(());
     }
-    (has_values || !devices.is_empty()).then_some(())?;
+    // MLIR 22 cannot read devices with no values after them, and may drop those that have some.
+    (has_values && (devices.is_empty() || !s.op.was_generic)).then_some(())?;
     s.enclosed("()", |s| {
         if !devices.is_empty() {
-            s.bracketed("[]", devices, |s, &device| Some(s.spaced().attr(device)))?;
-            s.literals(&[","][..has_values.into()]);
+            s.bracketed("[]", devices, |s, &device| {
+                let _: () = s.spaced().attr(device);
+                Some(())
+            })?;
+            s.literal(",");
         }
-        if has_values { values(s) } else { Some(()) }
+        values(s)
     })
-}
-
-/// In these clauses MLIR 22 cannot read a list of devices with no values after it.
-fn needs_values(s: &Shower, group: &str, bare: &str) -> bool {
-    !s.op.group(group).is_empty() || items(s, bare).iter().any(|&device| s.module.attrs.keyword(device) != Some("none"))
 }
 
 /// `([devices])`, or nothing.
 pub const LIST: Directive = Directive {
-    read: |r, names| read_with_bare(r, names[0], |r| Err(r.expected("a list of device types"))),
-    write: |s, names| write_with_bare(s, names[0], false, |_| None),
+    read: |r, names| match r.at("(") {
+        true => r.enclosed("()", |p| p.attribute()).map(|devices| r.set(names[0], devices)),
+        false => read_with_bare(r, names[0], |_| Ok(())),
+    },
+    write: |s, names| {
+        let devices = s.get(names[0])?;
+        write_with_bare(s, names[0], false, |_| None).or_else(|| {
+            s.enclosed("()", |s| {
+                let _: () = s.spaced().attr(devices);
+                Some(())
+            })
+        })
+    },
 };
 
 /// `%a : A [device], …`. The names are the group's and the device types'.
@@ -99,7 +110,7 @@ fn write_values(s: &mut Shower, names: Names) -> Option<()> {
 /// The third name is that of the devices for which it is bare.
 pub const VALUES_OR_KEYWORD: Directive = Directive {
     read: |r, names| read_with_bare(r, names[2], |r| read_values(r, names)),
-    write: |s, names| write_with_bare(s, names[2], needs_values(s, names[0], names[2]), |s| write_values(s, names)),
+    write: |s, names| write_with_bare(s, names[2], !s.op.group(names[0]).is_empty(), |s| write_values(s, names)),
 };
 
 /// `{%a : A, %b : B} [device], …`. The third name is that of the sizes. `start` reads what comes first in each.
@@ -146,11 +157,12 @@ pub const WAIT: Directive = Directive {
                 }
                 typed_value(r, names[0])
             })?;
-            Ok(r.set_new(names[3], Attr::Array(marks)))
+            let _: () = r.set_new(names[3], Attr::Array(marks));
+            Ok(())
         })
     },
     write: |s, names| {
-        write_with_bare(s, names[4], needs_values(s, names[0], names[4]), |s| {
+        write_with_bare(s, names[4], !s.op.group(names[0]).is_empty(), |s| {
             write_lists(s, names, |s, value, position, is_first| {
                 if is_first && s.module.attrs.integer(*items(s, names[3]).get(position)?)? != 0 {
                     s.spaced().put("devnum:");

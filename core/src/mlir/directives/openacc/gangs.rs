@@ -23,7 +23,8 @@ pub const OF_LOOP: Directive = Directive {
                 roles.extend(r.module.new_case("acc.gang_arg_type", case));
                 r.expect("=").and_then(|()| typed_value(r, names[0]))
             })?;
-            Ok(r.set_new(names[1], Attr::Array(roles)))
+            let _: () = r.set_new(names[1], Attr::Array(roles));
+            Ok(())
         })
     },
     write: |s, names| {
@@ -48,7 +49,8 @@ pub const OF_ROUTINE: Directive = Directive {
             })?;
             let (numbers, devices) = all.into_iter().unzip();
             r.set_new(names[1], Attr::Array(numbers));
-            Ok(r.set_new(names[2], Attr::Array(devices)))
+            let _: () = r.set_new(names[2], Attr::Array(devices));
+            Ok(())
         })
     },
     write: |s, names| {

@@ -48,7 +48,8 @@ const VARIABLE: Directive = Directive {
     write: |s, names| {
         let keyword = if is_pointer(s, names[0])? { "varPtr" } else { "var" };
         s.literals(&[keyword, "("]);
-        Some(s.values(s.op.group(names[0])))
+        let _: () = s.values(s.op.group(names[0]));
+        Some(())
     },
 };
 
@@ -88,7 +89,10 @@ fn write_variable_type(s: &mut Shower, names: Names) -> Option<()> {
     s.literal(")");
     if let Some(contents) = contents.filter(|&contents| Some(contents) != usual_contents(s.module, ty)) {
         s.literal("varType");
-        s.enclosed("()", |s| Some(s.spaced().ty(contents)))?;
+        s.enclosed("()", |s| {
+            let _: () = s.spaced().ty(contents);
+            Some(())
+        })?;
     }
     Some(())
 }
@@ -119,7 +123,8 @@ const VALUES_OR_FLAG: Directive = Directive {
         if r.at("(") {
             enclosed(r, "()", |r| typed_values(r, names[0])).map(drop)
         } else {
-            Ok(r.set(names[1], AttrId::UNIT))
+            let _: () = r.set(names[1], AttrId::UNIT);
+            Ok(())
         }
     },
     write: |s, names| match (s.op.group(names[0]), s.get(names[1])) {
@@ -143,6 +148,7 @@ const COMBINED: Directive = Directive {
     },
     write: |s, names| {
         let keyword = s.module.keyword(s.op, names[0])?.strip_suffix("_loop")?;
-        Some(s.literal(keyword))
+        let _: () = s.literal(keyword);
+        Some(())
     },
 };

@@ -2,7 +2,7 @@
 
 use super::super::context::{Known, Op, Verdict};
 use super::super::options::among;
-use super::{address_space, constants, has_outer_type, memory};
+use super::{address_space, constants, memory};
 use crate::mlir::ir::{Attr, AttrId, Elements, Type, TypeId};
 
 /// Those of an ifunc, which an alias may have too.
@@ -104,7 +104,7 @@ fn holds_value(op: &Op, attribute: &str) -> Verdict<TypeId> {
     let ty = op.module.type_attribute(op, attribute).filter(|&ty| !op.types.is_opaque(ty)).known()?;
     let is_void = matches!(&op.types[ty], Type::Dialect(instance)
         if among(instance.name, "llvm.void llvm.token llvm.metadata llvm.label"));
-    need!(op, has_outer_type(op, ty) && !is_void, INVALID_TYPE: "needs an LLVM type that has values, not {}", ty);
+    need!(op, op.types.is_llvm(ty) && !is_void, INVALID_TYPE: "needs an LLVM type that has values, not {}", ty);
     Ok(ty)
 }
 

@@ -1,7 +1,7 @@
 //! Addresses, and what may be loaded, stored and accessed atomically. The `ptr` dialect shares the last.
 
 use super::super::context::{Counted, Known, Op, Verdict};
-use super::{address_space, has_outer_type, is_integer};
+use super::{address_space, is_integer};
 use crate::diagnostic::Rule;
 use crate::mlir::ir::{Type, TypeId};
 use crate::mlir::rules::MEMORY_ACCESS;
@@ -65,7 +65,7 @@ pub fn sized(op: &Op, ty: TypeId, rule: &'static Rule) -> Verdict {
     let has_size = match op.types[ty] {
         Type::Signature { .. } => false,
         Type::NamedStruct(_) => op.types.body(ty).is_some(),
-        _ => has_outer_type(op, ty) && ty != TypeId::VOID && !is_other_target(op, ty, TARGETS_IN_MEMORY),
+        _ => op.types.is_llvm(ty) && ty != TypeId::VOID && !is_other_target(op, ty, TARGETS_IN_MEMORY),
     };
     if has_size {
         return Ok(());

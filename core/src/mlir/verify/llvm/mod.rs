@@ -47,15 +47,9 @@ fn is_compatible(op: &Op, ty: TypeId) -> bool {
     if let Some(&answer) = known.borrow().get(&ty) {
         return answer;
     }
-    let answer = has_outer_type(op, ty) && op.types.parts(ty).all(|part| is_compatible(op, part));
+    let answer = op.types.is_llvm(ty) && op.types.parts(ty).all(|part| is_compatible(op, part));
     known.borrow_mut().insert(ty, answer);
     answer
-}
-
-/// A `!ptr.ptr` is LLVM's only in an address space of LLVM's.
-fn has_outer_type(op: &Op, ty: TypeId) -> bool {
-    let space = op.type_parameter(ty, "memorySpace").filter(|_| op.types.is(ty, "ptr.ptr"));
-    op.types.is_llvm(ty) && space.is_none_or(|space| op.module.attrs.instance(space, "ptr.generic_space").is_none())
 }
 
 pub(super) fn address_space(op: &Op, ty: TypeId) -> Option<u32> {

@@ -125,6 +125,8 @@ fn fragment(op: &Op, role: &str, element: &str) -> Verdict<Registers> {
 
 fn multiply(op: &Op, is_sparse: bool) -> Verdict {
     let sizes @ [m, n, k] = shape(op)?;
+    op.require("multiplicandAPtxType", "")?;
+    op.require("multiplicandBPtxType", "")?;
     let element = op.keyword("multiplicandAPtxType").known()?;
     let is_integer = among(element, "s8 u8 s4 u4 b1");
     // How far along `k` one register of each thread reaches.
