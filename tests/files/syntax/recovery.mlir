@@ -1,13 +1,14 @@
 // Each slip gives one fault, and what is round it is still checked.
 func.func @header(%a: i32, %b i32) -> i32 { // error: syntax/unexpected-token
   %sum = arith.addi %a, %b : i32
-  %wrong = arith.addf %sum, %sum : f32 // error: ir/type-mismatch // error: ir/type-mismatch
+  %wrong = arith.negf %sum : f32 // error: ir/type-mismatch
   return %sum : i32
 }
 func.func @caller(%a: i32) {
   %r = call @header(%a, %a) : (i32, i32) -> i32
   %cut = arith.addi %r, // error: syntax/unexpected-token
   %next = arith.muli %cut, %cut : i32
+  %open = arith.addi %a, %a {k.mark : i32 // error: syntax/unexpected-token
   %typo = arith.adi %a, %a : i32 // error: syntax/unknown-op
   %less = arith.cmpi lt, %typo, %a : i32 // error: syntax/unexpected-token
   scf.for %i = %a too %a step %a : i32 { // error: syntax/unexpected-token

@@ -81,7 +81,7 @@ module attributes {gpu.container_module} {
   func.func @host(%n: index, %w: i64, %bytes: i32, %a: f32) {
     %first = gpu.wait async
     %second = gpu.launch_func async [%first] @device::@k clusters in (%w, %w, %w) blocks in (%w, %w, %w) threads in (%w, %w, %w) : i64 dynamic_shared_memory_size %bytes args(%a : f32)
-    gpu.launch [%second] clusters(%cx, %cy, %cz) in (%ca = %n, %cb = %n, %cc = %n) blocks(%bx, %by, %bz) in (%ga = %n, %gb = %n, %gc = %n) threads(%tx, %ty, %tz) in (%ba = %n, %bb = %n, %bc = %n) module(@m) function(@f) workgroup(%tile: memref<4xf32, #gpu.address_space<workgroup>>) {
+    %third = gpu.launch async [%second] clusters(%cx, %cy, %cz) in (%ca = %n, %cb = %n, %cc = %n) blocks(%bx, %by, %bz) in (%ga = %n, %gb = %n, %gc = %n) threads(%tx, %ty, %tz) in (%ba = %n, %bb = %n, %bc = %n) module(@m) function(@f) workgroup(%tile: memref<4xf32, #gpu.address_space<workgroup>>) {
       gpu.printf "%d %d %d\0A", %cx, %gb, %tz : index, index, index
       gpu.terminator
     }

@@ -20,6 +20,13 @@ pub const ASYNC: Directive = Directive {
         let token = r.module.types.intern(Type::plain("gpu.async.token"));
         r.add_types(names[0], is_async.then_some(token));
         let tokens = if r.at("[") { r.bracketed("[]", |p| p.value_use())? } else { Vec::new() };
+        if r.def.name == "gpu.launch" && !is_async && !tokens.is_empty() {
+            return r.fault(
+                &rules::OPERAND,
+                r.span_from(span),
+                "a `gpu.launch` waits for tokens only if it is `async`",
+            );
+        }
         r.add_uses(names[1], tokens);
         Ok(())
     },

@@ -90,7 +90,7 @@ pub struct Value {
 pub enum Definition {
     Result(OpId, u32),
     Argument(BlockRef, u32),
-    /// It is used and never defined, which the parser has reported.
+    /// It is never defined, or not with the type of this use, which the parser has reported.
     Missing,
 }
 

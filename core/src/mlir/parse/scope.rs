@@ -51,6 +51,14 @@ pub(super) struct Outer {
 
 impl Parser<'_> {
     pub fn value_use(&mut self) -> Parse<Use> {
+        if self.current.starts_line && self.at_statement() {
+            return Err(self.expected("a value such as `%x`"));
+        }
+        self.any_value_use()
+    }
+
+    /// Even where the next op seems to start.
+    pub(super) fn any_value_use(&mut self) -> Parse<Use> {
         let (start, name) = self.value_name()?;
         let mut index = 0;
         if let (Token::Hash, Some(Ok(number))) = (self.token(), self.spelling().get(1..).map(str::parse)) {
@@ -76,12 +84,19 @@ impl Parser<'_> {
 
     /// A value whose type is unknown takes the one that is written here.
     pub(super) fn resolve(&mut self, used: Use, ty: TypeId) -> Operand {
-        let value = self.find_value(used);
+        let mut value = self.find_value(used);
         let known = &mut self.module.values[value];
         if known.ty == TypeId::UNKNOWN {
             known.ty = ty;
         } else if !known.ty.fits(ty) {
             self.mismatch(value, used.span, ty);
+            // The op is then checked as it was written, so that the slip gives no second fault.
+            value = self.module.values.push(Value {
+                ty,
+                definition: Definition::Missing,
+                name: Some(used.name),
+                span: used.span,
+            });
         }
         Operand { value, span: used.span }
     }

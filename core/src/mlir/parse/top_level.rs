@@ -71,6 +71,9 @@ impl Parser<'_> {
     /// At a `#` or a `!`. Absent, with nothing read, if a dialect's name follows.
     pub(super) fn alias_use(&mut self) -> Parse<Option<AliasTarget>> {
         let (span, name) = (self.span(), self.spelling());
+        if self.current.starts_line && self.at_statement() {
+            return Err(self.expected("a type or an attribute"));
+        }
         if name.contains('.') || self.text.as_bytes().get(span.end as usize) == Some(&b'<') {
             return Ok(None);
         }

@@ -4,6 +4,7 @@ use super::lexer::Lexeme;
 use super::location::Owner;
 use super::{Argument, Parser, Token, Use};
 use crate::diagnostic::Span;
+use crate::limits;
 use crate::mlir::ir::{Attr, OpId, Piece, TypeId, Unread};
 use crate::mlir::table::{Element, OpDef};
 use alloc::boxed::Box;
@@ -34,7 +35,10 @@ impl Parser<'_> {
         let second = self.slice(self.after(first).span);
         match first.token {
             Token::End | Token::Resources => true,
-            Token::Hash | Token::Bang => second == "=" && self.depth == 0,
+            // The key of a data layout's entry has a `=` after it too, but it is indented.
+            Token::Hash | Token::Bang => {
+                second == "=" && (self.depth == 0 || self.text[..first.span.start as usize].ends_with('\n'))
+            }
             Token::Block => self.is_label(first),
             Token::Value => {
                 let mut tokens =
@@ -67,7 +71,7 @@ impl Parser<'_> {
     /// At a `{`: whether a region starts, and not a dictionary.
     fn at_region(&self, is_after_keyword: bool) -> bool {
         let first = self.after(self.current);
-        let is_alone = self.slice(self.after(first).span) == "}";
+        let is_alone = matches!(self.slice(self.after(first).span), "}" | ":");
         let is_unit_attribute = first.token == Token::Word && is_alone && !first.starts_line;
         self.is_statement(first) && first.token != Token::End && !is_unit_attribute && !is_after_keyword
     }
@@ -115,10 +119,16 @@ impl Parser<'_> {
     pub(super) fn unread(&mut self, op: OpId, is_kept: bool) {
         let outer_dialect = self.default_dialect.take();
         let mut text = Text { start: self.last_end, ..Text::default() };
+        let is_too_deep = self.depth >= limits::MAX_NESTING;
         let (mut braces, mut brackets, mut previous) = (0_u32, 0_u32, "");
         loop {
             let ends = self.at("}") || self.current.starts_line && self.is_statement(self.current);
-            if self.token() == Token::End || braces == 0 && (ends || is_kept && brackets == 0 && self.at("loc")) {
+            // No dictionary holds the definition of a value, so one that seems to was never closed.
+            let is_past_dictionary = ends && self.token() == Token::Value && !is_too_deep;
+            if self.token() == Token::End
+                || is_past_dictionary
+                || braces == 0 && (ends || is_kept && brackets == 0 && self.at("loc"))
+            {
                 break;
             }
             let spelling = self.spelling();
@@ -135,7 +145,7 @@ impl Parser<'_> {
                     let name = self.intern(name);
                     self.module.set_attribute(op, "sym_name", name);
                 }
-                (_, "{") if self.depth < crate::limits::MAX_NESTING && self.at_region(previous == "attributes") => {
+                (_, "{") if !is_too_deep && self.at_region(previous == "attributes") => {
                     self.unread_region(op, &mut text);
                     brackets = brackets.min(1);
                 }
@@ -147,8 +157,8 @@ impl Parser<'_> {
                         ")" | "]" | ">" => brackets = brackets.saturating_sub(1),
                         _ => {}
                     }
-                    if is_kept && spelling == "{" && self.depth >= crate::limits::MAX_NESTING && braces == 1 {
-                        self.give_up(crate::limits::too_deep(Span::empty_at(self.last_end)));
+                    if is_kept && spelling == "{" && is_too_deep && braces == 1 {
+                        self.give_up(limits::too_deep(Span::empty_at(self.last_end)));
                     }
                 }
             }
@@ -175,7 +185,7 @@ impl Parser<'_> {
 
     fn unread_value(&mut self, op: OpId, text: &mut Text, is_kept: bool) {
         self.cut(text, Piece::Operand(self.module[op].operands.len()));
-        let Ok(used) = self.value_use() else { return };
+        let Ok(used) = self.any_value_use() else { return };
         text.start = self.last_end;
         if !self.is_visible(used.name) {
             text.strangers.push((text.pieces.len() - 1, used));

@@ -90,8 +90,8 @@ impl Module {
     /// Each op in `root` on one line and without its regions, and each block's name without its `^`, as [`print`]
     /// writes them.
     pub fn outline(&self, root: OpId) -> (HashMap<OpId, String>, HashMap<BlockRef, String>) {
-        let mut writer = Writer::new(self);
-        (writer.is_sketch, writer.usable_aliases) = (true, self.aliases.len());
+        let mut writer = Writer::without_aliases(self, QUOTED_BYTES);
+        writer.is_sketch = true;
         writer.name_all(root);
         let mut lines = HashMap::new();
         for op in self.walk_from(root) {

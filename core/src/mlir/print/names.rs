@@ -44,9 +44,8 @@ impl Writer<'_> {
         self.name_inside(root, &mut taken);
         // What is used from outside, or is missing, keeps its own name.
         for operand in module.walk_from(root).flat_map(|op| &module[op].operands) {
-            if self.value_names[operand.value].is_empty() {
-                self.value_names[operand.value] =
-                    module[operand.value].name.map_or("?".into(), |name| module.text(name).into());
+            if let Some(name) = module[operand.value].name {
+                self.value_names.entry(operand.value).or_insert_with(|| module.text(name).into());
             }
         }
     }
@@ -88,7 +87,7 @@ impl Writer<'_> {
     fn name_pack(&mut self, pack: &[ValueId], taken: &mut Taken, own: &mut Vec<String>) {
         let name = taken.claim(self.module[pack[0]].name.map(|name| self.module.text(name)).as_deref());
         for (index, &value) in pack.iter().enumerate() {
-            self.value_names[value] = if pack.len() == 1 { name.clone() } else { format!("{name}#{index}") };
+            self.value_names.insert(value, if pack.len() == 1 { name.clone() } else { format!("{name}#{index}") });
         }
         own.push(name);
     }

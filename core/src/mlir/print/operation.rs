@@ -88,7 +88,7 @@ impl Writer<'_> {
 
     pub fn value_name(&mut self, value: ValueId) {
         self.text.push('%');
-        self.text.push_str(&self.value_names[value]);
+        self.text.push_str(self.value_names.get(&value).map_or("?", |name| name));
     }
 
     pub fn block_name(&mut self, block: BlockRef) {

@@ -7,7 +7,6 @@ use crate::mlir::parse::is_word;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{Display, Write};
-use cranelift_entity::SecondaryMap;
 use hashbrown::HashMap;
 
 pub struct Writer<'m> {
@@ -23,7 +22,7 @@ pub struct Writer<'m> {
     pub(super) aliases: HashMap<AliasTarget, usize>,
     /// How many have been defined so far.
     pub(super) usable_aliases: usize,
-    pub(super) value_names: SecondaryMap<ValueId, String>,
+    pub(super) value_names: HashMap<ValueId, String>,
     pub(super) block_names: HashMap<BlockRef, String>,
     /// Where the line that is being written came from.
     pub(super) origin: Option<Span>,
@@ -42,7 +41,7 @@ impl<'m> Writer<'m> {
             indent: 0,
             aliases: HashMap::new(),
             usable_aliases: 0,
-            value_names: SecondaryMap::new(),
+            value_names: HashMap::new(),
             block_names: HashMap::new(),
             origin: None,
             wants_space: false,

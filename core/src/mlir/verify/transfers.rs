@@ -147,7 +147,7 @@ fn mask(op: &Op) -> Verdict {
         "gives the results of the op that it masks, and no others"
     );
     if op.operand("passthru").is_some() {
-        need!(op, inner.kind() == "vector.gather",
+        need!(op, inner.kind() == "vector.transfer_read",
             OP_RULE @ op.at("passthru"), "passes nothing through for `{}`", inner.kind());
         op.same(op.at("passthru"), "the value that it passes through", op.ty("passthru"), op.output(0))?;
     }

@@ -28,6 +28,13 @@ pub(super) fn write_device(s: &mut Shower, device: AttrId) -> Option<()> {
     Some(())
 }
 
+/// Some clauses with values have an empty list of bare devices, and not none.
+pub(super) fn ensure_list(r: &mut Reader, name: &str) {
+    if r.get(name).is_none() {
+        r.set_new(name, Attr::Array(Vec::new()));
+    }
+}
+
 /// A list attribute. One that is absent is empty.
 pub(super) fn items<'m>(s: &Shower<'_, 'm>, name: &str) -> &'m [AttrId] {
     s.get(name).and_then(|list| s.module.attrs.array(list)).unwrap_or_default()
@@ -149,6 +156,7 @@ pub const LISTS: Directive = Directive {
 pub const WAIT: Directive = Directive {
     read: |r, names| {
         read_with_bare(r, names[4], |r| {
+            ensure_list(r, names[4]);
             let mut marks = Vec::new();
             read_lists(r, names, |r, is_first| {
                 if is_first {

@@ -1,6 +1,8 @@
 //! The `gang` clauses.
 
-use super::devices::{items, read_device, read_lists, read_with_bare, write_device, write_lists, write_with_bare};
+use super::devices::{
+    ensure_list, items, read_device, read_lists, read_with_bare, write_device, write_lists, write_with_bare,
+};
 use crate::mlir::directives::Directive;
 use crate::mlir::directives::common::{separated, typed_value};
 use crate::mlir::ir::Attr;
@@ -14,6 +16,7 @@ const ROLES: [(&str, &str); 3] = [("num", "Num"), ("dim", "Dim"), ("static", "St
 pub const OF_LOOP: Directive = Directive {
     read: |r, names| {
         read_with_bare(r, names[4], |r| {
+            ensure_list(r, names[4]);
             let mut roles = Vec::new();
             read_lists(r, &[names[0], names[2], names[3]], |r, _| {
                 let (_, case) = ROLES
@@ -44,6 +47,7 @@ pub const OF_LOOP: Directive = Directive {
 pub const OF_ROUTINE: Directive = Directive {
     read: |r, names| {
         read_with_bare(r, names[0], |r| {
+            ensure_list(r, names[0]);
             let all = separated(r, |r| {
                 Ok((r.expect("dim").and_then(|()| r.expect(":")).and_then(|()| r.attribute())?, read_device(r)?))
             })?;
