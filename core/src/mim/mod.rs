@@ -5,6 +5,8 @@ mod diagram;
 pub mod flow;
 mod parse;
 pub mod plugins;
+mod print;
 
 pub use diagram::graph_view;
 pub use parse::{Parsed, parse};
+pub use print::print;

@@ -57,8 +57,10 @@ fn is_mlir(line: &str) -> bool {
 }
 
 fn is_mim(line: &str) -> bool {
-    const KEYWORDS: &[&str] =
-        &["plugin", "import", "fun", "con", "lam", "let", "axm", "rec", "rule", "extern", "pub", "anx", "mod"];
+    const KEYWORDS: &[&str] = &[
+        "plugin", "import", "fun", "con", "lam", "let", "axm", "rec", "rule", "extern", "pub", "anx", "mod", "priv",
+        "use", "norm", "nom", "mutual", "ccon", "cfun",
+    ];
     line.starts_with("/*") || KEYWORDS.contains(&first_word(line.strip_prefix('.').unwrap_or(line)).0)
 }
 
@@ -135,6 +137,8 @@ mod tests {
                 "axm %foo.bar: Nat;",
                 "extern con f() = g;",
                 "pub mod foo",
+                "use core.ops.n;",
+                "ccon exit Nat;",
             ],
         );
     }

@@ -2,14 +2,18 @@
 
 use super::Run;
 use crate::mim;
+use crate::request::Stage;
 
 impl Run<'_> {
     pub(super) fn mim(&mut self) {
         if let Some(other) = super::language::mistaken_for_mim(self.text) {
             return self.diagnostics.push(other);
         }
-        let mim::Parsed { file: _file, diagnostics, incomplete } = mim::parse(self.text);
+        let mim::Parsed { file, diagnostics, incomplete } = mim::parse(self.text);
         self.report.incomplete = incomplete;
         self.diagnostics.extend(diagnostics);
+        if self.request.views.lowered.is_some() && self.may_reach(Stage::Input) {
+            self.report.lowered = Some(self.listing(Stage::Input, mim::print(&file, self.text), None));
+        }
     }
 }

@@ -192,6 +192,10 @@ impl<'a> Parser<'a> {
         if depth > limits::MAX_NESTING && self.token().kind != Kind::End {
             self.diagnostics.push(limits::too_deep(self.token().span));
             self.incomplete = true;
+            // The depth may come of slips that make each declaration take in the next.
+            if !self.is_recovering() {
+                (self.failed_at, self.lacks_tail) = (Some(self.position), true);
+            }
             self.give_up();
         }
     }

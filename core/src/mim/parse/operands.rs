@@ -127,7 +127,7 @@ impl Parser<'_> {
         let is_item =
             matches!(self.previous().word, "[" | "{" | ",") && matches!(self.brackets.last(), Some(&"]" | &"}"));
         let mut pattern = self.tuple_pattern(true);
-        let is_arrow = |word: &str| word == "→" || word == "↝" && self.syntax != crate::mim::ast::Syntax::Old;
+        let is_arrow = |word: &str| word == "→" || word == "↝" && !self.is_old();
         if is_arrow(self.token().word) || self.at("as") && is_arrow(self.ahead(2).word) {
             pattern = self.with_alias(pattern);
             return self.arrow(pattern);
