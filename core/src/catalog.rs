@@ -1,7 +1,7 @@
 //! Every rule that Warplens can report.
 
 use crate::diagnostic::{Rule, closest, shortened};
-use crate::{convergence, limits, llvm, mlir, pipeline, target};
+use crate::{convergence, limits, llvm, mim, mlir, pipeline, target};
 use alloc::format;
 use alloc::string::String;
 
@@ -10,6 +10,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         llvm::rules::ALL,
         mlir::rules::ALL,
         mlir::lower::rules::ALL,
+        mim::check::rules::ALL,
         convergence::rules::ALL,
         mlir::target::rules::ALL,
         target::rules::ALL,

@@ -20,6 +20,8 @@ pub enum Member {
     Space(u32),
     Char,
     Str,
+    /// Such as `math.F32`.
+    Float(&'static str),
 
     Load,
     Store,
@@ -75,6 +77,10 @@ pub fn find(path: &str) -> Option<Member> {
         ("mem", _, None) => of_mem(name)?,
         ("gpu", _, None) => of_gpu(name).or_else(|| transfer(name.trim_end_matches("_async")))?,
         ("gpu", _, Some("block" | "asyn")) => transfer(name)?,
+        ("math", "F16", None) => Member::Float("math.F16"),
+        ("math", "BF16", None) => Member::Float("math.BF16"),
+        ("math", "F32", None) => Member::Float("math.F32"),
+        ("math", "F64", None) => Member::Float("math.F64"),
         ("core", "bitcast", None) => Member::Bitcast,
         ("core", "select", None) => Member::Select,
         ("core", "wrap", Some(_)) => Member::Wrap,

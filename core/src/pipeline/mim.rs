@@ -12,6 +12,8 @@ impl Run<'_> {
         let mim::Parsed { file, diagnostics, incomplete } = mim::parse(self.text);
         self.report.incomplete = incomplete;
         self.diagnostics.extend(diagnostics);
+        let checked = mim::check(&file, self.text);
+        self.diagnostics.extend(checked.diagnostics);
         if self.request.views.lowered.is_some() && self.may_reach(Stage::Input) {
             self.report.lowered = Some(self.listing(Stage::Input, mim::print(&file, self.text), None));
         }

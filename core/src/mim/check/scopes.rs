@@ -1,0 +1,183 @@
+//! Names, and what they stand for at each place.
+
+use super::Checker;
+use super::terms::{Gap, Term, TermId};
+use super::values::{Applied, Shape, ValueId};
+use crate::diagnostic::Span;
+use crate::intern::Symbol;
+use crate::mim::ast::{Name, Path};
+use crate::mim::plugins::{self, Member};
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+use cranelift_entity::{PrimaryMap, entity_impl};
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+/// How many `use`d modules one look-up goes through before the name counts as unknown.
+const MAX_MODULES_SEARCHED: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ScopeId(u32);
+entity_impl!(ScopeId);
+
+/// A scope as it was at some time. What is bound in it later cannot be seen from here.
+#[derive(Clone, Copy)]
+pub struct View {
+    scope: ScopeId,
+    time: u32,
+}
+
+struct Scope {
+    parent: Option<View>,
+    /// The modules whose members are in scope, and since when.
+    used: Vec<(u32, ValueId)>,
+}
+
+#[derive(Default)]
+pub struct Scopes {
+    scopes: PrimaryMap<ScopeId, Scope>,
+    bindings: HashMap<(ScopeId, Symbol), SmallVec<[(u32, ValueId); 1]>>,
+    /// The older syntax's `%` names.
+    annexes: HashMap<Vec<Symbol>, ValueId>,
+    time: u32,
+}
+
+impl Scopes {
+    pub fn open(&mut self, parent: Option<View>) -> ScopeId {
+        self.scopes.push(Scope { parent, used: Vec::new() })
+    }
+
+    pub fn inside(&mut self, parent: ScopeId) -> ScopeId {
+        self.open(Some(self.view(parent)))
+    }
+
+    pub fn view(&self, scope: ScopeId) -> View {
+        View { scope, time: self.time }
+    }
+
+    pub fn bind(&mut self, scope: ScopeId, name: Symbol, value: ValueId) {
+        self.time = self.time.saturating_add(1);
+        self.bindings.entry((scope, name)).or_default().push((self.time, value));
+    }
+
+    pub fn bind_path(&mut self, scope: ScopeId, path: &Path, value: ValueId) {
+        if path.is_annex {
+            self.annexes.insert(path.segments.iter().map(|name| name.symbol).collect(), value);
+        } else if let Some(last) = path.segments.last() {
+            self.bind(scope, last.symbol, value);
+        }
+    }
+
+    pub fn use_members(&mut self, scope: ScopeId, module: ValueId) {
+        self.time = self.time.saturating_add(1);
+        self.scopes[scope].used.push((self.time, module));
+    }
+
+    fn bound(&self, view: View, name: Symbol) -> Option<(u32, ValueId)> {
+        until(self.bindings.get(&(view.scope, name))?, view.time).last().copied()
+    }
+}
+
+fn until(entries: &[(u32, ValueId)], time: u32) -> &[(u32, ValueId)] {
+    &entries[..entries.partition_point(|entry| entry.0 <= time)]
+}
+
+impl Checker<'_> {
+    pub(super) fn resolve(&mut self, path: &Path, scope: ScopeId, span: Span) -> ValueId {
+        let Some((&first, rest)) = path.segments.split_first() else { return self.unknown(Gap::Invalid, span) };
+        if path.is_annex {
+            let symbols: Vec<_> = path.segments.iter().map(|name| name.symbol).collect();
+            if let Some(&value) = self.scopes.annexes.get(&symbols) {
+                return value;
+            }
+            let names: Vec<_> = symbols.iter().map(|&symbol| self.name(symbol)).collect();
+            return self.plugin_value(names.join("."), span);
+        }
+        let mut value = self.look_up(first, scope).unwrap_or_else(|| {
+            let name = self.name(first.symbol);
+            if plugins::is_module(&name) { self.plugin_value(name, span) } else { self.undefined(first.span) }
+        });
+        for &name in rest {
+            value = match self.values[value].shape.clone() {
+                Shape::Module(module) => {
+                    self.find_in(self.scopes.view(module), name).unwrap_or_else(|| self.undefined(span))
+                }
+                Shape::Plugin(applied) if applied.path.len() < 200 => {
+                    self.plugin_value(format!("{}.{}", applied.path, self.name(name.symbol)), span)
+                }
+                _ => {
+                    let ty = self.lost_type(self.values[value].ty, span);
+                    self.of_type(ty, span)
+                }
+            };
+        }
+        value
+    }
+
+    fn undefined(&mut self, span: Span) -> ValueId {
+        self.undefined.insert(span.start, span);
+        self.unknown(Gap::Undefined, span)
+    }
+
+    pub(super) fn look_up(&mut self, name: Name, scope: ScopeId) -> Option<ValueId> {
+        let mut next = Some(self.scopes.view(scope));
+        while let Some(view) = next {
+            if let Some(value) = self.find_in(view, name) {
+                return Some(value);
+            }
+            next = self.scopes.scopes[view.scope].parent;
+        }
+        None
+    }
+
+    /// A scope's own names come before those of the modules that it uses.
+    fn find_in(&mut self, view: View, name: Name) -> Option<ValueId> {
+        let mut pending = SmallVec::<[View; 4]>::from_slice(&[view]);
+        let mut searched = 0;
+        while let Some(view) = pending.pop() {
+            if let Some((_, value)) = self.scopes.bound(view, name.symbol) {
+                return Some(value);
+            }
+            for position in 0..until(&self.scopes.scopes[view.scope].used, view.time).len() {
+                searched += 1;
+                if searched > MAX_MODULES_SEARCHED {
+                    return Some(self.unknown(Gap::OverBudget, name.span));
+                }
+                match &self.values[self.scopes.scopes[view.scope].used[position].1].shape {
+                    Shape::Module(module) => pending.push(self.scopes.view(*module)),
+                    Shape::Plugin(applied) => {
+                        let path = format!("{}.{}", applied.path, self.name(name.symbol));
+                        // Any name is a tag of a family such as `core.wrap`, as far as the table knows.
+                        let takes_any_name = plugins::find(&format!("{}.?", applied.path)).is_some();
+                        if !takes_any_name && (plugins::find(&path).is_some() || plugins::is_module(&path)) {
+                            return Some(self.plugin_value(path, name.span));
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+        None
+    }
+
+    pub(super) fn plugin_value(&mut self, path: String, span: Span) -> ValueId {
+        let member = plugins::find(&path);
+        let stream = self.terms.add(Term::Simple("gpu.Stream"));
+        let (ty, term) = match member {
+            Some(Member::TokenOf(space)) => (TermId::KIND, self.terms.token(space)),
+            Some(Member::Space(space)) => (TermId::NAT, self.terms.number(space)),
+            Some(Member::Char) => (TermId::KIND, self.terms.index_type(256)),
+            Some(Member::Float(name)) => (TermId::KIND, self.terms.add(Term::Simple(name))),
+            Some(Member::Stream) => (TermId::KIND, stream),
+            Some(Member::DefaultStream) => (stream, TermId::DYNAMIC),
+            _ => {
+                let ty = self.terms.unknown(if member.is_some() { Gap::NotInferred } else { Gap::Foreign }, span);
+                let applied = Applied { path: path.into(), member, arguments: Vec::new() };
+                return self.shaped(ty, ty, Shape::Plugin(Rc::new(applied)), span);
+            }
+        };
+        self.constant(ty, term, span)
+    }
+}
