@@ -106,6 +106,8 @@ impl Specializing {
 pub enum Stage {
     /// The parsed IR, printed again without comments
     Input,
+    /// Mim's launched kernels as LLVM IR, before specialization
+    Kernels,
     /// MLIR, with scf as branches between blocks
     ControlFlow,
     /// MLIR, with acc.host_data as look-ups in the runtime too
@@ -120,7 +122,8 @@ impl Stage {
     pub fn all_of(language: Language) -> &'static [Self] {
         match language {
             Language::Mlir => &[Self::Input, Self::ControlFlow, Self::HostData, Self::LlvmDialect],
-            Language::Llvm | Language::Mim => &[Self::Input, Self::Llvm],
+            Language::Llvm => &[Self::Input, Self::Llvm],
+            Language::Mim => &[Self::Input, Self::Kernels, Self::Llvm],
         }
     }
 
@@ -133,6 +136,7 @@ impl From<Stage> for request::Stage {
     fn from(stage: Stage) -> Self {
         match stage {
             Stage::Input => Self::Input,
+            Stage::Kernels => Self::Kernels,
             Stage::ControlFlow => Self::ControlFlow,
             Stage::HostData => Self::HostData,
             Stage::LlvmDialect => Self::LlvmDialect,

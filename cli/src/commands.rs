@@ -7,7 +7,7 @@ use serde::Serialize;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use warplens_core::report::{ChipMatrix, Finding};
-use warplens_core::request::{GraphRequest, Stage, Views};
+use warplens_core::request::{GraphRequest, Language, Stage, Views};
 use warplens_core::{Options, Report, Request, analyze, catalog};
 
 fn status(has_errors: bool) -> ExitCode {
@@ -68,7 +68,7 @@ pub fn lower(arguments: &Lower) -> io::Result<ExitCode> {
     let request = Request { options, views: Views { lowered: Some(stage), ..Views::default() } };
     let report = analyze_for_any_chip(&source, &request, Some(arguments.to))?;
     let Some(listing) = report.lowered.as_ref().filter(|_| !report.has_errors()) else { return Ok(ExitCode::FAILURE) };
-    if listing.stage != Stage::Input {
+    if !matches!(listing.stage, Stage::Input | Stage::Kernels) {
         render::trace(&report, listing.stage)?;
     }
     io::stdout().write_all(listing.text.as_bytes()).map(|()| ExitCode::SUCCESS)
@@ -87,6 +87,10 @@ pub fn graph(arguments: &Graph) -> io::Result<ExitCode> {
     let report = analyze_for_any_chip(&source, &request, arguments.of)?;
     let has_errors = report.has_errors();
     let mut view = report.graph.unwrap_or_default();
+    let wants_kernels = report.options.language == Some(Language::Mim) && stage.is_some_and(|it| it != Stage::Input);
+    if wants_kernels && view.stage == Stage::Input && !has_errors {
+        return Ok(ExitCode::FAILURE);
+    }
     if let Some(name) = wanted.filter(|&name| name != view.function) {
         return Err(io::Error::other(format!("{} defines no function `@{name}`", source.name)));
     }
@@ -115,7 +119,8 @@ pub fn chips(arguments: &Chips) -> io::Result<ExitCode> {
     let has_errors = report.has_errors();
     let matrix = report.chips.filter(|_| !has_errors);
     let outcome = status(matrix.is_none());
-    if matrix.is_none() && !has_errors {
+    // Of Mim, a note says why no kernel is lowered.
+    if matrix.is_none() && !has_errors && report.options.language != Some(Language::Mim) {
         render::failure(&format_args!("{} is not for NVPTX, so it has no chip matrix", source.name));
     }
     if arguments.json {

@@ -11,6 +11,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         mlir::rules::ALL,
         mlir::lower::rules::ALL,
         mim::check::rules::ALL,
+        mim::lower::rules::ALL,
         convergence::rules::ALL,
         mlir::target::rules::ALL,
         target::rules::ALL,

@@ -37,12 +37,12 @@ fn holds(case: &Case) -> Result<(), Failed> {
     Ok(())
 }
 
-/// Much valid MLIR cannot be lowered, so what only lowering finds counts in the cases that are about it.
+/// Much valid MLIR and Mim cannot be lowered, so what only lowering finds counts in the cases that are about it.
 fn findings_in(text: &str, case: &Case) -> Vec<Finding> {
-    const OF_LOWERING: [&str; 3] = ["acc/clause-without-construct", "acc/runtime-clash", "lower/not-lowered"];
-    let is_about_lowering = ["lower/", "example host-data"].iter().chain(&OF_LOWERING).any(|it| case.name.contains(it));
+    const OF_LOWERING: [&str; 3] = ["acc/clause-without-construct", "acc/runtime-clash", "lower/"];
+    let is_about_lowering = ["example host-data"].iter().chain(&OF_LOWERING).any(|it| case.name.contains(it));
     let mut findings = check_and_lower(text, case.options()).diagnostics;
-    findings.retain(|finding| is_about_lowering || !OF_LOWERING.contains(&finding.code.as_str()));
+    findings.retain(|finding| is_about_lowering || !OF_LOWERING.iter().any(|it| finding.code.starts_with(it)));
     findings
 }
 

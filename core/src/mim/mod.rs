@@ -4,6 +4,7 @@ pub mod ast;
 pub mod check;
 mod diagram;
 pub mod flow;
+pub mod lower;
 mod parse;
 pub mod plugins;
 mod print;

@@ -5,6 +5,7 @@ use crate::llvm::ir::{Module, Op};
 use crate::llvm::{self, fold, specialize};
 use crate::report::{Counts, FunctionOutline, ParameterOutline, StageSummary};
 use crate::request::Stage;
+use crate::target::Target;
 use alloc::string::ToString;
 use alloc::vec::Vec;
 
@@ -14,30 +15,41 @@ impl Run<'_> {
         self.report.incomplete = incomplete;
         self.diagnostics.extend(diagnostics);
         self.diagnostics.extend(llvm::verify(&module));
-        if let Some(target) = self.target() {
-            let version = llvm::chips::check(&module, self.text, target, &mut self.diagnostics);
-            self.report.ptx = version.map(|version| version.to_string());
-        }
-        if self.request.views.chips {
-            self.report.chips = llvm::chips::matrix(&module, self.text).map(|matrix| matrix.finish(self.lines()));
-        }
+        let (views, target) = (&self.request.views, self.target());
+        self.chips(&module, target, views.chips);
         self.diagnostics.extend(llvm::check_memory_spaces(&module));
         self.diagnostics.extend(llvm::check_tokens(&module, self.text));
-        if self.request.views.outline {
+        if views.outline {
             self.report.functions = self.outline(&module);
         }
-        self.later_stages(module);
+        let drawn = views.graph.as_ref().map(|request| request.stage.unwrap_or_default());
+        self.later_stages(module, Stage::Input, views.lowered, drawn);
     }
 
-    /// Takes the module through the stages in place, and looks at it after each.
-    fn later_stages(&mut self, mut module: Module) {
+    pub(super) fn chips(&mut self, module: &Module, target: Option<Target>, with_matrix: bool) {
+        if let Some(target) = target {
+            let version = llvm::chips::check(module, self.text, target, &mut self.diagnostics);
+            self.report.ptx = version.map(|version| version.to_string());
+        }
+        if with_matrix {
+            self.report.chips = llvm::chips::matrix(module, self.text).map(|matrix| matrix.finish(self.lines()));
+        }
+    }
+
+    /// Takes the module through the stages in place, and looks at it after each. It starts at `first`.
+    pub(super) fn later_stages(
+        &mut self,
+        mut module: Module,
+        first: Stage,
+        listed: Option<Stage>,
+        drawn: Option<Stage>,
+    ) {
         let options = self.report.options.clone();
         let replaces = specialize::is_asked_for(&options);
-        let stages = [(Stage::Input, true), (Stage::Replaced, replaces), (Stage::Folded, options.fold == Some(true))];
+        let stages = [(first, true), (Stage::Replaced, replaces), (Stage::Folded, options.fold == Some(true))];
         let stages: Vec<Stage> = stages.into_iter().filter_map(|(stage, runs)| runs.then_some(stage)).collect();
         let index_of = |wanted: Stage| stages.iter().position(|&stage| stage == wanted).unwrap_or(stages.len() - 1);
-        let listed = self.request.views.lowered.map(index_of);
-        let drawn = self.request.views.graph.as_ref().map(|request| request.stage.map_or(0, index_of));
+        let (listed, drawn) = (listed.map(index_of), drawn.map(index_of));
 
         let (mut before, mut summaries) = (None, Vec::new());
         for (index, &stage) in stages.iter().enumerate() {
@@ -55,7 +67,7 @@ impl Run<'_> {
                 Stage::Folded => self.diagnostics.extend(fold::fold(&mut module, self.text)),
                 _ => {}
             }
-            // The input is drawn in any case, since a later stage may yet be stopped.
+            // The first is drawn in any case, since a later stage may yet be stopped.
             if drawn.is_some_and(|drawn| index == 0 || index == drawn && self.may_reach(stage)) {
                 self.draw(llvm::graph_view, &module, stage);
             }
@@ -72,7 +84,7 @@ impl Run<'_> {
         self.report.stages = summaries;
     }
 
-    fn outline(&self, module: &Module) -> Vec<FunctionOutline> {
+    pub(super) fn outline(&self, module: &Module) -> Vec<FunctionOutline> {
         let (kernels, marked) = (module.kernels(), specialize::marked_parameters(module));
         let outline = module.definitions().map(|(id, function)| FunctionOutline {
             name: module.function_name(function).into(),

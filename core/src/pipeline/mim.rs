@@ -14,8 +14,9 @@ impl Run<'_> {
         self.diagnostics.extend(diagnostics);
         let checked = mim::check(&file, self.text);
         self.diagnostics.extend(checked.diagnostics);
-        if self.request.views.lowered.is_some() && self.may_reach(Stage::Input) {
+        if self.request.views.lowered == Some(Stage::Input) && self.may_reach(Stage::Input) {
             self.report.lowered = Some(self.listing(Stage::Input, mim::print(&file, self.text), None));
         }
+        self.kernels(&file);
     }
 }

@@ -3,6 +3,7 @@
 mod directive;
 mod findings;
 mod graph;
+mod kernels;
 mod language;
 mod listing;
 mod llvm;
