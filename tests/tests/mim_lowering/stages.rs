@@ -159,7 +159,7 @@ fn later_stages() {
 
 fn hard_kernels() {
     let repeated = |count: usize, line: fn(usize) -> String| (0..count).map(line).collect::<String>();
-    let nested = |open: &str, close: &str| format!("{}x{}", open.repeat(20), close.repeat(20));
+    let nested = |open: &str, close: &str| format!("{}x{}", open.repeat(50), close.repeat(50));
     let recursive =
         |body: String| (format!("lam f (x: Bool): Bool = {body};"), "let y = f (item == 0_4);".into(), false);
     let cases = [
