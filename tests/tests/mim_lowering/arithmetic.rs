@@ -4,6 +4,7 @@ use crate::program::{END, Program};
 use libtest_mimic::Failed;
 use warplens_tests::reference::Tool;
 
+type Bitwise = fn(i64, i64) -> i64;
 type Reference = Box<dyn Fn(i64, i64) -> i64>;
 
 /// Expressions in `a`, `b` and `m1`, with what they must give.
@@ -45,7 +46,7 @@ fn operations(size: i64) -> Vec<(String, Reference)> {
     add("core.icmp.xyGLE (a, b)", Box::new(move |a, b| ((signed(a) < 0) == (signed(b) < 0)).into()));
     add("(core.div.sdiv (m1, (core.conv.s i8 a, 2I8)))#1_2", Box::new(move |a, _| (signed(a) / 2).rem_euclid(256)));
     add("(core.div.srem (m1, (core.conv.s i8 a, 2I8)))#1_2", Box::new(move |a, _| (signed(a) % 2).rem_euclid(256)));
-    let bitwise: [(&str, fn(i64, i64) -> i64); 10] = [
+    let bitwise: [(&str, Bitwise); 10] = [
         ("and_", |a, b| a & b),
         ("or_", |a, b| a | b),
         ("xor_", |a, b| a ^ b),

@@ -56,7 +56,7 @@ extern fun main (m0: mem.M 0): [mem.M 0, I32] =
         accepted(&module)?;
         let rounds = if module.contains("barrier") { 2 } else { 1 };
         let is_kept =
-            |line: &&str| !line.starts_with("target ") && !(line.starts_with("declare") && line.contains("@llvm."));
+            |line: &&str| !(line.starts_with("target ") || line.starts_with("declare") && line.contains("@llvm."));
         let module = module.lines().filter(is_kept).collect::<Vec<_>>().join("\n");
         let module = (module.replace("ptx_kernel ", "").replace("@llvm.nvvm.", "@"))
             .replace("external addrspace(3) global [0 x i8]", "addrspace(3) global [1024 x i8] undef");

@@ -8,6 +8,7 @@ use warplens_tests::{check, describe, in_language, with_values};
 pub const ALL: &[(&str, fn())] = &[
     ("each instance of a kernel is lowered once", instances),
     ("the older syntaxes give the same kernel", older_syntaxes),
+    ("parameters have the widths that PTX has", parameter_widths),
     ("a note names what stops a kernel", what_stops_a_kernel),
     ("lines lead back to the source", lines_lead_back),
     ("chips and later stages apply", later_stages),
@@ -64,6 +65,16 @@ fn older_syntaxes() {
     for text in [newer, oldest] {
         assert_eq!(lowered(&text.replace("gpu.", "%gpu.").replace("mem.", "%mem.")).as_ref(), Ok(&expected));
     }
+}
+
+fn parameter_widths() {
+    let text = Program::new(4, "", END).text();
+    let text = text.replace("out: gpu.GlobalPtr «4; I32»", "(a: Bool, b: Idx 4, c: «2; Idx 1000», d: Idx 10000000000)");
+    let module = lowered(&text).unwrap();
+    assert!(
+        module.contains("(i1 %a, i8 %b, i16 %c.0, i16 %c.1, i64 %d)") && module.contains("trunc i8 %b to i2"),
+        "{module}"
+    );
 }
 
 fn what_stops_a_kernel() {

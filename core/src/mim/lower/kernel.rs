@@ -169,6 +169,14 @@ impl<'a> Lowering<'a> {
         }
         let (spelled, local) = (self.spell(ty, span)?, self.code.local(label));
         self.code.name(Operand::Local(local), label);
+        // For a width such as 10, llc declares a parameter that ptxas cannot read.
+        if let Value::IntegerType(ty) = self.values[ty]
+            && ty.width() > 1
+        {
+            self.code.parameters.push((format!("i{} {local}", 8 * ty.bytes()), span));
+            let narrow = self.resize(Operand::Local(local), 8 * ty.bytes(), ty.width(), false, span);
+            return Ok(self.values.integer(ty, narrow));
+        }
         self.code.parameters.push((format!("{spelled} {local}"), span));
         self.of_type(ty, Operand::Local(local), span)
     }

@@ -146,7 +146,9 @@ impl Lowering<'_> {
                 let [condition, then, otherwise] = self.unpack(argument, span)?;
                 self.tuple(&[otherwise, then], span).and_then(|options| self.select(options, condition, span))
             }
-            Member::Arithmetic(_) | Member::Wrap | Member::Compare | Member::Divide | Member::NatArithmetic => self.outside(span, &format!("`{path}`")),
+            Member::Arithmetic(_) | Member::Wrap | Member::Compare | Member::Divide | Member::NatArithmetic => {
+                self.outside(span, &format!("`{path}`"))
+            }
             _ if !self.is_on_device => Err(Stop::Host(span)),
             Member::Load => self.load(argument, span),
             Member::Store => self.store(argument, span),

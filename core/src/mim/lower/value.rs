@@ -106,6 +106,11 @@ impl IntegerType {
         self.size().next_power_of_two().ilog2().max(1)
     }
 
+    /// Of the narrowest of `i8`, `i16`, `i32` and `i64` that holds it.
+    pub fn bytes(self) -> u32 {
+        self.width().div_ceil(8).next_power_of_two()
+    }
+
     /// Whether it wraps where LLVM's integer does.
     pub fn fills_width(self) -> bool {
         self.size() == 1 << self.width()
@@ -319,10 +324,7 @@ impl Lowering<'_> {
         const MAX_BYTES: u64 = 1 << 40;
         self.spend(1, span)?;
         let (size, align) = match self.values[ty].clone() {
-            Value::IntegerType(ty) => {
-                let bytes = ty.width().div_ceil(8).next_power_of_two().into();
-                (bytes, bytes)
-            }
+            Value::IntegerType(ty) => (ty.bytes().into(), ty.bytes().into()),
             Value::PointerType { .. } => (8, 8),
             Value::ArrayType { length: Some(length), element } => {
                 self.layout(element, span).map(|(size, align)| (size.saturating_mul(length), align))?
