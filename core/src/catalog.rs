@@ -10,6 +10,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         llvm::rules::ALL,
         mlir::rules::ALL,
         mlir::lower::rules::ALL,
+        mim::parse::ALL,
         mim::check::rules::ALL,
         mim::lower::rules::ALL,
         convergence::rules::ALL,

@@ -177,6 +177,70 @@ fn long_and_deep_mlir_is_lowered() {
     }
 }
 
+/// Each takes at most `levels` levels.
+fn mim_nestings(levels: usize) -> Vec<String> {
+    let nest = |each: usize, open: &str, core: &str, close: &str| {
+        format!("{}{core}{}", open.repeat(levels / each), close.repeat(levels / each))
+    };
+    let values = [
+        nest(1, "(", "0", ")"),
+        nest(1, "‹2; ", "0", "›"),
+        nest(2, "[", "Nat", "]"),
+        nest(2, "[", "Nat", "] → Nat"),
+        nest(2, "[a b: ", "Nat", "]"),
+        nest(1, "Cn ", "Nat", ""),
+        nest(1, "Nat → ", "Nat", ""),
+        nest(1, "", "0", " + 1"),
+        nest(1, "", "()", "#0"),
+        nest(1, "λ (y: Nat) = ", "0", ""),
+        nest(1, "let y = ", "0", "; y"),
+        nest(1, "lam f (y: Nat): Nat = ", "0", "; f 0"),
+        nest(3, "f 0 where lam f (y: Nat): Nat = ", "0", "; end"),
+        nest(1, "match 0 with y => ", "0", ""),
+    ];
+    let others = [nest(1, "mod m ", "", "end "), format!("let {} = 0;", nest(1, "(", "y", ")"))];
+    values.into_iter().map(|value| format!("let x = {value};")).chain(others).collect()
+}
+
+#[test]
+fn mim_nesting_near_the_limit_is_read() {
+    for text in mim_nestings(MAX_NESTING as usize - 4) {
+        assert_eq!(codes(text.clone()), [""; 0], "{text}");
+        // A fault has the whole declaration read again, in recovery.
+        let broken = text.replacen('0', "0 ~", 1);
+        assert!(broken == text || codes(broken) == ["syntax/unexpected-token"], "{text}");
+    }
+}
+
+#[test]
+fn mim_nesting_past_the_limit_is_refused() {
+    for text in mim_nestings(20_000) {
+        assert_eq!(codes(text.clone()), ["limit/nesting"], "{text:.100}");
+    }
+}
+
+#[test]
+fn long_mim_chains_need_no_recursion() {
+    let count = 50_000;
+    let in_function = |body: String| format!("fun f (x: Nat): Nat =\n{body}  return x;");
+    let chains = [
+        in_function("  let x = x;\n".repeat(count)),
+        in_function("  ret x = f $ x;\n".repeat(count)),
+        format!("lam f (x: Nat): Nat = f{};", " x".repeat(count)),
+        format!("let T = [{}: Nat];", repeated(count, |i| format!(" a{i}"))),
+    ];
+    for text in chains {
+        assert_eq!(codes(text), [""; 0]);
+    }
+}
+
+/// By the grammar alone each of these functions takes in all that follow it.
+#[test]
+fn mim_that_runs_on_is_not_read_again_for_each_fault() {
+    let found = codes(repeated(20_000, |i| format!("con f{i} () =\n  let x = 0;\n")));
+    assert_eq!((found.len(), found[0].as_str()), (MAX_DIAGNOSTICS + 1, "syntax/unexpected-token"));
+}
+
 #[test]
 fn a_fault_that_many_share_is_reported_once() {
     let count = 20_000;
@@ -203,6 +267,7 @@ fn a_flood_of_diagnostics_is_cut_and_says_so() {
 fn however_a_file_is_saved_it_gives_the_same_findings() {
     is_read_however_saved("define void @f() {\n  %a = add i32 1, %b\n  ret void\n}\n");
     is_read_however_saved("func.func @f() {\n  %a = arith.addi %b, %b : i32\n  return\n}\n");
+    is_read_however_saved("fun f (a: Nat): Nat =\n  let b = a\n  let c = 'c;\n  return b;\n");
 }
 
 fn is_read_however_saved(text: &str) {

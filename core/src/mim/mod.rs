@@ -5,7 +5,7 @@ pub mod check;
 mod diagram;
 pub mod flow;
 pub mod lower;
-mod parse;
+pub(crate) mod parse;
 pub mod plugins;
 mod print;
 

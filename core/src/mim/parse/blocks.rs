@@ -4,7 +4,7 @@ use super::Parser;
 use super::expressions::Level;
 use super::lexer::{Kind, Token};
 use super::recovery::fault;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::mim::ast::{Decl, DeclKind, ExprId, ExprKind, Modifiers};
 use alloc::format;
 use alloc::vec::Vec;
@@ -97,7 +97,10 @@ impl Parser<'_> {
     /// Whether a declaration that stands where an operand is due is by its layout no part of this statement.
     pub(super) fn is_next_statement(&self) -> bool {
         let may_be_flat = !self.lacks_tail && self.derailed_at.is_none() && matches!(self.previous().word, "=" | "=>");
+        // A body that starts where the type of a parameter is due.
+        let is_body = matches!(self.token().word, "let" | "ret") && self.previous().word == ":";
         self.token().starts_block() && self.is_outdented() && !may_be_flat
+            || self.is_recovering() && self.token().starts_line && is_body
     }
 
     pub(super) fn block(&mut self) -> ExprId {
@@ -142,16 +145,19 @@ impl Parser<'_> {
 
     /// The expression that ends a block. If the block goes on after it, it was meant as a declaration.
     fn tail(&mut self, first: &Token, declarations: &mut Vec<Decl>) -> Option<ExprId> {
-        let (start, count) = (self.position, self.exprs.len());
+        let (start, count, faults) = (self.position, self.exprs.len(), self.diagnostics.len());
         // A fault in a function's head says nothing about its body, unless they share a line.
         self.derailed_at.take_if(|&mut at| at < start && self.tokens[start].starts_line);
         let tail = self.expression(Level::Whole);
         let is_cut = self.cut_at == Some(self.position) && self.is_in_line_with(first);
         let is_followed = self.at(";") && self.continues(first, self.ahead(1)) && self.ahead(1).starts_argument();
         let is_stuck = self.derailed_at.is_some() || self.at("=") || self.at(":") || self.position == start;
-        let is_own_line = self.continues(first, &self.tokens[start]);
+        let is_own_line = self.continues(first, &self.tokens[start]) || is_followed && !declarations.is_empty();
         if !(self.is_recovering() && is_own_line && (is_cut || is_followed || is_stuck)) {
             return Some(tail);
+        }
+        if self.diagnostics[faults..].iter().any(Diagnostic::is_error) {
+            self.derailed_at = Some(self.position);
         }
         let span = self.tokens[start].span;
         let help = "A body is declarations, such as `let x = …;`, and then one expression.";

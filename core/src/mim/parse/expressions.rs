@@ -115,6 +115,9 @@ impl Parser<'_> {
     fn application(&mut self, callee: ExprId) -> ExprKind {
         let mut arguments = Vec::new();
         while self.operator() == Some(Level::Apply) && !self.cuts_application() {
+            if self.token().starts_line && self.token().starts_block() {
+                self.declaration_as_argument();
+            }
             let is_implicit = self.eat("@");
             arguments.push((self.expression(Level::Apply), is_implicit));
         }

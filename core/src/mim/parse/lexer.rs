@@ -181,7 +181,7 @@ fn find_soft_keywords(text: &str, tokens: &mut [Token]) {
             _ if before == "." => continue,
             _ if matches!(before, "let" | "ret" | "lam" | "con" | "fun" | "rec" | "axm" | "mod" | "#") => false,
             "and" => is_function || next.kind == Kind::Name && after_next == "=",
-            "mutual" => !matches!(next.word, ":" | "," | ")" | "="),
+            "mutual" => next.starts_declaration() || next.word == "end" || &text[next.span.range()] == "nom",
             "nom" => next.kind == Kind::Name && after_next != ":",
             _ => matches!(next.kind, Kind::Name | Kind::Builtin) || matches!(next.word, "(" | "[" | "«" | "*"),
         };

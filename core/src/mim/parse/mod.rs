@@ -25,6 +25,10 @@ use lexer::{Kind, Token};
 
 pub(super) use lexer::literal_at;
 
+crate::diagnostic::rules! {
+    DECLARATION_AS_ARGUMENT: Warning = "syntax/declaration-as-argument";
+}
+
 /// Builtins in one version of the newer syntax, and names in the other.
 const SOFT_BUILTINS: [&str; 6] = ["Univ", "Level", "I2", "I4", "i2", "i4"];
 
@@ -43,9 +47,20 @@ pub fn parse(text: &str) -> Parsed {
         let tokens = new_tokens.take_if(|_| syntax == Syntax::New).unwrap_or_else(|| lexer::tokens(text, syntax));
         Parser { text, syntax, tokens, ..Parser::default() }.file()
     };
+    let has_errors = |parsed: &Parsed| parsed.diagnostics.iter().any(Diagnostic::is_error);
     let first = read(likelier);
-    let second = other.filter(|_| !first.diagnostics.is_empty()).map(read);
-    second.filter(|second| second.diagnostics.len() < first.diagnostics.len()).unwrap_or(first)
+    other.filter(|_| has_errors(&first)).map(read).filter(|second| !has_errors(second)).unwrap_or(first)
+}
+
+/// The start of a top-level declaration, to read again from.
+#[derive(Clone, Copy)]
+struct Checkpoint {
+    position: usize,
+    indent: u16,
+    declarations: usize,
+    exprs: usize,
+    diagnostics: usize,
+    is_past_imports: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -97,33 +112,51 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn file(mut self) -> Parsed {
-        let mut declarations = Vec::new();
-        loop {
-            while self.eat(";") {}
-            if self.token().kind == Kind::End {
-                break;
-            }
-            declarations.push(self.top_level());
-        }
+        let declarations = self.top_level();
         self.resolve_soft_builtins();
         let (exprs, symbols) = (self.exprs.into_iter().collect(), self.symbols);
         let file = File { syntax: self.syntax, declarations, exprs, symbols };
         Parsed { file, diagnostics: self.diagnostics, incomplete: self.incomplete }
     }
 
-    fn top_level(&mut self) -> Decl {
-        if self.failed_at.is_none_or(|failed_at| failed_at < self.position) {
-            let before = (self.position, self.exprs.len(), self.diagnostics.len());
-            (self.mode, self.failed_at, self.lacks_tail, self.derailed_at) = (Mode::Strict, None, false, None);
-            let declaration = self.member();
-            if self.failed_at.is_none() {
-                return declaration;
+    fn top_level(&mut self) -> Vec<Decl> {
+        let mut declarations = Vec::new();
+        // The declaration that the current one is indented under, if any. A `;` too many may have ended it early.
+        let mut owner: Option<Checkpoint> = None;
+        loop {
+            while self.eat(";") {}
+            let token = *self.token();
+            if token.kind == Kind::End {
+                return declarations;
             }
-            (self.position, self.mode, self.derailed_at) = (before.0, Mode::Recovering, None);
-            self.exprs.truncate(before.1);
-            self.diagnostics.truncate(before.2);
+            if self.failed_at.is_some_and(|failed_at| self.position <= failed_at) {
+                declarations.push(self.member());
+                continue;
+            }
+            let here = self.checkpoint(declarations.len());
+            let outer = *owner.insert(owner.filter(|owner| owner.indent < token.indent).unwrap_or(here));
+            (self.mode, self.failed_at, self.lacks_tail, self.derailed_at) = (Mode::Strict, None, false, None);
+            declarations.push(self.member());
+            if self.failed_at.is_some() {
+                let start = if token.starts_declaration() { here } else { outer };
+                declarations.truncate(start.declarations);
+                self.recover_from(start);
+                owner = None;
+            }
         }
-        self.member()
+    }
+
+    fn checkpoint(&self, declarations: usize) -> Checkpoint {
+        let Self { position, is_past_imports, .. } = *self;
+        let (indent, exprs, diagnostics) = (self.token().indent, self.exprs.len(), self.diagnostics.len());
+        Checkpoint { position, indent, declarations, exprs, diagnostics, is_past_imports }
+    }
+
+    fn recover_from(&mut self, start: Checkpoint) {
+        (self.position, self.is_past_imports) = (start.position, start.is_past_imports);
+        (self.mode, self.derailed_at) = (Mode::Recovering, None);
+        self.exprs.truncate(start.exprs);
+        self.diagnostics.truncate(start.diagnostics);
     }
 
     fn resolve_soft_builtins(&mut self) {

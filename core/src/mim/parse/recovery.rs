@@ -1,7 +1,7 @@
 //! Reporting faults, and finding the place to read on from.
 
 use super::lexer::Kind;
-use super::{Mode, Parser, Statement};
+use super::{DECLARATION_AS_ARGUMENT, Mode, Parser, Statement};
 use crate::diagnostic::{Diagnostic, Span, shortened};
 use crate::llvm::rules::UNEXPECTED_TOKEN;
 use crate::mim::ast::Name;
@@ -96,6 +96,15 @@ impl Parser<'_> {
         self.slip(diagnostic);
     }
 
+    pub(super) fn declaration_as_argument(&mut self) {
+        let (token, before) = (*self.token(), self.previous().span);
+        let message = format!("this `{}` is read as an argument of the expression before it", token.word);
+        let diagnostic = Diagnostic::new(&DECLARATION_AS_ARGUMENT, token.span, message)
+            .related(before, "a `;` or an `=` may be missing after this")
+            .help("If it is meant as an argument, put it in parentheses.");
+        self.slip(diagnostic);
+    }
+
     /// Gives the statement that it is part of.
     pub(super) fn begin_statement(&mut self) -> Statement {
         let token = *self.token();
@@ -114,6 +123,16 @@ impl Parser<'_> {
         self.brackets.contains(&self.token().word)
     }
 
+    /// Whether the token is a `;` or an `end` that, by what follows it, does end something.
+    fn at_plausible_end(&self) -> bool {
+        let next = self.ahead(1);
+        let is_last = next.starts_line || next.kind == Kind::End || matches!(next.word, ";" | "end" | "$" | "}");
+        match self.token().word {
+            ";" => is_last || next.starts_block(),
+            word => word == "end" && (is_last || self.token().starts_line),
+        }
+    }
+
     /// Skips the rest of the statement, with the lines that are indented under it.
     pub(super) fn skip_statement(&mut self) {
         let (mut brackets, mut blocks) = (0usize, 0usize);
@@ -122,11 +141,12 @@ impl Parser<'_> {
             let goes_on = next.word == "where" || next.starts_line && next.indent > self.statement.indent;
             match token.word {
                 _ if token.kind == Kind::End => break,
+                ";" | "end" if blocks == 0 && !self.at_plausible_end() => {}
                 ";" if brackets == 0 && blocks == 0 && !goes_on => break,
                 "end" if blocks == 0 && (self.depth > 0 || token.starts_line) => break,
                 "end" => blocks = blocks.saturating_sub(1),
                 _ if self.is_outdented() && token.starts_argument() => break,
-                "where" | "mutual" => blocks += 1,
+                "where" | "mutual" if token.starts_line || next.starts_block() => blocks += 1,
                 _ if brackets == 0 && self.closes_open_bracket() => break,
                 _ if token.is_closer() => brackets = brackets.saturating_sub(1),
                 _ => brackets += usize::from(token.closer().is_some()),
@@ -141,10 +161,11 @@ impl Parser<'_> {
         let mut brackets = 0usize;
         loop {
             let token = *self.token();
-            let ends_part = words.contains(&token.word) || token.word == ";" || self.closes_open_bracket();
+            let ends_part = words.contains(&token.word) || self.at_plausible_end() || self.closes_open_bracket();
             if token.kind == Kind::End
                 || token.starts_line && token.starts_block()
-                || matches!(token.word, "=" | "$" | "end" | "where")
+                || matches!(token.word, "=" | "$" | "where")
+                || token.word == "end" && ends_part
                 || brackets == 0 && ends_part
             {
                 break;

@@ -239,7 +239,7 @@ impl Printer<'_> {
                 }
                 _ => {
                     self.pattern(item);
-                    next.into_iter().for_each(|next| self.comma(next.span));
+                    next.into_iter().for_each(|next| self.comma(items.len(), next.span));
                 }
             }
         }

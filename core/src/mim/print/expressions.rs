@@ -105,7 +105,7 @@ impl Printer<'_> {
         self.put("(");
         for (index, &element) in elements.iter().enumerate() {
             if index > 0 {
-                self.comma(self.file[element].span);
+                self.comma(elements.len(), self.file[element].span);
             }
             self.expression(element);
         }

@@ -70,10 +70,10 @@ impl Printer<'_> {
         self.indent -= 1;
     }
 
-    /// Between two items of a list.
-    fn comma(&mut self, next: Span) {
+    /// Between two of `count` items. A short list stays in one piece.
+    fn comma(&mut self, count: usize, next: Span) {
         self.put(", ");
-        if self.column > WRAP_COLUMN {
+        if count > 3 && self.column > WRAP_COLUMN {
             self.indented(|printer| printer.indented(|printer| printer.line(next)));
         }
     }
