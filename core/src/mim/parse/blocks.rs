@@ -97,10 +97,7 @@ impl Parser<'_> {
     /// Whether a declaration that stands where an operand is due is by its layout no part of this statement.
     pub(super) fn is_next_statement(&self) -> bool {
         let may_be_flat = !self.lacks_tail && self.derailed_at.is_none() && matches!(self.previous().word, "=" | "=>");
-        // A body that starts where the type of a parameter is due.
-        let is_body = matches!(self.token().word, "let" | "ret") && self.previous().word == ":";
         self.token().starts_block() && self.is_outdented() && !may_be_flat
-            || self.is_recovering() && self.token().starts_line && is_body
     }
 
     pub(super) fn block(&mut self) -> ExprId {

@@ -166,7 +166,9 @@ impl Parser<'_> {
         let has_braces = self.at("{");
         let opening = if has_braces { self.open() } else { keyword };
         let members = self.members(opening, if has_braces { "}" } else { "end" });
-        self.brackets.truncate(self.statement.brackets);
+        if has_braces {
+            self.pop_bracket();
+        }
         Some(DeclKind::Module { name: name?, members, has_braces })
     }
 

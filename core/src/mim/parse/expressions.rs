@@ -73,7 +73,7 @@ impl Parser<'_> {
         self.enter();
         let (start, mut left, mut last) = (self.token().span, self.operand(), None);
         while let Some(level) = self.operator().filter(|&level| bound.takes(level)) {
-            if level == Level::Apply && self.cuts_application() {
+            if level == Level::Apply && self.cuts_application() || level == Level::Where && self.follows_unclosed() {
                 break;
             }
             if last.replace(level) == Some(level) && matches!(level, Level::Equality | Level::Order) {
@@ -100,7 +100,9 @@ impl Parser<'_> {
     fn cuts_application(&mut self) -> bool {
         let is_after_binding = self.statement.is_binding && self.statement.brackets == self.brackets.len();
         let is_in_doubt = self.lacks_tail && is_after_binding || self.derailed_at.is_some();
-        let cuts = self.is_recovering() && self.token().starts_block() || is_in_doubt && self.is_outdented();
+        let cuts = self.is_recovering() && self.token().starts_block()
+            || is_in_doubt && self.is_outdented()
+            || self.follows_unclosed();
         if cuts {
             self.cut_at = Some(self.position);
         }

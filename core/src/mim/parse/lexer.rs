@@ -30,6 +30,8 @@ pub(super) struct Token {
     pub starts_line: bool,
     /// Of its line. Only recovery looks at the layout.
     pub indent: u16,
+    /// It is an opening bracket that nothing in the text closes.
+    pub is_unclosed: bool,
 }
 
 const BUILTINS: &[&str] =
@@ -65,7 +67,7 @@ pub(super) fn tokens(text: &str, syntax: Syntax) -> Vec<Token> {
         let (kind, word, length) = token(&text[start..], syntax);
         at = start + length;
         let span = Span::new(start as u32, at as u32);
-        tokens.push(Token { kind, word, span, starts_line: line.is_some(), indent });
+        tokens.push(Token { kind, word, span, starts_line: line.is_some(), indent, is_unclosed: false });
         if kind == Kind::End {
             break;
         }
@@ -73,7 +75,26 @@ pub(super) fn tokens(text: &str, syntax: Syntax) -> Vec<Token> {
     if syntax == Syntax::New {
         find_soft_keywords(text, &mut tokens);
     }
+    find_unclosed(&mut tokens);
     tokens
+}
+
+fn find_unclosed(tokens: &mut [Token]) {
+    /// A closing bracket that would leave more than this many unclosed is taken for a stray one.
+    const MAX_SKIPPED: usize = 4;
+    let mut open: Vec<usize> = Vec::new();
+    for index in 0..tokens.len() {
+        let token = tokens[index];
+        if token.closer().is_some() {
+            tokens[index].is_unclosed = true;
+            open.push(index);
+        } else if token.is_closer() {
+            let matches = |&at: &usize| tokens[open[at]].closer() == Some(token.word);
+            let Some(at) = (0..open.len()).rev().take(MAX_SKIPPED + 1).find(matches) else { continue };
+            tokens[open[at]].is_unclosed = false;
+            open.truncate(at);
+        }
+    }
 }
 
 fn width(blanks: &str) -> u16 {

@@ -97,6 +97,8 @@ struct Parser<'a> {
     deepest: u32,
     /// The closing bracket of each open one.
     brackets: Vec<&'static str>,
+    /// How many are open, up to the last that nothing closes.
+    unclosed: Option<usize>,
     statement: Statement,
     mode: Mode,
     /// Where the strict reading last failed.

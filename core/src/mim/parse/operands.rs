@@ -12,11 +12,13 @@ use alloc::vec::Vec;
 impl Parser<'_> {
     pub(super) fn operand(&mut self) -> ExprId {
         let token = *self.token();
-        if token.starts_block() && !self.is_next_statement() {
+        let is_missing = self.is_next_statement() || self.follows_unclosed();
+        if token.starts_block() && !is_missing {
             return self.block();
         }
         // Each form is a function of its own, which keeps this frame small.
         let form: fn(&mut Self) -> ExprKind = match (token.kind, token.word, self.is_old()) {
+            _ if is_missing => Self::no_operand,
             (Kind::Name, ..) => |parser| parser.path().map_or(ExprKind::Invalid, ExprKind::Path),
             (Kind::Annex, ..) => |parser| ExprKind::Path(parser.annex()),
             (Kind::Builtin, ..) | (_, "*" | "□", _) | (_, "?", false) => Self::builtin,

@@ -59,7 +59,8 @@ impl Parser<'_> {
         let token = self.token();
         let found = shortened(self.spelling(token.span).lines().next().unwrap_or_default());
         // What is missing is missing where the text before it stops.
-        let is_next_statement = token.starts_line && (token.starts_block() || token.word == "end");
+        let is_next_statement =
+            token.starts_line && (token.starts_block() || token.word == "end") || self.follows_unclosed();
         let diagnostic = match token.kind {
             Kind::OpenComment => fault(Span::new(token.span.start, token.span.start + 2), "this comment has no `*/`"),
             Kind::Stray => fault(token.span, format!("`{}` has no meaning in Mim", found.escape_debug())),
@@ -164,6 +165,7 @@ impl Parser<'_> {
             let ends_part = words.contains(&token.word) || self.at_plausible_end() || self.closes_open_bracket();
             if token.kind == Kind::End
                 || token.starts_line && token.starts_block()
+                || self.follows_unclosed()
                 || matches!(token.word, "=" | "$" | "where")
                 || token.word == "end" && ends_part
                 || brackets == 0 && ends_part
@@ -204,6 +206,9 @@ impl Parser<'_> {
     /// Reads an opening bracket, and gives its span for `close`.
     pub(super) fn open(&mut self) -> Span {
         self.brackets.push(self.token().closer().unwrap_or(")"));
+        if self.token().is_unclosed {
+            self.unclosed = Some(self.brackets.len());
+        }
         self.bump()
     }
 
@@ -213,8 +218,22 @@ impl Parser<'_> {
             self.derail(self.mismatch(&format!("`{closer}`")).related(opening, "to close this"));
             self.skip_to(&[]);
         }
-        self.brackets.pop();
+        self.pop_bracket();
         self.eat(closer);
+    }
+
+    pub(super) fn pop_bracket(&mut self) {
+        self.unclosed.take_if(|&mut count| count == self.brackets.len());
+        self.brackets.pop();
+    }
+
+    /// Whether the token starts a statement after a line that was left with a bracket open.
+    pub(super) fn follows_unclosed(&self) -> bool {
+        let is_in_unclosed =
+            self.unclosed == Some(self.brackets.len()) && self.statement.brackets < self.brackets.len();
+        let starts_statement =
+            self.is_outdented() || self.at("where") || self.token().starts_block() && self.previous().word != "=";
+        self.is_recovering() && is_in_unclosed && self.token().starts_line && starts_statement
     }
 
     /// Whether a list in brackets has another item.
