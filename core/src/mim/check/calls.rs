@@ -12,8 +12,8 @@ use crate::mim::ast::Style;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
-/// Of all unfolding in a file, counted in expressions.
-const MAX_STEPS: usize = 200_000;
+/// Of all unfolding in a file, counted in expressions and in the parts of types that are substituted into.
+const MAX_STEPS: usize = 100_000;
 /// Of one call in the text, with the calls that it leads to.
 const MAX_CALL_STEPS: usize = 20_000;
 /// What each call may still take when the file's steps are spent.
@@ -45,6 +45,8 @@ pub struct Unfolding {
     pub calls: Vec<Unfolded>,
     level: u32,
     steps: usize,
+    /// Those that `steps` has been charged with, or was spared.
+    substitution_steps: usize,
     limit: usize,
     ran_out: bool,
 }
@@ -63,10 +65,16 @@ impl Checker<'_> {
         self.unfolding.level == 0
     }
 
+    /// The call in the text that is being unfolded.
+    pub(super) fn outermost_call(&self) -> Option<Span> {
+        self.unfolding.calls.first().map(|active| active.call.span)
+    }
+
     pub(super) fn take_step(&mut self) -> bool {
         let unfolding = &mut self.unfolding;
+        let charged = core::mem::replace(&mut unfolding.substitution_steps, self.terms.substitution_steps);
         if unfolding.level > 0 {
-            unfolding.steps += 1;
+            unfolding.steps += 1 + (self.terms.substitution_steps - charged);
             unfolding.ran_out |= unfolding.steps > unfolding.limit || self.depth > MAX_DEPTH;
         }
         !unfolding.ran_out
@@ -76,6 +84,7 @@ impl Checker<'_> {
     pub(super) fn within_budget<T>(&mut self, call: Option<Unfolded>, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let unfolding = &mut self.unfolding;
         if unfolding.level == 0 {
+            unfolding.substitution_steps = self.terms.substitution_steps;
             let left = MAX_STEPS.saturating_sub(unfolding.steps);
             unfolding.limit = unfolding.steps + left.clamp(MIN_CALL_STEPS, MAX_CALL_STEPS);
         }
@@ -110,6 +119,9 @@ impl Checker<'_> {
                 let returns =
                     call.passing == Passing::Plain && self.terms.continuation_domain(self.values[callee].ty).is_some();
                 let target = origin.filter(|_| returns).map_or(Callee::Other, Callee::ReturnOf);
+                if let Callee::ReturnOf(closure) = target {
+                    self.infer_result(closure, callee, argument);
+                }
                 (self.apply_opaque(callee, argument, call), Some(target))
             }
         }

@@ -7,13 +7,14 @@ use crate::mim::plugins::space_name;
 use alloc::format;
 use alloc::string::String;
 
-/// What does not fit in about so many bytes is written as `…`. That also bounds the recursion.
+/// What does not fit in about so many bytes is written as `…`. So is what lies deeper.
 const MAX_TYPE_BYTES: usize = 60;
+const MAX_TYPE_DEPTH: u32 = 6;
 
 impl Checker<'_> {
     pub(super) fn type_text(&self, ty: TermId) -> String {
         let mut text = String::new();
-        self.write_term(ty, &mut text);
+        self.write_term(ty, 0, &mut text);
         text
     }
 
@@ -22,8 +23,8 @@ impl Checker<'_> {
         format!("{} token", self.terms.space(token).and_then(space_name).unwrap_or("memory"))
     }
 
-    fn write_term(&self, term: TermId, text: &mut String) {
-        if text.len() > MAX_TYPE_BYTES {
+    fn write_term(&self, term: TermId, depth: u32, text: &mut String) {
+        if text.len() > MAX_TYPE_BYTES || depth > MAX_TYPE_DEPTH {
             return text.push('…');
         }
         let sigil = if self.file.syntax == Syntax::Old { "%" } else { "" };
@@ -33,7 +34,7 @@ impl Checker<'_> {
             for (position, &part) in parts.iter().enumerate() {
                 text.push_str(if position == 0 { "" } else { separator });
                 let is_last_shown = text.len() > MAX_TYPE_BYTES;
-                self.write_term(part, text);
+                self.write_term(part, depth + 1, text);
                 if is_last_shown {
                     break;
                 }
@@ -58,7 +59,7 @@ impl Checker<'_> {
             Term::Array(..) => list("«", "; ", "»"),
             Term::Pi { domain, result: TermId::BOTTOM, .. } => {
                 text.push_str("Cn ");
-                self.write_term(domain, text);
+                self.write_term(domain, depth + 1, text);
             }
             Term::Pi { .. } => list("(", " → ", ")"),
             Term::Closed(Closed::Union, _) => list("(", " ∪ ", ")"),

@@ -125,7 +125,7 @@ impl Checker<'_> {
                     [_, kernel, arguments] => {
                         let span = self.values[each].span;
                         let call = Call { callee: span, span, passing: Passing::Plain };
-                        self.judge(Launch { call, kernel, arguments });
+                        self.judge(Launch { call, kernel, arguments, via: self.outermost_call().or(applied.via) });
                     }
                     _ => lost = Some(self.values[each].span),
                 },

@@ -16,6 +16,8 @@ use alloc::string::String;
 enum Place<'a> {
     Pattern(&'a Pattern),
     Type(ExprId),
+    /// It is inferred, and this stands for it.
+    Unwritten(Span),
 }
 
 /// What `main` takes, or what it returns.
@@ -41,7 +43,7 @@ impl<'a> Checker<'a> {
         let takes_device_token = self.check_side(&takes);
 
         let returned = if written.style == Style::Returning && written.groups.len() == 1 {
-            Some((result_type, written.result.map_or(place, Place::Type)))
+            Some((result_type, written.result.map_or(Place::Unwritten(written.head()), Place::Type)))
         } else {
             let last = self.terms.arity(domain).filter(|&arity| arity > 1).map(|arity| arity - 1);
             self.returned_by(domain).map(|ty| (ty, self.descend(place, last.as_slice())))
@@ -116,7 +118,7 @@ impl<'a> Checker<'a> {
                 format!("`main` {verb} a {} {}{}", self.token_words(hiding.token), hiding.place, at(&found.path));
             let diagnostic = Diagnostic::new(hiding.rule, self.span_of(self.descend(side.place, &found.path)), message)
                 .label(format!("this has type `{}`", self.type_text(ty)))
-                .help(format!("MimIR's check does not look there; all the same, {}", side.help));
+                .help(format!("{}, though MimIR's check misses this", side.help));
             self.diagnostics.push(diagnostic);
         }
         self.diagnostics.extend(gap.and_then(|gap| self.undecided(gap, span, &format!("what `main` {verb}"))));
@@ -140,6 +142,7 @@ impl<'a> Checker<'a> {
         let file = self.file;
         loop {
             place = match place {
+                Place::Unwritten(_) => return &[],
                 Place::Pattern(pattern) => match &pattern.kind {
                     PatternKind::Single { ty: Some(ty), .. } => Place::Type(*ty),
                     PatternKind::Single { ty: None, .. } => return &[],
@@ -161,6 +164,7 @@ impl<'a> Checker<'a> {
         match place {
             Place::Pattern(pattern) => pattern.span,
             Place::Type(ty) => self.file[ty].span,
+            Place::Unwritten(span) => span,
         }
     }
 }

@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
             "Idx" => {
                 let size = self.terms.variable(None);
                 let ty = self.terms.pi(size, TermId::NAT, TermId::KIND, false);
-                let applied = Applied { path: "Idx".into(), member: None, arguments: Vec::new() };
+                let applied = Applied { path: "Idx".into(), member: None, arguments: Vec::new(), via: None };
                 return self.shaped(ty, TermId::DYNAMIC, Shape::Plugin(Rc::new(applied)), span);
             }
             "?" => return self.unknown(Gap::NotInferred, span),

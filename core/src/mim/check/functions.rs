@@ -5,7 +5,7 @@ use super::doubts::DoubtId;
 use super::expressions::is_implicit;
 use super::scopes::{ScopeId, View};
 use super::substitute::Solution;
-use super::terms::{Gap, TermId};
+use super::terms::{Gap, Term, TermId};
 use super::trace::Item;
 use super::values::{Origin, OriginId, Partial, Shape, ValueId};
 use crate::diagnostic::Span;
@@ -203,6 +203,16 @@ impl<'a> Checker<'a> {
                 self.changed(value, |copy| copy.source = Some((origin, 0)))
             });
             self.scopes.bind(scope, symbol, returning);
+        }
+    }
+
+    /// A `fun` with no written result has that of the first call of its `return`.
+    pub(super) fn infer_result(&mut self, closure: ClosureId, continuation: ValueId, argument: ValueId) {
+        let Closure { written, result_type, is_read, .. } = self.closures[closure];
+        let is_return = self.terms.continuation_domain(self.values[continuation].ty) == Some(result_type);
+        let is_open = written.result.is_none() && matches!(self.terms[result_type], Term::Unknown(..));
+        if written.style == Style::Returning && is_return && is_open && !is_read {
+            self.closures[closure].result_type = self.values[argument].ty;
         }
     }
 

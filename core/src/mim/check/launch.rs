@@ -6,7 +6,7 @@ use super::describe::path_text;
 use super::rules;
 use super::search::{Found, MAX_FOUND, Sought};
 use super::terms::{Gap, Spaces, TermId};
-use super::values::{Shape, ValueId};
+use super::values::{Applied, Shape, ValueId};
 use crate::diagnostic::{Diagnostic, Rule, Span};
 use crate::mim::plugins::{CONSTANT, GLOBAL, HOST};
 use alloc::format;
@@ -18,7 +18,7 @@ use hashbrown::HashSet;
 /// How far a value is followed back through the names that it had.
 const MAX_MENTIONS: usize = 64;
 
-/// The launch, the call that it was reached from or else itself, the code, and the path.
+/// The argument, the call that it was reached from or else itself, the code, and the path.
 pub type Reported = HashSet<(Span, Span, &'static str, Vec<u64>)>;
 
 #[derive(Clone, Copy)]
@@ -26,11 +26,14 @@ pub struct Launch {
     pub call: Call,
     pub kernel: ValueId,
     pub arguments: ValueId,
+    /// The call of the wrapper that the arguments came through.
+    pub via: Option<Span>,
 }
 
 impl Checker<'_> {
     /// Absent until all of the arguments are there.
-    pub(super) fn launch(&mut self, written: &[ValueId], call: Call) -> Option<ValueId> {
+    pub(super) fn launch(&mut self, applied: &Applied, call: Call) -> Option<ValueId> {
+        let written = &applied.arguments[..];
         let &[configuration, kernel, third, ref rest @ ..] = written else { return None };
         let is_ret = call.passing == Passing::Ret;
         let mut before_continuation = |pair| if is_ret { pair } else { self.project(pair, 0) };
@@ -45,7 +48,8 @@ impl Checker<'_> {
             return None;
         };
         written.iter().for_each(|&argument| self.escape(argument));
-        let launch = Launch { call, kernel, arguments };
+        let launch =
+            Launch { call, kernel, arguments, via: self.outermost_call().or(applied.via.filter(|_| !rest.is_empty())) };
         let captured = self.judge(launch);
         let ty = if is_ret { self.terms.tokens(given) } else { TermId::BOTTOM };
         let result = self.of_type(ty, call.span);
@@ -86,10 +90,10 @@ impl Checker<'_> {
 
     /// A launch in a function is met again at each call. What was said of it further in is not said again.
     fn is_news(&mut self, launch: Launch, rule: &'static Rule, path: &[u64]) -> bool {
-        let key = |via: Span| (launch.call.span, via, rule.code, path.to_vec());
-        let mut ways = self.unfolding.calls.iter().map(|active| active.call.span).chain([launch.call.span]);
-        let outermost = self.unfolding.calls.first().map_or(launch.call, |active| active.call);
-        !ways.any(|via| self.reported.contains(&key(via))) && self.reported.insert(key(outermost.span))
+        let site = self.values[launch.arguments].span;
+        let key = |via: Span| (site, via, rule.code, path.to_vec());
+        let mut ways = self.unfolding.calls.iter().map(|active| active.call.span).chain([site]);
+        !ways.any(|via| self.reported.contains(&key(via))) && self.reported.insert(key(launch.via.unwrap_or(site)))
     }
 
     fn report_exposed(&mut self, launch: Launch) {
@@ -128,14 +132,13 @@ impl Checker<'_> {
             let (token, kernel) = (self.token_words(hiding.token), self.kernel_words(launch));
             let message = format!("a {token} is passed to {kernel} {}{at}", hiding.place);
             let is_tuple = matches!(self.values[found.value].shape, Shape::Tuple(_));
-            let why = if is_tuple { "a tuple whose components all have one type is an array, and " } else { "" };
+            let why = if is_tuple { "a tuple whose components all have one type is an array; " } else { "" };
             let label = format!("this has type `{}`", self.type_text(ty));
             if let Some(first) = self.search(found.value, Sought::Carried).first() {
                 found.value = first.value;
             }
             let diagnostic = self.located(hiding.rule, message, launch, &found).label(label);
-            let help =
-                format!("{why}MimIR's check does not look there; keep the token out of the argument all the same");
+            let help = format!("{why}take the token out, though MimIR's check misses it");
             self.diagnostics.push(diagnostic.help(help));
         }
     }
@@ -169,8 +172,7 @@ impl Checker<'_> {
     /// Points at the token where the launch's argument spells it out, or at the call that put it there.
     fn located(&self, rule: &'static Rule, message: String, launch: Launch, found: &Found) -> Diagnostic {
         let arguments = &self.values[launch.arguments];
-        let outer_call = self.unfolding.calls.first().map(|active| active.call.span);
-        let guilty = outer_call.unwrap_or(arguments.span);
+        let guilty = launch.via.unwrap_or(arguments.span);
         let mut parts =
             found.trail.iter().rev().flat_map(|&part| self.mentions(part)).map(|each| self.values[each].span);
         let span = parts.find(|&part| guilty.contains(part)).unwrap_or(guilty);
@@ -181,7 +183,7 @@ impl Checker<'_> {
             Some(&token) => format!("this has type `{}`", self.type_text(self.values[token].ty)),
             None => format!("the argument has type `{}`", self.type_text(arguments.ty)),
         };
-        if outer_call.is_some() {
+        if launch.via.is_some() {
             diagnostic.add_related(arguments.span, "it is launched with this argument");
         }
         self.add_origin(&mut diagnostic, found.value);

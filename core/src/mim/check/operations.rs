@@ -35,7 +35,7 @@ impl Checker<'_> {
         if call.passing != Passing::Implicit {
             applied.arguments.push(argument);
             if member == Member::Launch {
-                if let Some(result) = self.launch(&applied.arguments, call) {
+                if let Some(result) = self.launch(&applied, call) {
                     return (result, None);
                 }
             } else if applied.arguments.len() >= applications(member) {
@@ -43,6 +43,7 @@ impl Checker<'_> {
                 return (self.complete_member(member, &applied, call), is_step.then_some(Callee::Operation));
             }
         }
+        applied.via = self.outermost_call();
         let ty = self.terms.unknown(Gap::NotInferred, call.span);
         (self.shaped(ty, ty, Shape::Plugin(Rc::new(applied)), call.span), None)
     }

@@ -174,7 +174,7 @@ impl Checker<'_> {
             Some(Member::DefaultStream) => (stream, TermId::DYNAMIC),
             _ => {
                 let ty = self.terms.unknown(if member.is_some() { Gap::NotInferred } else { Gap::Foreign }, span);
-                let applied = Applied { path: path.into(), member, arguments: Vec::new() };
+                let applied = Applied { path: path.into(), member, arguments: Vec::new(), via: None };
                 return self.shaped(ty, ty, Shape::Plugin(Rc::new(applied)), span);
             }
         };

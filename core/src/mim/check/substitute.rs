@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
 
 /// Shared by the whole file.
-const MAX_STEPS: usize = 300_000;
+const MAX_STEPS: usize = 100_000;
 /// What each use may still take when those are spent.
 const MIN_STEPS: usize = 100;
 

@@ -162,7 +162,7 @@ impl Checker<'_> {
         captured: &[ValueId],
         result: ValueId,
     ) -> ValueId {
-        let Launch { call, kernel, arguments } = launch;
+        let Launch { call, kernel, arguments, .. } = launch;
         let takes = self.take(tokens, false);
         let crossing = self.take(arguments, true);
         let added = self.add_step(StepKind::Launch(None), self.quote(call.callee), call.span, takes);

@@ -64,6 +64,8 @@ pub struct Applied {
     pub path: Rc<str>,
     pub member: Option<Member>,
     pub arguments: Vec<ValueId>,
+    /// The call in whose unfolding it got the latest of them.
+    pub via: Option<Span>,
 }
 
 pub struct Origin {
