@@ -11,8 +11,11 @@ impl Run<'_> {
         }
         let mim::Parsed { file, diagnostics, incomplete } = mim::parse(self.text);
         self.report.incomplete = incomplete;
+        let mut checked = mim::check(&file, self.text);
+        if diagnostics.iter().any(|each| each.is_error()) {
+            checked.keep_only_tokens_found();
+        }
         self.diagnostics.extend(diagnostics);
-        let checked = mim::check(&file, self.text);
         self.diagnostics.extend(checked.diagnostics);
         if self.request.views.lowered == Some(Stage::Input) && self.may_reach(Stage::Input) {
             self.report.lowered = Some(self.listing(Stage::Input, mim::print(&file, self.text), None));

@@ -51,7 +51,7 @@ impl Checker<'_> {
             Term::Unknown(Gap::OverBudget, at) => {
                 (at, format!("`{}` takes too many steps to work out", self.quote(at)))
             }
-            Term::Unknown(Gap::NotInferred, at) => (at, format!("`{}` could not be worked out", self.quote(at))),
+            Term::Unknown(Gap::NotInferred, at) => (at, format!("inference stops at `{}`", self.quote(at))),
             Term::Variable(_, Some(name)) => (span, format!("it depends on `{}`", self.name(name))),
             _ => (span, "its type could not be worked out".into()),
         };
@@ -59,7 +59,7 @@ impl Checker<'_> {
         let diagnostic = if span.contains(cause) {
             Diagnostic::new(&rules::UNDECIDED, cause, message)
         } else {
-            Diagnostic::new(&rules::UNDECIDED, span, message).related(cause, "inference stops here")
+            Diagnostic::new(&rules::UNDECIDED, span, message).related(cause, "this is the cause")
         };
         Some(match self.terms[gap] {
             Term::Unknown(Gap::Foreign | Gap::NotInferred, _) => {

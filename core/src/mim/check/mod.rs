@@ -39,6 +39,13 @@ pub struct Checked {
     pub flow: Flow,
 }
 
+impl Checked {
+    /// For text with a syntax error, which is the likely cause of whatever is missing or unknown.
+    pub fn keep_only_tokens_found(&mut self) {
+        self.diagnostics.retain(|each| ![&rules::UNDECIDED, &rules::MAIN_WITHOUT_RETURN].contains(&each.rule));
+    }
+}
+
 pub fn check(file: &File, text: &str) -> Checked {
     let mut checker = Checker {
         file,

@@ -29,16 +29,19 @@ pub struct View {
     time: u32,
 }
 
+/// A value, and the time from which it is seen.
+type Since = (u32, ValueId);
+
 struct Scope {
     parent: Option<View>,
-    /// The modules whose members are in scope, and since when.
-    used: Vec<(u32, ValueId)>,
+    /// The modules whose members are in scope.
+    used: Vec<Since>,
 }
 
 #[derive(Default)]
 pub struct Scopes {
     scopes: PrimaryMap<ScopeId, Scope>,
-    bindings: HashMap<(ScopeId, Symbol), SmallVec<[(u32, ValueId); 1]>>,
+    bindings: HashMap<(ScopeId, Symbol), SmallVec<[Since; 1]>>,
     /// The older syntax's `%` names.
     annexes: HashMap<Vec<Symbol>, ValueId>,
     time: u32,
@@ -75,12 +78,12 @@ impl Scopes {
         self.scopes[scope].used.push((self.time, module));
     }
 
-    fn bound(&self, view: View, name: Symbol) -> Option<(u32, ValueId)> {
+    fn bound(&self, view: View, name: Symbol) -> Option<Since> {
         until(self.bindings.get(&(view.scope, name))?, view.time).last().copied()
     }
 }
 
-fn until(entries: &[(u32, ValueId)], time: u32) -> &[(u32, ValueId)] {
+fn until(entries: &[Since], time: u32) -> &[Since] {
     &entries[..entries.partition_point(|entry| entry.0 <= time)]
 }
 
