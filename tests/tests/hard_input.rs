@@ -21,8 +21,8 @@ fn with_all_views_as(language: Option<Language>, text: &str) -> Report {
 fn codes(text: String) -> Vec<String> {
     let thread = std::thread::Builder::new().stack_size(WASM_STACK_BYTES).spawn(move || with_all_views(&text));
     let codes = thread.unwrap().join().unwrap().diagnostics.into_iter().map(|finding| finding.code);
-    // Folding is asked for in any language.
-    codes.filter(|code| code != "specialize/language").collect()
+    // Folding is asked for in any language, and kernels of any Mim.
+    codes.filter(|code| code != "specialize/language" && code != "lower/no-launch").collect()
 }
 
 fn repeated(count: usize, line: impl Fn(usize) -> String) -> String {
