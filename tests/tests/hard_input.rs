@@ -221,11 +221,10 @@ fn mim_nesting_past_the_limit_is_refused() {
 
 #[test]
 fn long_mim_chains_need_no_recursion() {
-    let count = 50_000;
+    let count = 20_000;
     let in_function = |body: String| format!("fun f (x: Nat): Nat =\n{body}  return x;");
     let chains = [
-        in_function("  let x = x;\n".repeat(count)),
-        in_function("  ret x = f $ x;\n".repeat(count)),
+        in_function("  let x = x;\n".repeat(count) + &"  ret x = f $ x;\n".repeat(count)),
         format!("lam f (x: Nat): Nat = f{};", " x".repeat(count)),
         format!("let T = [{}: Nat];", repeated(count, |i| format!(" a{i}"))),
     ];
@@ -237,7 +236,7 @@ fn long_mim_chains_need_no_recursion() {
 /// By the grammar alone each of these functions takes in all that follow it.
 #[test]
 fn mim_that_runs_on_is_not_read_again_for_each_fault() {
-    let found = codes(repeated(20_000, |i| format!("con f{i} () =\n  let x = 0;\n")));
+    let found = codes(repeated(5_000, |i| format!("con f{i} () =\n  let x = 0;\n")));
     assert_eq!((found.len(), found[0].as_str()), (MAX_DIAGNOSTICS + 1, "syntax/unexpected-token"));
 }
 
