@@ -57,6 +57,8 @@ impl Printer<'_> {
             ExprKind::Apply { callee, arguments } => {
                 self.expression(*callee);
                 for &(argument, is_implicit) in arguments {
+                    // On a line of its own, a declaration would look like the next statement.
+                    self.stays_on_line = matches!(self.file[argument].kind, ExprKind::Block { .. });
                     self.after(if is_implicit { " @" } else { " " }, argument);
                 }
             }

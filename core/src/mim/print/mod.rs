@@ -17,7 +17,8 @@ const WRAP_COLUMN: usize = 80;
 
 /// `text` is what the file was read from. Literals are printed as they are written there.
 pub fn print(file: &File, text: &str) -> Printed {
-    let mut printer = Printer { file, text, out: String::new(), origins: Vec::new(), indent: 0, column: 0 };
+    let mut printer =
+        Printer { file, text, out: String::new(), origins: Vec::new(), indent: 0, column: 0, stays_on_line: false };
     printer.top_level();
     Printed { text: printer.out, origins: printer.origins }
 }
@@ -30,6 +31,8 @@ struct Printer<'a> {
     indent: usize,
     /// Counted from the indentation.
     column: usize,
+    /// The next line is to be joined to this one.
+    stays_on_line: bool,
 }
 
 impl Printer<'_> {
@@ -50,6 +53,9 @@ impl Printer<'_> {
     }
 
     fn line(&mut self, origin: Span) {
+        if core::mem::take(&mut self.stays_on_line) {
+            return;
+        }
         self.out.truncate(self.out.trim_end_matches(' ').len());
         if !self.origins.is_empty() {
             self.out.push('\n');
