@@ -27,3 +27,15 @@ func.func @inside(%n: index) {
   }
   return
 }
+// -----
+func.func @empty() {
+  affine.for %i = 0 to 4 { // warning: unchecked/op
+  }
+  return
+}
+// -----
+// An op may let those of its dialect go without their prefix.
+pdl.pattern : benefit(1) { // warning: unchecked/op
+  %root = operation "k.op" // warning: unchecked/op
+  pdl.rewrite %root with "rewriter" // warning: unchecked/op
+}

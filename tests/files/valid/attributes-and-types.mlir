@@ -23,7 +23,8 @@ module @all attributes {
   k.types = [!cell, !llvm.func<void (i32, ...)>, !llvm.target<"t", i8, 2>, !llvm.struct<"none", opaque>, tuple<>, complex<i8>,
              memref<0x?xvector<[4]x2xf16>, strided<[?, 1]>, 3>, memref<*xi8, #gpu.address_space<workgroup>>, tensor<?xsi4, "rows">,
              (i32) -> ((f32) -> ()), none, !gpu.mma_matrix<16x8xf16, "BOp">, !ptr.ptr<#nvvm.memory_space<shared>>],
-  k.dialects = [#program, #pair, #gpu<dim y>, #arith.fastmath<nnan, ninf>, #llvm.di_expression<[DW_OP_deref, DW_OP_plus_uconst(4)]>,
+  k.dialects = [#program, #pair, #gpu<dim y>, #gpu.loop_dim_map<processor = block_x, map = (d0) -> (d0), bound = (d0) -> (d0 * 2)>,
+                #arith.fastmath<nnan, ninf>, #llvm.di_expression<[DW_OP_deref, DW_OP_plus_uconst(4)]>,
                 #llvm.constant_range<i32, -1, 8>, #llvm.target_features<["+ptx80"]>, #dlti.map<"a" = 1 : i32>,
                 #gpu.object<#nvvm.target, assembly = "text">, #ptr.null : !ptr.ptr<#ptr.generic_space>]
 } {

@@ -62,6 +62,7 @@ func.func @vectors(%m: memref<8x8xf32>, %tag: memref<1xi32>, %i: index, %f: f32,
   %either = arith.select %on, %v, %w : vector<4xi1>, vector<4xf32>
   vector.transfer_write %outer, %m[%i, %i] : vector<4x4xf32>, memref<8x8xf32>
   %turned = memref.transpose %m (a, b) -> (b, a) : memref<8x8xf32> to memref<8x8xf32, strided<[1, 8]>>
+  "memref.dma_start"(%tag, %i, %tag, %i, %i, %tag, %i) {k.mark} : (memref<1xi32>, index, memref<1xi32>, index, index, memref<1xi32>, index) -> ()
   memref.dma_start %m[%i, %i], %m[%i, %i], %i, %tag[%i], %i, %i : memref<8x8xf32>, memref<8x8xf32>, memref<1xi32>
   return
 }
@@ -106,6 +107,8 @@ llvm.func internal local_unnamed_addr @calls(%x: i32, %p: !llvm.ptr, %s: !llvm.s
   %a = llvm.call fastcc tail @take(%x, %at) vararg(!llvm.func<i32 (i32, ...)>) ["why"(%x : i32), "bare"()] {no_unwind} : (i32 {llvm.noundef}, !llvm.ptr) -> (i32 {llvm.noundef})
   llvm.call %p(%a) : !llvm.ptr, (i32) -> ()
   %b = llvm.call_intrinsic "llvm.ctpop.i32"(%a) : (i32) -> i32
+  %old = llvm.add %a, %b {overflowFlags = #llvm.overflow<nsw>} : i32
+  %older = "llvm.add"(%a, %b) <{overflowFlags = #llvm.overflow<nsw>}> : (i32, i32) -> i32
   %part = llvm.extractvalue %s[1, 0] : !llvm.struct<(i32, array<2 x f32>)>
   %less = llvm.fcmp "olt" %part, %part {fastmathFlags = #llvm.fastmath<fast>} : f32
   %r = llvm.invoke @handler() to ^next(%b : i32) unwind ^caught : () -> i32

@@ -89,7 +89,6 @@ fn read_transfer(r: &mut Reader, _: Names) -> Parse {
         let strides = [r.value_use()?, r.expect(",").and_then(|()| r.value_use())?];
         r.add_uses("operands", strides);
     }
-    r.read_dictionary(false)?;
     r.expect(":")?;
     let (start, memrefs) = (r.span(), r.types()?);
     r.same_count(places.len(), memrefs.len(), r.span_from(start))?;
@@ -116,7 +115,6 @@ fn write_transfer(s: &mut Shower, _: Names) -> Option<()> {
     })?;
     s.literals(&[","][..rest.len().min(1)]);
     s.values(rest);
-    s.rest(false);
     s.literal(":");
     s.types(memrefs);
     Some(())

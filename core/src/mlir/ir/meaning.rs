@@ -11,7 +11,8 @@ impl Module {
         match (kind, &self[value]) {
             (_, Attr::Unknown) | (Kind::Any | Kind::Case(_) | Kind::Word | Kind::Count { .. }, _) => true,
             (Kind::Unit, Attr::Unit) | (Kind::Dictionary, Attr::Dictionary(_)) => true,
-            (Kind::String | Kind::SymbolName, Attr::String(..)) | (Kind::AffineMap, Attr::AffineMap(_)) => true,
+            (Kind::String | Kind::SymbolName, Attr::String(..))
+            | (Kind::AffineMap | Kind::BareMap, Attr::AffineMap(_)) => true,
             (Kind::Bool, Attr::Integer(_, ty)) => *ty == TypeId::I1,
             (Kind::SymbolRef { is_flat }, Attr::SymbolRef(path)) => !is_flat || path.len() == 1,
             (Kind::Number(wanted), Attr::Integer(_, ty) | Attr::WideInteger(_, ty) | Attr::Float(_, ty)) => {
@@ -31,6 +32,7 @@ impl Module {
                 matches!(attr, Attr::String(..) | Attr::Foreign(..)) || self.attrs.type_of(value).is_some()
             }
             (Kind::Instance("ub.poison"), Attr::Foreign(..)) => true,
+            (Kind::NumberedCase(..), _) if self.is_namesake(value) => true,
             (Kind::Instance(name), Attr::Dialect(instance)) => instance.name == *name,
             (Kind::NumberedCase(cases, width), Attr::Integer(value, ty)) => {
                 self.types.bits(*ty) == Some(*width)
@@ -38,6 +40,11 @@ impl Module {
             }
             _ => false,
         }
+    }
+
+    /// `overflowFlags` is no attribute to MLIR, so one of that name in a dictionary is a thing apart, as older files have it.
+    pub fn is_namesake(&self, value: AttrId) -> bool {
+        self.attrs.instance(value, "llvm.overflow").is_some()
     }
 
     /// Absent if the source is unknown, or is not of the kind that this needs.

@@ -120,7 +120,7 @@ impl<'p, 'a> Reader<'p, 'a> {
         Ok(())
     }
 
-    pub fn read_dictionary(&mut self, has_keyword: bool) -> Parse {
+    fn read_dictionary(&mut self, has_keyword: bool) -> Parse {
         self.newer_clauses()?;
         let is_there = if has_keyword { self.eat("attributes") } else { self.at("{") };
         if is_there {

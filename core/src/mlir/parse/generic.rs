@@ -58,6 +58,11 @@ impl Parser<'_> {
             (name, Some(0)) => def.attribute(name).is_some_and(|declared| !matches!(declared.kind, Kind::Unit)),
             (name, _) => def.attribute(name).is_some(),
         });
+        for (_, value) in &mut entries {
+            if let Some((_, flags)) = self.module.attrs.case(*value).filter(|_| self.module.is_namesake(*value)) {
+                *value = self.module.attrs.new_integer(flags, TypeId::I32);
+            }
+        }
         self.add_attributes(op, entries);
         Ok(())
     }

@@ -145,6 +145,7 @@ impl<'a> Parser<'a> {
             Kind::NumberedCase(cases, width) => {
                 Attr::Integer(self.case(*cases)?.into(), self.module.types.integer(*width))
             }
+            Kind::BareMap => Attr::AffineMap(self.affine_map()?),
             Kind::Case(cases) => Attr::Case(*cases, self.case(*cases)?),
             Kind::Word if self.token() == Token::Word => Attr::Word(self.word_or_string("a name")?),
             Kind::Word => Attr::Integer(self.integer::<u64>()?.into(), TypeId::I64),

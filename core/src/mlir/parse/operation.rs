@@ -75,8 +75,9 @@ impl<'a> Parser<'a> {
             Token::Word if written.contains('.') => Ok(written),
             Token::Word => {
                 let in_dialect = |dialect| OpDef::name_of(&format!("{dialect}.{written}"));
-                let found =
-                    self.default_dialect.map_or_else(|| in_dialect("func").or(in_dialect("builtin")), in_dialect);
+                // An op that is not known may let its own dialect's go without a prefix.
+                let any = || in_dialect("func").or(in_dialect("builtin")).or(Some(written));
+                let found = self.default_dialect.map_or_else(any, in_dialect);
                 found.ok_or_else(|| Box::new(self.unknown_op(written, self.span())))
             }
             _ => Err(self.expected("an op")),
@@ -100,7 +101,11 @@ impl<'a> Parser<'a> {
     fn after_name(&mut self, op: OpId, name: &str, is_generic: bool) -> Option<TypeList> {
         let (def, rest, name_end) = (self.module[op].def.clone(), self.current, self.last_end);
         let outcome = match def {
-            None if has_dialect_of(name) && !OpDef::is_newer(name) && !(is_generic && takes_unknown_ops(name)) => {
+            None if has_dialect_of(name)
+                && name.contains('.')
+                && !OpDef::is_newer(name)
+                && !(is_generic && takes_unknown_ops(name)) =>
+            {
                 Err(Box::new(self.unknown_op(name, self.module[op].name_span)))
             }
             None if !is_generic => return self.keep_unread(op, name, "is not an op that Warplens knows"),

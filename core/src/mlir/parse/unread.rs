@@ -1,7 +1,6 @@
 //! Finds the end of an op whose form is not known, or is broken, and still reads the regions in it.
 
 use super::lexer::Lexeme;
-use super::location::Owner;
 use super::{Argument, Parser, Token, Use};
 use crate::diagnostic::Span;
 use crate::limits;
@@ -69,8 +68,11 @@ impl Parser<'_> {
     }
 
     /// At a `{`: whether a region starts, and not a dictionary.
-    fn at_region(&self, is_after_keyword: bool) -> bool {
+    fn at_region(&self, is_after_keyword: bool, has_bindings: bool) -> bool {
         let first = self.after(self.current);
+        if self.slice(first.span) == "}" {
+            return has_bindings && !is_after_keyword;
+        }
         let is_alone = matches!(self.slice(self.after(first).span), "}" | ":");
         let is_unit_attribute = first.token == Token::Word && is_alone && !first.starts_line;
         self.is_statement(first) && first.token != Token::End && !is_unit_attribute && !is_after_keyword
@@ -120,15 +122,12 @@ impl Parser<'_> {
         let outer_dialect = self.default_dialect.take();
         let mut text = Text { start: self.last_end, ..Text::default() };
         let is_too_deep = self.depth >= limits::MAX_NESTING;
-        let (mut braces, mut brackets, mut previous) = (0_u32, 0_u32, "");
+        let (mut braces, mut previous) = (0_u32, "");
         loop {
             let ends = self.at("}") || self.current.starts_line && self.is_statement(self.current);
             // No dictionary holds the definition of a value, so one that seems to was never closed.
             let is_past_dictionary = ends && self.token() == Token::Value && !is_too_deep;
-            if self.token() == Token::End
-                || is_past_dictionary
-                || braces == 0 && (ends || is_kept && brackets == 0 && self.at("loc"))
-            {
+            if self.token() == Token::End || is_past_dictionary || braces == 0 && ends {
                 break;
             }
             let spelling = self.spelling();
@@ -145,16 +144,13 @@ impl Parser<'_> {
                     let name = self.intern(name);
                     self.module.set_attribute(op, "sym_name", name);
                 }
-                (_, "{") if !is_too_deep && self.at_region(previous == "attributes") => {
-                    self.unread_region(op, &mut text);
-                    brackets = brackets.min(1);
+                (_, "{") if !is_too_deep && self.at_region(previous == "attributes", !text.strangers.is_empty()) => {
+                    self.unread_region(op, &mut text)
                 }
                 _ => {
                     match self.advance() {
                         "{" => braces += 1,
                         "}" => braces -= 1,
-                        "(" | "[" | "<" => brackets += 1,
-                        ")" | "]" | ">" => brackets = brackets.saturating_sub(1),
                         _ => {}
                     }
                     if is_kept && spelling == "{" && is_too_deep && braces == 1 {
@@ -226,9 +222,5 @@ impl Parser<'_> {
             self.module.ops[op].operands.push(operand);
         }
         self.module.ops[op].unread = Some(Box::new(Unread { pieces: text.pieces }));
-        match self.trailing_location() {
-            Ok(location) => self.deferred_locations.extend(location.map(|location| (Owner::Op(op), location))),
-            Err(fault) => self.give_up(*fault),
-        }
     }
 }

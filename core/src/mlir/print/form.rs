@@ -128,7 +128,11 @@ impl<'w, 'm> Shower<'w, 'm> {
             Element::Variable(Variable::Operand(index)) => !op.nth_group_range(index).is_empty(),
             Element::Variable(Variable::Attribute(index)) | Element::Qualified(index) => {
                 let name = def.attributes[index].name;
-                if module.keyword(op, name) == Some("") { self.take(name).is_none() } else { self.get(name).is_some() }
+                if module.keyword(op, name) == Some("") {
+                    self.take(name).is_none()
+                } else {
+                    self.get(name).is_some_and(|value| !module.is_namesake(value))
+                }
             }
             Element::Variable(Variable::Region(index)) => module.entry(op, index).is_some(),
             Element::Variable(Variable::Successor(index)) => index < op.successors.len(),
@@ -159,7 +163,7 @@ impl<'w, 'm> Shower<'w, 'm> {
     }
 
     /// The attributes that have not been shown, and that no later element is for.
-    pub fn rest(&mut self, has_keyword: bool) {
+    fn rest(&mut self, has_keyword: bool) {
         let (op, def, module) = (self.op, self.def, self.module);
         let has_element = |name: &str| {
             let is_for_it = |element: &Element| match *element {
@@ -171,8 +175,10 @@ impl<'w, 'm> Shower<'w, 'm> {
             };
             def.format.iter().flatten().any(|element| element.any(&is_for_it))
         };
-        let is_left =
-            |index: &usize| !self.shown.contains(index) && !has_element(&module.text(op.attributes[*index].0));
+        let is_left = |index: &usize| {
+            let (name, value) = op.attributes[*index];
+            !self.shown.contains(index) && (!has_element(&module.text(name)) || module.is_namesake(value))
+        };
         let left: Vec<usize> = (0..op.attributes.len()).filter(is_left).collect();
         if !left.is_empty() {
             self.literals(&["attributes"][..has_keyword.into()]);

@@ -90,6 +90,7 @@ impl Writer<'_> {
                 self.array_entries(*element, values);
                 self.put("]");
             }
+            (Kind::BareMap, Attr::AffineMap(map)) => self.affine_map(map),
             (Kind::NumberedCase(cases, _), Attr::Integer(value, _)) => self.case(*cases, *value as u64),
             (Kind::List(member), Attr::Array(items)) => {
                 self.joined(items, |writer, &item| writer.attr_of(member, item))

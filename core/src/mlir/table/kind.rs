@@ -44,6 +44,7 @@ pub enum Kind {
     /// The rest are written bare.
     Case(Enumeration),
     Word,
+    BareMap,
     Count {
         is_signed: bool,
         bits: u32,
@@ -106,7 +107,7 @@ impl Kind {
             Self::Array(member) | Self::List(member) => format!("a list in which each entry is {}", member.describe()),
             Self::Dictionary => "a dictionary".into(),
             Self::DenseArray(width) => format!("an `array<i{width}: …>`"),
-            Self::AffineMap => "an `affine_map<…>`".into(),
+            Self::AffineMap | Self::BareMap => "an `affine_map<…>`".into(),
             Self::IntegerElements => "`dense<…>` integers".into(),
             Self::Typed => "a value with a type".into(),
             Self::Instance(name) => format!("a `#{name}`"),
@@ -137,6 +138,7 @@ impl Kind {
             "numbered" => Self::NumberedCase(Enumeration::find(first.head)?, term.number(1)?),
             "case" => Self::Case(Enumeration::find(first.head)?),
             "word" => Self::Word,
+            "bare-map" => Self::BareMap,
             "signed" => Self::Count { is_signed: true, bits: term.number(0)? },
             "unsigned" => Self::Count { is_signed: false, bits: term.number(0)? },
             "list" => Self::List(Box::new(Self::decode(first)?)),
