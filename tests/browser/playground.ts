@@ -12,7 +12,7 @@ import sirv from "sirv";
 /** Every test runs under a sub-path, so an absolute address anywhere in the site fails them. */
 const SUB_PATH = "/some/sub-path";
 
-const LANGUAGES: Record<string, string> = { ".ll": "LLVM IR", ".mlir": "MLIR" };
+const LANGUAGES: Record<string, string> = { ".ll": "LLVM IR", ".mlir": "MLIR", ".mim": "Mim" };
 
 export class Playground {
   readonly source: Locator;
@@ -34,7 +34,7 @@ export class Playground {
     this.editor = page.getByRole("textbox", { name: "Source" });
     this.diagnostics = page.getByRole("region", { name: "Diagnostics" });
     this.entries = this.diagnostics.locator(".wl-entry");
-    this.graph = page.getByRole("region", { name: "Convergence graph" });
+    this.graph = page.getByRole("region", { name: /^(Convergence graph|Host and device)$/ });
     this.svg = this.graph.locator("svg.wl-graph");
     this.output = page.getByRole("region", { name: "Lowered output" });
     this.listing = page.getByRole("textbox", { name: "Lowered output" });

@@ -6,6 +6,7 @@ import { type Diagnostic, lintGutter, nextDiagnostic, previousDiagnostic, setDia
 import type { Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, placeholder } from "@codemirror/view";
 import { applyRepair, diagnosticsOf, type Finding, type Location, rangeOf } from "./findings";
+import { symbols } from "./symbols";
 import { CodeView, codeExtensions } from "./view";
 
 const withoutRelatedPlaces = (all: readonly Diagnostic[]) => all.filter(({ severity }) => severity !== "hint");
@@ -26,10 +27,11 @@ export class Editor extends CodeView {
       ]),
       codeExtensions("Source"),
       history(),
-      bracketMatching(),
+      bracketMatching({ brackets: "()[]{}«»‹›" }),
+      symbols,
       highlightActiveLine(),
       highlightActiveLineGutter(),
-      placeholder("Paste LLVM IR or MLIR here, or drop a file."),
+      placeholder("Paste LLVM IR, MLIR or Mim here, or drop a file."),
       // The app opens a dropped file; the editor's own way is to insert it.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of(({ docChanged, selectionSet, state, transactions }) => {

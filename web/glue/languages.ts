@@ -3,9 +3,10 @@
 import type { Language } from "@codemirror/language";
 import { classHighlighter, highlightCode } from "@lezer/highlight";
 import { llvm } from "./llvm";
+import { mim } from "./mim";
 import { mlir } from "./mlir";
 
-export const languages = new Map<string, Language>([llvm, mlir].map((language) => [language.name, language]));
+export const languages = new Map<string, Language>([llvm, mlir, mim].map((language) => [language.name, language]));
 
 /** Colours the fenced blocks of a rule's page. */
 export function highlightBlocks(page: HTMLElement): void {

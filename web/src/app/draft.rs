@@ -60,6 +60,7 @@ pub struct Document {
 #[serde(rename_all = "kebab-case")]
 pub enum ListedStage {
     Input,
+    Kernels,
     Replaced,
     ControlFlow,
     HostData,
@@ -68,8 +69,9 @@ pub enum ListedStage {
 }
 
 impl ListedStage {
-    const STAGES: [(Self, Stage); 4] = [
+    const STAGES: [(Self, Stage); 5] = [
         (Self::Input, Stage::Input),
+        (Self::Kernels, Stage::Kernels),
         (Self::Replaced, Stage::Replaced),
         (Self::ControlFlow, Stage::ControlFlow),
         (Self::HostData, Stage::HostData),
@@ -187,9 +189,9 @@ impl Document {
     }
 
     pub fn set(&mut self, setting: Setting) {
-        // The input would not show what these do.
+        // These stages would not show the change.
         if matches!(setting, Setting::Value(_) | Setting::Block(_) | Setting::Grid(_))
-            && self.stage == ListedStage::Input
+            && matches!(self.stage, ListedStage::Input | ListedStage::Kernels)
         {
             self.stage = ListedStage::Last;
         }

@@ -7,10 +7,14 @@ pub struct Profile {
     pub language: Language,
     /// What follows the input. A language with none is specialized instead.
     pub steps: &'static [Step],
+    /// The first stage that is LLVM IR, for a language that is specialized.
+    pub base: Stage,
     /// What a clean report has looked at, and what more with a chip.
     pub checked: &'static str,
     pub checked_for_chip: &'static str,
     pub unchecked: &'static str,
+    /// A limit of the check that is stated whatever is found.
+    pub caveat: Option<&'static str>,
     /// How a text names its chip.
     pub chip_hint: &'static str,
 }
@@ -22,13 +26,15 @@ pub struct Step {
     pub title: &'static str,
 }
 
-pub static PROFILES: [Profile; 2] = [
+pub static PROFILES: [Profile; 3] = [
     Profile {
         language: Language::Llvm,
         steps: &[],
+        base: Stage::Input,
         checked: "Syntax, names, types, dominance, calls and convergence tokens.",
         checked_for_chip: "Intrinsics, inline assembly and address spaces",
         unchecked: "What the code does when it runs, and the inside of debug info.",
+        caveat: None,
         chip_hint: "A comment such as `; warplens: --chip sm_80`",
     },
     Profile {
@@ -38,10 +44,22 @@ pub static PROFILES: [Profile; 2] = [
             Step { stage: Stage::HostData, label: "Host data", title: "With acc.host_data as look-ups in the runtime" },
             Step { stage: Stage::LlvmDialect, label: "LLVM", title: "With what can be lowered in the llvm dialect" },
         ],
+        base: Stage::Input,
         checked: "Syntax, names, types, dominance, regions, symbols, targets and the rules of common ops.",
         checked_for_chip: "NVVM ops and memory spaces",
         unchecked: "What the code does when it runs, and the finer rules of rare ops.",
+        caveat: None,
         chip_hint: "A target such as `#nvvm.target<chip = \"sm_80\">`",
+    },
+    Profile {
+        language: Language::Mim,
+        steps: &[],
+        base: Stage::Kernels,
+        checked: "Syntax, and the memory tokens of each `gpu.launch` and of `main`.",
+        checked_for_chip: "The lowered kernels",
+        unchecked: "Types at large, whether each token is used once, and what the code does when it runs.",
+        caveat: Some("Mim is not type-checked here, so MimIR may reject a text that passes."),
+        chip_hint: "A comment such as `// warplens: --chip sm_80`",
     },
 ];
 
@@ -53,6 +71,15 @@ impl Profile {
 
     pub fn is_lowered(&self) -> bool {
         !self.steps.is_empty()
+    }
+
+    /// Its input is drawn as the host and the device, and its later stages are its kernels.
+    pub fn has_boundary(&self) -> bool {
+        self.base == Stage::Kernels
+    }
+
+    pub fn language_of(&self, stage: Stage) -> Language {
+        if self.has_boundary() && stage != Stage::Input { Language::Llvm } else { self.language }
     }
 }
 

@@ -103,9 +103,12 @@ impl Plan {
         let shows_faults = text.has_errors && (replaces || folds);
         let marked = || text.functions.iter().find(|function| has_marks(function)).filter(|_| !text.has_errors);
         let function = document.function.clone().or_else(|| Some(marked()?.name.clone()));
-        let is_before = document.side == Some(Side::Before) || shows_faults || is_emptied;
-        let listed = if is_emptied { Stage::Input } else { document.stage.stage() };
-        let views = views(function, if is_before { Stage::Input } else { Stage::Llvm }, listed);
+        let profile = Profile::of(options.language.unwrap_or(text.language));
+        let usual_side = if profile.has_boundary() { Side::Before } else { Side::After };
+        let or_base = |stage| if is_emptied && stage != Stage::Input { profile.base } else { stage };
+        let is_before = document.side.unwrap_or(usual_side) == Side::Before || shows_faults;
+        let drawn = if is_before { Stage::Input } else { Stage::Llvm };
+        let views = views(function, or_base(drawn), or_base(document.stage.stage()));
         Self { request: Request { options, views }, replaces, folds }
     }
 }
@@ -170,7 +173,7 @@ pub const BAD_GRID: &str = "specialize/bad-grid";
 
 /// It is about the listing, and no fault of the text.
 pub fn is_leftover(finding: &Finding) -> bool {
-    finding.code == "lower/not-lowered" && finding.severity == Severity::Note
+    finding.code.starts_with("lower/") && finding.severity == Severity::Note
 }
 
 /// The fault lies in what a field holds, and not in the code.

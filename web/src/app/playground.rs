@@ -234,8 +234,8 @@ impl Component for Playground {
         };
         let graph = html! {
             <GraphPane drawing={results.drawing.clone()} gap={results.drawing_gap} generation={self.generation}
-                functions={results.text.functions.clone()} spot={*spot} engine={self.engine.clone()}
-                has_sides={replaces || folds || results.is_lowered()}
+                language={results.text.language} functions={results.text.functions.clone()} spot={*spot} engine={self.engine.clone()}
+                has_sides={replaces || folds || results.is_lowered() || results.has_kernels()}
                 has_errors={results.text.has_errors && !results.is_lowered() || results.output_gap.is_some()}
                 on_side={link.callback(|side| Message::Set(Setting::Side(side)))}
                 on_reveal={reveal_from(PaneId::Graph)} on_go={&on_go}
@@ -244,7 +244,7 @@ impl Component for Playground {
         };
         let output = html! {
             <OutputPane output={results.output.clone()} gap={results.output_gap} report={results.report.clone()}
-                text={results.text.clone()} document={document.clone()} spot={*spot} {replaces} {folds}
+                leftovers={results.leftovers.clone()} text={results.text.clone()} document={document.clone()} spot={*spot} {replaces} {folds}
                 current={results.drawing.as_ref().map(|drawing| drawing.view.function.clone())}
                 generation={self.generation} shows_diff={!draft.hide_diff} on_diff={link.callback(Message::ShowDiff)}
                 on_reveal={reveal_from(PaneId::Output)} on_set={link.callback(Message::Set)}
@@ -297,7 +297,7 @@ impl Playground {
     fn download(&mut self, pane: PaneId) {
         let document = &self.draft.document;
         let (stage, language, text) = match self.results.output.as_deref().filter(|_| pane == PaneId::Output) {
-            Some(output) => (output.listing.stage, output.language, &*output.listing.text),
+            Some(output) => (output.listing.stage, output.listed_language(), &*output.listing.text),
             None => (Stage::Input, self.results.text.language, &*document.text),
         };
         self.notice =

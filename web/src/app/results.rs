@@ -7,8 +7,8 @@ use std::mem::take;
 use std::ops::Deref;
 use std::rc::Rc;
 use warplens_core::Report;
-use warplens_core::report::{FunctionOutline, GraphView, Listing, StageSummary, TraceEntry};
-use warplens_core::request::Language;
+use warplens_core::report::{Finding, FunctionOutline, GraphView, Listing, StageSummary, TraceEntry};
+use warplens_core::request::{Language, Stage};
 use warplens_web::Analysis;
 
 /// A large value that is compared by address, so that a component can tell at once that it has not changed.
@@ -50,22 +50,34 @@ pub struct Drawing {
     pub view: GraphView,
     /// What it was drawn from, so that an export is of the graph that is shown.
     pub source: Analysis,
+    /// It is of the whole text, with the host and the device side by side.
+    pub is_boundary: bool,
 }
 
 impl Drawing {
+    /// Absent if all are drawn.
+    pub fn function(&self) -> Option<&str> {
+        (!self.is_boundary).then_some(&self.view.function)
+    }
+
     pub fn has_subject_of(&self, other: &Self) -> bool {
-        (&self.view.function, self.view.stage) == (&other.view.function, other.view.stage)
+        (self.function(), self.view.stage) == (other.function(), other.view.stage)
     }
 }
 
 /// A stage's listing, and what specialization did.
 pub struct Output {
+    /// Of the input.
     pub language: Language,
     pub listing: Listing,
     pub stages: Vec<StageSummary>,
     pub trace: Vec<TraceEntry>,
-    /// Says which ops the listing still has from before the lowering.
-    pub leftovers: Option<String>,
+}
+
+impl Output {
+    pub fn listed_language(&self) -> Language {
+        Profile::of(self.language).language_of(self.listing.stage)
+    }
 }
 
 /// Why a view is missing, or is of an earlier text.
@@ -99,6 +111,8 @@ pub struct Results {
     pub drawing_gap: Option<Gap>,
     pub output: Option<Shared<Output>>,
     pub output_gap: Option<Gap>,
+    /// Notes of what was not lowered, and why. They are about the output, or about why there is none.
+    pub leftovers: Shared<Vec<Finding>>,
 }
 
 impl Default for Results {
@@ -111,6 +125,7 @@ impl Default for Results {
             drawing_gap: Some(Gap::Starting),
             output: None,
             output_gap: Some(Gap::Starting),
+            leftovers: Shared::new(Vec::new()),
         }
     }
 }
@@ -119,28 +134,35 @@ impl Results {
     pub fn accept(&mut self, mut report: Report, source: Analysis) {
         let skipped = report.diagnostics.iter().any(|finding| finding.code == "unchecked/language");
         let whole = !(report.incomplete || skipped);
+        let language = report.options.language.unwrap_or_default();
         self.failure = None;
-        let leftovers =
-            report.diagnostics.extract_if(.., |finding| is_leftover(finding)).last().map(|note| note.message);
+        let leftovers: Vec<_> = report.diagnostics.extract_if(.., |finding| is_leftover(finding)).collect();
 
         // A part of the graph beats an empty pane, but not the last whole graph.
         let graph = report.graph.take();
         if whole || self.drawing.is_none() {
-            self.drawing = graph.map(|view| Shared::new(Drawing { view, source }));
+            let is_boundary = |view: &GraphView| Profile::of(language).has_boundary() && view.stage == Stage::Input;
+            self.drawing = graph.map(|view| Shared::new(Drawing { is_boundary: is_boundary(&view), view, source }));
         }
         self.drawing_gap = (!whole).then_some(Gap::Unreadable);
 
         self.output_gap = match report.lowered.take() {
             _ if !whole => Some(Gap::Unreadable),
             Some(listing) => {
-                let language = report.options.language.unwrap_or_default();
                 let (stages, trace) = (take(&mut report.stages), take(&mut report.trace));
-                self.output = Some(Shared::new(Output { language, listing, stages, trace, leftovers }));
+                self.output = Some(Shared::new(Output { language, listing, stages, trace }));
+                None
+            }
+            None if !leftovers.is_empty() && !report.has_errors() => {
+                self.output = None;
                 None
             }
             None if report.diagnostics.iter().any(is_misfit) => Some(Gap::BadValue),
             None => Some(Gap::Errors),
         };
+        if self.output_gap.is_none() {
+            self.leftovers = Shared::new(leftovers);
+        }
         self.report = Some(Shared::new(report));
     }
 
@@ -153,6 +175,11 @@ impl Results {
     /// Whether a lowering has changed the text.
     pub fn is_lowered(&self) -> bool {
         self.output.as_ref().is_some_and(|output| Profile::of(output.language).is_lowered() && output.stages.len() > 1)
+    }
+
+    /// Whether there are kernels that were lowered to LLVM IR.
+    pub fn has_kernels(&self) -> bool {
+        self.output.iter().flat_map(|output| &output.stages).any(|summary| summary.stage == Stage::Kernels)
     }
 
     pub fn function_at(&self, line: u32) -> Option<&FunctionOutline> {

@@ -82,6 +82,7 @@ pub fn Diagnostics(props: &DiagnosticsProps) -> Html {
         }
     };
     let report = props.report.as_deref().filter(|_| props.failure.is_none());
+    let caveat = report.and_then(|report| Profile::of(report.options.language?).caveat);
     let detail =
         html! { <span class="wl-counts" role="status">{for report.iter().flat_map(|report| counts(report))}</span> };
     html! {
@@ -90,6 +91,9 @@ pub fn Diagnostics(props: &DiagnosticsProps) -> Html {
                 <div class="wl-scroll" ref={scroller}>{body}</div>
                 if props.checking && report.is_some() { <p class="wl-stale-banner">{Gap::Starting.reason()}</p> }
             </div>
+            if let Some(caveat) = caveat {
+                <p class="wl-footnote" role="note">{Icon::Note.html()}<span>{caveat}</span></p>
+            }
         </Pane>
     }
 }

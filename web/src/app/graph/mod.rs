@@ -1,4 +1,4 @@
-//! The pane of the convergence graph. The core draws it; this shows it.
+//! The pane of the graph. The core draws it; this shows it.
 
 mod camera;
 mod canvas;
@@ -7,21 +7,24 @@ mod highlight;
 use crate::browser::download;
 use crate::draft::Side;
 use crate::engine::{Engine, Outcome};
-use crate::languages::stage_suffix;
+use crate::languages::{Profile, stage_suffix};
 use crate::layout::{PaneId, Spot};
 use crate::results::{Drawing, Gap, Shared};
 use crate::widgets::{Icon, Notice, Pane, Segment, Select, placeholder, segments, stale_banner};
 use canvas::Canvas;
 use warplens_core::diagnostic::Location;
 use warplens_core::report::FunctionOutline;
-use warplens_core::request::{GraphRequest, Stage, Views};
+use warplens_core::request::{GraphRequest, Language, Stage, Views};
 use yew::prelude::*;
+
+const BOUNDARY_TITLE: &str = "Host and device";
 
 #[derive(PartialEq, Properties)]
 pub struct GraphPaneProps {
     pub drawing: Option<Shared<Drawing>>,
     pub gap: Option<Gap>,
     pub generation: u32,
+    pub language: Language,
     pub functions: Shared<Vec<FunctionOutline>>,
     pub spot: Option<Spot>,
     /// Something is replaced, folded or lowered, so there is a before and an after.
@@ -38,14 +41,20 @@ pub struct GraphPaneProps {
 #[component]
 pub fn GraphPane(props: &GraphPaneProps) -> Html {
     let Some(drawing) = &props.drawing else {
-        let advice = "Define a function, and its blocks, cycles and tokens are drawn here.";
-        return html! { <Pane id={PaneId::Graph}>{placeholder(props.gap, "graph", advice)}</Pane> };
+        let (title, advice) = match Profile::of(props.language).has_boundary() {
+            true => (Some(BOUNDARY_TITLE), "Define a function that takes a `mem.M`, and its tokens are drawn here."),
+            false => (None, "Define a function, and its blocks, cycles and tokens are drawn here."),
+        };
+        return html! { <Pane id={PaneId::Graph} {title}>{placeholder(props.gap, "graph", advice)}</Pane> };
     };
     let choices: Vec<_> =
         props.functions.iter().map(|function| (function.name.clone(), format!("@{}", function.name))).collect();
     let detail = html! {
-        <Select label="Function" {choices} chosen={drawing.view.function.clone()} on_pick={&props.on_function} />
+        if let Some(function) = drawing.function() {
+            <Select label="Function" {choices} chosen={function.to_owned()} on_pick={&props.on_function} />
+        }
     };
+    let title = drawing.is_boundary.then_some(BOUNDARY_TITLE);
     let export_button = |format: Format| {
         let (drawing, engine, on_notice) = (drawing.clone(), props.engine.clone(), props.on_notice.clone());
         html! {
@@ -56,7 +65,7 @@ pub fn GraphPane(props: &GraphPaneProps) -> Html {
         }
     };
     html! {
-        <Pane id={PaneId::Graph} {detail} tools={[Format::Svg, Format::Dot].map(export_button).into_iter().collect::<Html>()}>
+        <Pane id={PaneId::Graph} {title} {detail} tools={[Format::Svg, Format::Dot].map(export_button).into_iter().collect::<Html>()}>
             <div class={classes!("wl-view", props.gap.map(|_| "is-stale"))}>
                 <Canvas drawing={drawing.clone()} generation={props.generation} spot={props.spot}
                     on_line={props.on_reveal.reform(Spot::start_of)} on_go={&props.on_go} />
@@ -74,10 +83,14 @@ fn side_picker(props: &GraphPaneProps, drawn: Stage) -> Html {
         chosen: (drawn == Stage::Input) == (side == Side::Before),
         onclick: Some(props.on_side.reform(move |_| side)),
     };
-    let before = segment("Before", Side::Before, "The function as written");
+    let [before, after] = match Profile::of(props.language).has_boundary() {
+        true => ["The host and the device, as written", "The blocks of a lowered kernel"],
+        false => ["The function as written", "The function once it is specialized or lowered"],
+    };
+    let before = segment("Before", Side::Before, before);
     let after = match props.has_errors {
         true => Segment { onclick: None, ..segment("After", Side::After, "Mend the errors first") },
-        false => segment("After", Side::After, "The function once it is specialized or lowered"),
+        false => segment("After", Side::After, after),
     };
     html! { <div class="wl-sides">{segments("Side of the graph", [before, after])}</div> }
 }
@@ -96,7 +109,8 @@ impl Format {
 
 fn export(drawing: &Drawing, format: Format, engine: &Engine, on_notice: Callback<Notice>) {
     let function = &drawing.view.function;
-    let mut stem: String = function.chars().take(100).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
+    let subject = drawing.function().unwrap_or("host_and_device");
+    let mut stem: String = subject.chars().take(100).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
     stem += stage_suffix(drawing.view.stage);
     let save = move |text: Option<String>| {
         let (extension, media_type) =

@@ -2,6 +2,7 @@
 
 mod field;
 mod launch;
+mod leftovers;
 mod listing;
 mod lowering;
 mod parameters;
@@ -18,6 +19,7 @@ use parameters::Parameters;
 use summary::Summary;
 use warplens_core::Report;
 use warplens_core::diagnostic::Location;
+use warplens_core::report::Finding;
 use warplens_core::request::Stage;
 use yew::prelude::*;
 
@@ -25,6 +27,7 @@ use yew::prelude::*;
 pub struct OutputPaneProps {
     pub output: Option<Shared<Output>>,
     pub gap: Option<Gap>,
+    pub leftovers: Shared<Vec<Finding>>,
     pub report: Option<Shared<Report>>,
     pub text: TextFacts,
     pub document: Document,
@@ -45,9 +48,11 @@ pub struct OutputPaneProps {
 pub fn OutputPane(props: &OutputPaneProps) -> Html {
     let output = props.output.as_ref().filter(|output| !output.listing.text.trim().is_empty());
     let is_lowered = Profile::of(props.text.language).is_lowered();
+    let is_stopped = props.output.is_none() && !props.leftovers.is_empty();
     let detail = match output {
         Some(output) if Profile::of(output.language).is_lowered() => lowering::step_picker(props, output),
         Some(output) => stage_picker(props, output.listing.stage),
+        None if is_stopped => stage_picker(props, Stage::Kernels),
         None => Html::default(),
     };
     let tools = html! {
@@ -75,6 +80,9 @@ pub fn OutputPane(props: &OutputPaneProps) -> Html {
                         on_line={props.on_reveal.reform(Spot::start_of)} />
                     {stale_banner(props.gap)}
                 </div>
+                {leftovers::footnotes(props)}
+            } else if is_stopped && props.gap.is_none() {
+                {leftovers::in_place_of_listing(props)}
             } else {
                 {placeholder(props.gap, "output", "The module is printed here, and each stage that follows.")}
             }
@@ -102,5 +110,10 @@ fn stage_picker(props: &OutputPaneProps, shown: Stage) -> Html {
         (false, true) => ("After folding", Some(Setting::Stage(ListedStage::Last))),
         (false, false) => ("Switch folding on", Some(Setting::Fold(true))),
     };
-    segments("Stage", [input, replaced, segment("Folded", Stage::Folded, title, setting)])
+    let folded = segment("Folded", Stage::Folded, title, setting);
+    let kernels = Profile::of(props.text.language).has_boundary().then(|| {
+        let stage = if props.replaces || props.folds { ListedStage::Kernels } else { ListedStage::Last };
+        segment("Kernels", Stage::Kernels, "The launched kernels, as LLVM IR", Some(Setting::Stage(stage)))
+    });
+    segments("Stage", [input].into_iter().chain(kernels).chain([replaced, folded]))
 }

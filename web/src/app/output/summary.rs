@@ -2,9 +2,8 @@
 
 use crate::languages::Profile;
 use crate::results::{Output, Shared};
-use crate::widgets::{Icon, prose};
+use crate::widgets::Icon;
 use warplens_core::report::{Counts, TraceEntry};
-use warplens_core::request::Stage;
 use yew::prelude::*;
 
 /// A launch gives entries for each function of the module.
@@ -36,6 +35,9 @@ pub fn Summary(props: &SummaryProps) -> Html {
     let status = match &props.output {
         None => Html::default(),
         Some(output) if Profile::of(output.language).is_lowered() => counts(output).unwrap_or_default(),
+        Some(output) if Profile::of(output.language).has_boundary() && output.listed_language() == output.language => {
+            html!(<span>{"The text, printed again"}</span>)
+        }
         Some(_) if props.is_fold_stopped => html!(<span>{"Not folded: the tokens have errors"}</span>),
         Some(_) if !props.is_specialized => {
             html!(<span>{"Give a parameter a value to specialize the code"}</span>)
@@ -44,11 +46,6 @@ pub fn Summary(props: &SummaryProps) -> Html {
     };
     html! {
         <>
-            if let Some(words) = props.output.as_ref().and_then(|output| output.leftovers.as_ref()) {
-                <p class={classes!("wl-leftovers", props.is_stale.then_some("is-stale"))} role="note">
-                    {Icon::Note.html()}<span>{prose(words)}</span>
-                </p>
-            }
             if *is_open && !entries.is_empty() { {trace(entries, props.is_stale)} }
             <div class={classes!("wl-summary", props.is_stale.then_some("is-stale"))}>
                 <p class="wl-effect" role="status" aria-label="Counts">{status}</p>
@@ -68,9 +65,10 @@ pub fn Summary(props: &SummaryProps) -> Html {
     }
 }
 
-/// From the input to the stage that is shown.
+/// From the first stage in the same language to the one that is shown.
 fn counts(output: &Output) -> Option<Html> {
-    let before = output.stages.first()?.counts;
+    let base = Profile::of(output.language).base;
+    let before = output.stages.iter().find(|summary| summary.stage == base)?.counts;
     let after = output.stages.iter().find(|summary| summary.stage == output.listing.stage)?.counts;
     let is_lowered = Profile::of(output.language).is_lowered();
     let count = |noun: &'static str, of: fn(Counts) -> u32| {
@@ -78,7 +76,7 @@ fn counts(output: &Output) -> Option<Html> {
         html! {
             <span>
                 {noun}{" "}
-                if output.listing.stage != Stage::Input { {before}{" → "} }
+                if output.listing.stage != base { {before}{" → "} }
                 <b class={classes!((after < before && !is_lowered).then_some("wl-passed"))}>{after}</b>{" "}
             </span>
         }

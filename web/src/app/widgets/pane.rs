@@ -10,6 +10,9 @@ use yew::prelude::*;
 #[derive(PartialEq, Properties)]
 pub struct PaneProps {
     pub id: PaneId,
+    /// In place of the usual one.
+    #[prop_or_default]
+    pub title: Option<&'static str>,
     /// Beside the title.
     #[prop_or_default]
     pub detail: Html,
@@ -20,16 +23,17 @@ pub struct PaneProps {
 }
 
 #[component]
-pub fn Pane(PaneProps { id, detail, tools, children }: &PaneProps) -> Html {
+pub fn Pane(PaneProps { id, title, detail, tools, children }: &PaneProps) -> Html {
+    let title = title.unwrap_or(id.title());
     let expansion = use_context::<Expansion>();
     let expanded = expansion.as_ref().is_some_and(|expansion| expansion.pane == Some(*id));
     let (icon, label, next) =
         if expanded { (Icon::Shrink, "Show all panes", None) } else { (Icon::Expand, "Expand", Some(*id)) };
     let toggle = expansion.map(|expansion| icon_button(icon, label, expansion.set.reform(move |_| next)));
     html! {
-        <section class={classes!("wl-pane", expanded.then_some("is-expanded"))} data-pane={id.key()} aria-label={id.title()}>
+        <section class={classes!("wl-pane", expanded.then_some("is-expanded"))} data-pane={id.key()} aria-label={title}>
             <div class="wl-pane-header">
-                <h2>{id.title()}</h2>
+                <h2>{title}</h2>
                 {detail.clone()}
                 <div class="wl-tools">{tools.clone()}<div class="wl-expand">{toggle}</div></div>
             </div>

@@ -16,7 +16,7 @@ use alloc::vec::Vec;
 
 /// How far past the boundary a line goes whose other end is not drawn.
 const STUB: i32 = 30;
-/// From the boundary to where crossings run up or down.
+/// Where crossings run up or down: on the device's side, clear of the launches' labels.
 const CROSSING_TRACK: i32 = 14;
 
 /// From one height to another, by way of an upright track if they differ.
@@ -72,7 +72,7 @@ fn crossing(out: &mut String, layout: &Layout, function: &Function, card: &Card,
     let fork = |x: i32| [Point { x: facing * x, y: top }, Point { x: facing * x, y }];
     let Some(&furthest) = lanes.first() else { return };
     let near = Point { x: card.edge(), y };
-    let beyond = route(near, facing * CROSSING_TRACK, far);
+    let beyond = route(near, CROSSING_TRACK, far);
     let mut points: Vec<Point> = fork(furthest).into_iter().chain(beyond[1..].iter().copied()).collect();
     if crossing.is_incoming {
         points.reverse();
@@ -91,6 +91,8 @@ fn crossing(out: &mut String, layout: &Layout, function: &Function, card: &Card,
     let label = crossing.label(function);
     put!(out, r#"font-size="{}" font-weight="700" fill="{}">{}</text>"#, SMALL_FONT + 1, hue.ink, Xml(&label));
     if let Some(fault) = &crossing.fault {
+        // It meets the boundary at the height of its end on the host.
+        let y = if card.is_on_device { far.y } else { y };
         open_fault(out, fault);
         put!(out, "{}</g>", Badge(Point { x: 0, y }, fault.severity));
     }

@@ -1,0 +1,59 @@
+//! What was not lowered, and why.
+
+use super::OutputPaneProps;
+use crate::languages::Profile;
+use crate::widgets::{Icon, prose};
+use warplens_core::report::Finding;
+use yew::prelude::*;
+
+/// Each kernel that is not lowered has a note.
+const MOST_NOTES: usize = 20;
+
+pub fn footnotes(props: &OutputPaneProps) -> Html {
+    if props.leftovers.is_empty() {
+        return Html::default();
+    }
+    html! {
+        <div class={classes!("wl-footnote", props.gap.map(|_| "is-stale"))} role="note">
+            {Icon::Note.html()}<div>{notes(props)}</div>
+        </div>
+    }
+}
+
+pub fn in_place_of_listing(props: &OutputPaneProps) -> Html {
+    let help = props.leftovers.iter().find_map(|note| note.help.as_ref());
+    html! {
+        <div class="wl-view"><div class="wl-scroll">
+            <div class="wl-verdict" role="note">
+                <h3>{Icon::Note.html()}{"There is no LLVM IR"}</h3>
+                {notes(props)}
+                if let Some(help) = help { <p>{prose(help)}</p> }
+            </div>
+        </div></div>
+    }
+}
+
+fn notes(props: &OutputPaneProps) -> Html {
+    let note = |note: &Finding| {
+        let place = note.location;
+        // Only a kernel's note is about one place.
+        let has_place = Profile::of(props.text.language).has_boundary() && place.bytes.start < place.bytes.end;
+        html! {
+            <p>
+                {prose(&note.message)}
+                if has_place {
+                    {" "}<button class="wl-link" onclick={props.on_reveal.reform(move |_| place)}>
+                        {format!("line {}", place.line)}
+                    </button>
+                }
+            </p>
+        }
+    };
+    let hidden = props.leftovers.len().saturating_sub(MOST_NOTES);
+    html! {
+        <>
+            {for props.leftovers.iter().take(MOST_NOTES).map(note)}
+            if hidden > 0 { <p>{format!("{hidden} more are not shown.")}</p> }
+        </>
+    }
+}
