@@ -17,6 +17,7 @@ impl Run<'_> {
         }
         self.diagnostics.extend(diagnostics);
         self.diagnostics.extend(checked.diagnostics);
+        self.draw(mim::graph_view, &checked.flow, Stage::Input);
         if self.request.views.lowered == Some(Stage::Input) && self.may_reach(Stage::Input) {
             self.report.lowered = Some(self.listing(Stage::Input, mim::print(&file, self.text), None));
         }
