@@ -146,7 +146,7 @@ impl Crossing {
         let name = name.unwrap_or_default();
         match self.tokens.len() {
             ..=1 => text::clipped(&name, 8),
-            count => format!("{} +{}", text::clipped(&name, 5), count - 1),
+            count => format!("{} +{}", text::clipped(&name, 6), count - 1),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Which step each finding is drawn at.
 
 use crate::graph::{Fault, view};
-use crate::mim::flow::{Flow, Function, Step, StepKind};
+use crate::mim::flow::{Flow, Function, FunctionId, Step, StepKind};
 use crate::report::Finding;
 use alloc::vec::Vec;
+use cranelift_entity::SecondaryMap;
 
 /// How many of the steps that start before a finding may be asked whether they hold it.
 const MOST_ENCLOSING: usize = 16;
@@ -13,15 +14,31 @@ pub fn offends(step: &Step) -> bool {
     step.gives.iter().chain(step.takes.iter().map(|taken| &taken.token)).any(|token| token.is_offending)
 }
 
+/// The findings of each function. One in a kernel that is written inside its host belongs to the kernel alone.
+pub fn of_functions<'a>(flow: &Flow, findings: &'a [Finding]) -> SecondaryMap<FunctionId, Vec<&'a Finding>> {
+    let span = |id: FunctionId| flow.functions[id].span;
+    let mut by_start: Vec<FunctionId> = flow.functions.keys().collect();
+    by_start.sort_by_key(|&id| span(id).start);
+    let (mut ahead, mut open) = (by_start.into_iter().peekable(), Vec::new());
+    let mut owned: SecondaryMap<FunctionId, Vec<&Finding>> = SecondaryMap::new();
+    for finding in findings {
+        let offset = finding.location.bytes.start;
+        open.extend(core::iter::from_fn(|| ahead.next_if(|&id| span(id).start <= offset)));
+        while open.pop_if(|id| span(*id).end <= offset).is_some() {}
+        open.last().into_iter().for_each(|&id| owned[id].push(finding));
+    }
+    owned
+}
+
 /// For each step of the function. A finding that lies in none is shown at the first, which stands for the function.
-pub fn of_steps(flow: &Flow, function: &Function, findings: &[Finding]) -> Vec<Vec<Fault>> {
+pub fn of_steps(flow: &Flow, function: &Function, findings: &[&Finding]) -> Vec<Vec<Fault>> {
     let step = |index: usize| &flow.steps[function.steps[index]];
     let mut by_start: Vec<usize> = (0..function.steps.len()).collect();
     by_start.sort_by_key(|&index| (step(index).span.start, u32::MAX - step(index).span.end));
     let bad_return = by_start.iter().copied().find(|&at| step(at).kind == StepKind::Return && offends(step(at)));
 
     let mut found: Vec<Vec<Finding>> = alloc::vec![Vec::new(); function.steps.len()];
-    for finding in view::starting_in(findings, function.span) {
+    for &finding in findings {
         let offset = finding.location.bytes.start;
         let before = &by_start[..by_start.partition_point(|&index| step(index).span.start <= offset)];
         let holders = before.iter().rev().take(MOST_ENCLOSING).copied().filter(|&at| offset < step(at).span.end);

@@ -17,15 +17,16 @@ const KEPT_AT_END: usize = 2;
 
 pub fn boundary(flow: &Flow, lines: &LineIndex, findings: &[Finding]) -> Boundary {
     let mut row_of = SecondaryMap::new();
-    let with_rows = |function: &flow::Function| Function {
+    let findings = faults::of_functions(flow, findings);
+    let with_rows = |(id, function): (FunctionId, &flow::Function)| Function {
         name: view::condensed(&function.name),
         lines: view::lines(lines, function.span),
         is_on_device: function.is_on_device,
         is_extern: function.is_extern,
-        rows: rows(flow, function, lines, faults::of_steps(flow, function, findings), &mut row_of),
+        rows: rows(flow, function, lines, faults::of_steps(flow, function, &findings[id]), &mut row_of),
         tokens: Vec::new(),
     };
-    let mut functions: Vec<Function> = flow.functions.values().map(with_rows).collect();
+    let mut functions: Vec<Function> = flow.functions.iter().map(with_rows).collect();
     flow.functions.keys().for_each(|id| thread(flow, id, &row_of, &mut functions[id.index()]));
     Boundary { functions }
 }
@@ -57,7 +58,9 @@ fn rows(
         let hidden = if run.len() > LONGEST_RUN { KEPT_AT_START..run.len() - KEPT_AT_END } else { 0..0 };
         for (index, (id, _, faults)) in run.iter().enumerate() {
             let step = &flow.steps[*id];
-            let (text, lines) = (view::condensed(&step.text), view::lines(lines, step.span));
+            // The card's title already has the function's name.
+            let text = if rows.is_empty() && step.kind == StepKind::Entry { "parameters" } else { &step.text };
+            let (text, lines) = (view::condensed(text), view::lines(lines, step.span));
             match rows.last_mut() {
                 Some(fold) if hidden.contains(&index) && index > hidden.start => {
                     fold.lines.first = fold.lines.first.min(lines.first);
