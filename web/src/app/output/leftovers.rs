@@ -1,7 +1,6 @@
 //! What was not lowered, and why.
 
 use super::OutputPaneProps;
-use crate::languages::Profile;
 use crate::widgets::{Icon, prose};
 use warplens_core::report::Finding;
 use yew::prelude::*;
@@ -36,8 +35,8 @@ pub fn in_place_of_listing(props: &OutputPaneProps) -> Html {
 fn notes(props: &OutputPaneProps) -> Html {
     let note = |note: &Finding| {
         let place = note.location;
-        // Only a kernel's note is about one place.
-        let has_place = Profile::of(props.text.language).has_boundary() && place.bytes.start < place.bytes.end;
+        // The other notes are about the whole text.
+        let has_place = note.code == "lower/kernel-not-lowered";
         html! {
             <p>
                 {prose(&note.message)}
