@@ -46,7 +46,7 @@ pub struct Common {
 
 #[derive(Args)]
 pub struct Check {
-    /// `-` is standard input
+    /// `-` is standard input. Of a .md or .rst file, the marked code blocks are checked
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Print the diagnostics as JSON, on standard output

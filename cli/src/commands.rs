@@ -2,10 +2,11 @@
 
 use crate::arguments::{self, Check, Chips, Format, Graph, Lower};
 use crate::source::Source;
-use crate::{COULD_NOT_RUN, chip_table, render};
+use crate::{COULD_NOT_RUN, chip_table, docs, render};
 use serde::Serialize;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use warplens_core::diagnostic::Severity;
 use warplens_core::report::{ChipMatrix, Finding};
 use warplens_core::request::{GraphRequest, Language, Stage, Views};
 use warplens_core::{Options, Report, Request, analyze, catalog};
@@ -28,22 +29,29 @@ struct FindingInFile {
 
 /// An unreadable file does not stop the others from being checked.
 pub fn check(arguments: &Check) -> io::Result<ExitCode> {
-    let (mut all, mut has_errors, mut files_read) = (Vec::new(), false, 0);
+    let (mut all, mut has_errors, mut files_read, mut examples) = (Vec::new(), false, 0, None);
     for path in &arguments.files {
         let Ok(source) = Source::read(path).inspect_err(render::failure) else { continue };
-        let report =
-            analyze(&source.text, &Request { options: source.options(&arguments.common), ..Request::default() });
+        let options = source.options(&arguments.common);
+        let findings = match docs::Markup::of(path) {
+            Some(markup) => {
+                let outcome = docs::check(&source.text, markup, &options);
+                *examples.get_or_insert(0) += outcome.examples;
+                outcome.findings
+            }
+            None => analyze(&source.text, &Request { options, ..Request::default() }).diagnostics,
+        };
         if !arguments.json {
-            render::findings(&source, &report.diagnostics)?;
+            render::findings(&source, &findings)?;
         }
-        has_errors |= report.has_errors();
+        has_errors |= findings.iter().any(|finding| finding.severity == Severity::Error);
         files_read += 1;
-        all.extend(report.diagnostics.into_iter().map(|finding| FindingInFile { finding, file: source.name.clone() }));
+        all.extend(findings.into_iter().map(|finding| FindingInFile { finding, file: source.name.clone() }));
     }
     if arguments.json {
         print_json("diagnostics", &all)?;
     } else if files_read > 0 {
-        render::summary(all.iter().map(|each| &each.finding), files_read)?;
+        render::summary(all.iter().map(|each| &each.finding), files_read, examples)?;
     }
     Ok(if files_read < arguments.files.len() { ExitCode::from(COULD_NOT_RUN) } else { status(has_errors) })
 }

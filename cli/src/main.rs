@@ -3,6 +3,7 @@
 mod arguments;
 mod chip_table;
 mod commands;
+mod docs;
 mod render;
 mod source;
 

@@ -27,11 +27,21 @@ pub fn findings(source: &Source, findings: &[Finding]) -> io::Result<()> {
 }
 
 /// Printed even when all is well, since silence would not say that anything was checked.
-pub fn summary<'a>(findings: impl Iterator<Item = &'a Finding> + Clone, files: usize) -> io::Result<()> {
+pub fn summary<'a>(
+    findings: impl Iterator<Item = &'a Finding> + Clone,
+    files: usize,
+    examples: Option<usize>,
+) -> io::Result<()> {
     let count = |severity| findings.clone().filter(|finding| finding.severity == severity).count();
     let (errors, warnings) = (counted(count(Severity::Error), "error"), counted(count(Severity::Warning), "warning"));
     let hint = findings.clone().next().map(|first| format!(". Try `warplens explain {}`", first.code));
-    writeln!(anstream::stderr(), "{errors} and {warnings} in {}{}", counted(files, "file"), hint.unwrap_or_default())
+    let examples = examples.map(|count| format!(", with {}", counted(count, "marked example"))).unwrap_or_default();
+    writeln!(
+        anstream::stderr(),
+        "{errors} and {warnings} in {}{examples}{}",
+        counted(files, "file"),
+        hint.unwrap_or_default()
+    )
 }
 
 /// What was put in place, and what that bought.

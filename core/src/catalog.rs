@@ -5,6 +5,9 @@ use crate::{convergence, limits, llvm, mim, mlir, pipeline, target};
 use alloc::format;
 use alloc::string::String;
 
+/// Only the command line reports this one.
+pub use pipeline::rules::STALE_EXAMPLE;
+
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let families = [
         llvm::rules::ALL,

@@ -114,7 +114,8 @@ fn annotations(text: &str, language: Language) -> Vec<(u32, String)> {
 }
 
 fn rule_pages() -> Vec<Case> {
-    let examples = catalog::rules().flat_map(|rule| {
+    let examples = // The examples of this one are Markdown, and the command line's tests run them.
+catalog::rules().filter(|&rule| *rule != catalog::STALE_EXAMPLE).flat_map(|rule| {
         [
             ("fails", rule.failing_example(), Expected::Among(rule.code)),
             ("passes", rule.passing_example(), Expected::Codes(vec![])),

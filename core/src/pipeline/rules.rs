@@ -4,4 +4,5 @@ crate::diagnostic::rules! {
     OPTIONS: Warning = "syntax/options";
     LANGUAGE: Warning = "unchecked/language";
     NOT_SPECIALIZED: Warning = "specialize/language";
+    STALE_EXAMPLE: Error = "docs/stale-example";
 }

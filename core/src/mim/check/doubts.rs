@@ -63,7 +63,7 @@ impl Checker<'_> {
         };
         Some(match self.terms[gap] {
             Term::Unknown(Gap::Foreign | Gap::NotInferred, _) => {
-                diagnostic.help("write the type out where the value is bound, as in `let x: I32 = …`")
+                diagnostic.help("Write the type out where the value is bound, as in `let x: I32 = …`.")
             }
             _ => diagnostic,
         })

@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
             return;
         };
         let (domain, place) = (self.values[parameter].ty, Place::Pattern(&group.pattern));
-        let help = "take the host's token alone, and get the device's from `gpu.init`";
+        let help = "Take the host's token alone, and get the device's from `gpu.init`.";
         let takes = Side { ty: domain, place, rule: &rules::MAIN_TAKES, verb: "takes", noun: "parameters", help };
         let takes_device_token = self.check_side(&takes);
 
@@ -51,13 +51,13 @@ impl<'a> Checker<'a> {
         let is_returning_itself = |&(ty, _): &(TermId, Place<'_>)| self.returned_by(ty).is_some();
         let returns_device_token = match returned.filter(|returned| !is_returning_itself(returned)) {
             Some((ty, place)) => {
-                let help = "end the device's tokens with `gpu.deinit`, and return the host's token alone";
+                let help = "End the device's tokens with `gpu.deinit`, and return the host's token alone.";
                 self.check_side(&Side { ty, place, rule: &rules::MAIN_RETURNS, verb: "returns", noun: "result", help })
             }
             None => {
                 if self.loads_gpu && self.terms.facts(domain).exposed_gap.is_none() {
                     let message = "`main` has no return continuation, on which MimIR's GPU check crashes";
-                    let help = "declare it with `fun` and one group of parameters, or end its parameters with a `Cn`";
+                    let help = "Declare it with `fun` and one group of parameters, or end its parameters with a `Cn`.";
                     self.diagnostics
                         .push(Diagnostic::new(&rules::MAIN_WITHOUT_RETURN, written.head(), message).help(help));
                 }
@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
                         let message =
                             format!("`main` {verb} a token whose address space is not a literal{}", at(&found.path));
                         Diagnostic::new(&rules::NON_LITERAL_SPACE, span, message)
-                            .help("write `mem.M 0`; MimIR's GPU check crashes on any space that is not a number")
+                            .help("Write `mem.M 0`. MimIR's GPU check crashes on any space that is not a number.")
                     }
                 };
                 self.diagnostics.push(diagnostic.label(format!("this has type `{}`", self.type_text(token))));
@@ -118,7 +118,7 @@ impl<'a> Checker<'a> {
                 format!("`main` {verb} a {} {}{}", self.token_words(hiding.token), hiding.place, at(&found.path));
             let diagnostic = Diagnostic::new(hiding.rule, self.span_of(self.descend(side.place, &found.path)), message)
                 .label(format!("this has type `{}`", self.type_text(ty)))
-                .help(format!("{}, though MimIR's check misses this", side.help));
+                .help(format!("{} MimIR's check misses this one.", side.help));
             self.diagnostics.push(diagnostic);
         }
         self.diagnostics.extend(gap.and_then(|gap| self.undecided(gap, span, &format!("what `main` {verb}"))));

@@ -109,9 +109,9 @@ impl Checker<'_> {
                 path => format!("{what} is passed to {kernel}, at `{}` of its argument", path_text(path)),
             };
             let mut help =
-                String::from("take it out of the argument: a kernel gets its own tokens as its first parameters");
+                String::from("Take it out of the argument: a kernel gets its own tokens as its first parameters.");
             if all.len() == MAX_FOUND {
-                help += &format!("; only the first {MAX_FOUND} tokens of one argument are shown");
+                help += &format!(" Only the first {MAX_FOUND} tokens of one argument are shown.");
             }
             let diagnostic = self.located(&rules::CROSSES_LAUNCH, message, launch, found);
             self.diagnostics.push(diagnostic.help(help));
@@ -132,13 +132,13 @@ impl Checker<'_> {
             let (token, kernel) = (self.token_words(hiding.token), self.kernel_words(launch));
             let message = format!("a {token} is passed to {kernel} {}{at}", hiding.place);
             let is_tuple = matches!(self.values[found.value].shape, Shape::Tuple(_));
-            let why = if is_tuple { "a tuple whose components all have one type is an array; " } else { "" };
+            let why = if is_tuple { "A tuple whose components all have one type is an array. " } else { "" };
             let label = format!("this has type `{}`", self.type_text(ty));
             if let Some(first) = self.search(found.value, Sought::Carried).first() {
                 found.value = first.value;
             }
             let diagnostic = self.located(hiding.rule, message, launch, &found).label(label);
-            let help = format!("{why}take the token out, though MimIR's check misses it");
+            let help = format!("{why}Take the token out, though MimIR's check misses it.");
             self.diagnostics.push(diagnostic.help(help));
         }
     }
@@ -151,7 +151,7 @@ impl Checker<'_> {
         let (what, kernel) = (self.token_phrase(token, self.values[token].ty), self.kernel_words(launch));
         let mut diagnostic = Diagnostic::new(&rules::CAPTURED, span, format!("{kernel} captures {what} from outside"))
             .related(launch.call.callee, "it is launched here")
-            .help("use only the tokens that the kernel takes as parameters; MimIR's check does not see this one");
+            .help("Use only the tokens that the kernel takes as parameters. MimIR's check does not see this one.");
         self.add_origin(&mut diagnostic, token);
         self.diagnostics.push(diagnostic);
     }
