@@ -13,6 +13,7 @@ mod glue;
 mod graph;
 mod languages;
 mod layout;
+mod link;
 mod output;
 mod plan;
 mod playground;
