@@ -19,7 +19,12 @@ export default defineConfig({
   // These only end a test that is stuck. No test is about speed.
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  use: { viewport: { width: 1280, height: 720 }, launchOptions: { executablePath: findChromium() } },
+  use: {
+    viewport: { width: 1280, height: 720 },
+    launchOptions: { executablePath: findChromium() },
+    // A service worker would answer the requests that tests intercept. offline.spec.ts allows it.
+    serviceWorkers: "block",
+  },
   projects: [
     { name: "chromium", testMatch: "*.spec.ts" },
     { name: "screenshot", testMatch: "screenshot.ts" },

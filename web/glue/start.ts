@@ -1,5 +1,8 @@
 // Starts the page, or says why it cannot.
 
+import { keepOffline, takeUpRelease } from "./offline";
+
+await takeUpRelease();
 try {
   const { default: init } = await import("./app.js");
   await init();
@@ -9,5 +12,4 @@ try {
   message.textContent = `Warplens could not start. Reload the page to try again. (${error})`;
   document.querySelector("[data-warplens]")?.replaceChildren(message);
 }
-
-export {};
+await keepOffline();

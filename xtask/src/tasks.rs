@@ -22,6 +22,8 @@ pub fn serve(port: Option<u16>, open: bool) -> Result<()> {
     // The served page has a script that reloads it after a change, which must not end up in dist/.
     let mut trunk = wasm::trunk(&["serve", "--release", "--dist", "target/serve", "--no-spa"])?;
     trunk.args(["--address", "127.0.0.1", "--disable-address-lookup", "--port", &port.to_string()]);
+    // A stored copy of the site would hide each rebuild.
+    trunk.env("WARPLENS_NO_OFFLINE", "1");
     trunk.args((open && has_desktop()).then_some("--open"));
     say(format_args!("When the build is done, the playground is at http://127.0.0.1:{port}/. Ctrl-C stops it"));
     run(&mut trunk)

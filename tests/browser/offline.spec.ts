@@ -1,0 +1,148 @@
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync, cpSync, readdirSync, rmSync, statSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import sirv from "sirv";
+import { test as base, expect, Playground } from "./playground";
+
+const SUB_PATH = "/own/copy";
+const EXAMPLE = "examples/warp-sum.ll";
+
+/** A host of the test's own, whose files can change and whose network can fail. */
+class Host {
+  isUp = true;
+  address = "";
+
+  constructor(readonly folder: string) {}
+
+  /** Marks a script that loads at the start, and a file that loads late. */
+  release(name: string, env: Record<string, string> = {}): void {
+    appendFileSync(join(this.folder, "app.js"), `\ndocument.title = "${name}";`);
+    appendFileSync(join(this.folder, EXAMPLE), `; ${name}\n`);
+    execFileSync("npm", ["run", "postbundle"], { env: { ...process.env, ...env, TRUNK_STAGING_DIR: this.folder } });
+  }
+}
+
+const test = base.extend<{ host: Host }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  host: async ({}, use, info) => {
+    const host = new Host(info.outputPath("site"));
+    cpSync(new URL("../../dist", import.meta.url), host.folder, { recursive: true });
+    const files = sirv(host.folder, { dev: true });
+    const server = createServer((request, response) => {
+      if (!host.isUp) return request.socket.destroy();
+      if (!request.url?.startsWith(`${SUB_PATH}/`)) return response.writeHead(404).end();
+      // As many hosts do.
+      if (request.url.endsWith("/index.html")) return response.writeHead(308, { location: "./" }).end();
+      request.url = request.url.slice(SUB_PATH.length);
+      return files(request, response);
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    host.address = `http://127.0.0.1:${(server.address() as AddressInfo).port}${SUB_PATH}/`;
+    await use(host);
+    server.close();
+    rmSync(host.folder, { recursive: true });
+  },
+  baseURL: ({ host }, use) => use(host.address),
+});
+test.use({ serviceWorkers: "allow" });
+
+async function visit(app: Playground): Promise<void> {
+  await app.open();
+  await app.page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
+}
+
+/** Reloads, and waits until the release that this finds is stored. */
+async function findRelease(page: Page): Promise<void> {
+  await page.reload();
+  const isWaiting = async () => Boolean((await navigator.serviceWorker.getRegistration())?.waiting);
+  await expect.poll(() => page.evaluate(isWaiting)).toBe(true);
+}
+
+const fetchText = (page: Page, path: string) => page.evaluate(async (path) => (await fetch(path)).text(), path);
+const cacheNames = (page: Page) => page.evaluate(() => caches.keys());
+
+test("after one visit everything works with no network", async ({ app, page, host }) => {
+  await visit(app);
+  host.isUp = false;
+  const paths = readdirSync(host.folder, { recursive: true, encoding: "utf8" }).filter(
+    (path) => path !== "service-worker.js" && statSync(join(host.folder, path)).isFile(),
+  );
+  const size = async (path: string) => (await (await fetch(path)).blob()).size;
+  for (const path of paths) expect(await page.evaluate(size, path), path).toBe(statSync(join(host.folder, path)).size);
+
+  await page.goto("./?from=somewhere");
+  await app.expectClean();
+  await app.setText("define i32 @f() {\n  ret i32 %missing\n}");
+  await app.entries.getByRole("button", { name: /^Explain/ }).click();
+  await expect(app.entries.locator("pre").first()).toBeVisible();
+  await app.pick("Examples", "A warp sum with tokens");
+  await expect(app.listing).toContainText("@warp_sum");
+});
+
+test("a new release is taken up whole, with the text, once no other tab needs the old", async ({ app, page, host }) => {
+  await visit(app);
+  const [old] = await cacheNames(page);
+  const other = new Playground(await page.context().newPage());
+  await other.open();
+  await app.setText("; mine");
+  host.release("second");
+  await findRelease(page);
+  await page.reload();
+  await expect(app.editor).toHaveText("; mine");
+  for (const tab of [page, other.page]) {
+    await expect(tab).toHaveTitle("Warplens");
+    expect(await fetchText(tab, EXAMPLE)).not.toContain("; second");
+  }
+
+  await other.page.close();
+  host.isUp = false;
+  await app.setText("; mine, to the last key");
+  await page.reload({ waitUntil: "commit" });
+  await expect(page).toHaveTitle("second");
+  await expect(app.editor).toHaveText("; mine, to the last key");
+  expect(await fetchText(page, EXAMPLE)).toContain("; second");
+  expect(await cacheNames(page)).toEqual([expect.not.stringContaining(old ?? "")]);
+});
+
+test("a release that is half uploaded is not taken up", async ({ app, page, host }) => {
+  await visit(app);
+  await page.evaluate(async () => (await navigator.serviceWorker.ready).update().then(() => {}));
+  host.release("second");
+  cpSync(new URL(`../../dist/${EXAMPLE}`, import.meta.url), join(host.folder, EXAMPLE));
+  const state = await page.evaluate(async () => {
+    const registration = await navigator.serviceWorker.ready;
+    await registration.update();
+    const worker = registration.installing;
+    await new Promise((resolve) => worker?.addEventListener("statechange", resolve));
+    return worker?.state;
+  });
+  expect(state).toBe("redundant");
+  await page.reload();
+  await app.expectClean();
+  await expect(page).toHaveTitle("Warplens");
+});
+
+test("caches that were cleared are filled again", async ({ app, page, host }) => {
+  await visit(app);
+  await page.evaluate(async () => Promise.all((await caches.keys()).map((name) => caches.delete(name))));
+  await page.reload();
+  await expect.poll(() => page.evaluate(async () => Boolean(await caches.match("app.js")))).toBe(true);
+  host.isUp = false;
+  await page.reload();
+  await app.expectClean();
+});
+
+test("a development server replaces a stored site, and each rebuild shows", async ({ app, page, host }) => {
+  await visit(app);
+  host.release("served", { WARPLENS_NO_OFFLINE: "1" });
+  await page.reload({ waitUntil: "commit" });
+  await expect(page).toHaveTitle("served");
+  await expect.poll(() => cacheNames(page)).toEqual([]);
+  host.release("rebuilt", { WARPLENS_NO_OFFLINE: "1" });
+  await page.reload();
+  await expect(page).toHaveTitle("rebuilt");
+});

@@ -1,0 +1,32 @@
+// The page's side of the service worker in web/offline/. Where there can be none, the page works online only.
+
+const HANDOVER_MS = 3000;
+
+/** Call it before the app starts: a release that is waiting then takes over while there is no text to lose. */
+export async function takeUpRelease(): Promise<void> {
+  try {
+    const workers = navigator.serviceWorker;
+    let controlled = Boolean(workers.controller);
+    workers.addEventListener("controllerchange", () => {
+      if (controlled) location.reload();
+      controlled = true;
+    });
+    const waiting = controlled && (await workers.getRegistration())?.waiting;
+    if (!waiting) return;
+    await new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = resolve;
+      waiting.postMessage("start", [port2]);
+      setTimeout(resolve, HANDOVER_MS);
+    });
+  } catch {}
+}
+
+/** Stores the site, or looks for a newer release of it. A frame in another site does neither. */
+export async function keepOffline(): Promise<void> {
+  if (window.top !== window) return;
+  try {
+    const registration = await navigator.serviceWorker.register("service-worker.js");
+    await registration.update();
+  } catch {}
+}
