@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import { expect, Playground, test } from "./playground";
+import { brokenStorage, expect, Playground, test } from "./playground";
 
 const KEY = "warplens.draft";
 const MINE = "define i32 @mine(i32 %n) {\n  ret i32 %n\n}";
@@ -75,19 +75,6 @@ for (const [kind, stored] of [
   });
 }
 
-const brokenStorage = {
-  blocked: () => {
-    const get = () => {
-      throw new DOMException("denied", "SecurityError");
-    };
-    Object.defineProperties(window, { localStorage: { get }, sessionStorage: { get } });
-  },
-  full: () => {
-    Storage.prototype.setItem = () => {
-      throw new DOMException("full", "QuotaExceededError");
-    };
-  },
-};
 for (const [kind, script] of Object.entries(brokenStorage)) {
   test(`with ${kind} storage the page works, and warns`, async ({ app, page }) => {
     await page.addInitScript(script);

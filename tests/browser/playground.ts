@@ -14,6 +14,21 @@ const SUB_PATH = "/some/sub-path";
 
 const LANGUAGES: Record<string, string> = { ".ll": "LLVM IR", ".mlir": "MLIR", ".mim": "Mim" };
 
+/** Scripts to run before the page. */
+export const brokenStorage = {
+  blocked: () => {
+    const get = () => {
+      throw new DOMException("denied", "SecurityError");
+    };
+    Object.defineProperties(window, { localStorage: { get }, sessionStorage: { get } });
+  },
+  full: () => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  },
+};
+
 export class Playground {
   readonly source: Locator;
   readonly editor: Locator;

@@ -42,6 +42,36 @@ pub fn download(name: &str, media_type: &str, text: &str) -> Result<(), JsValue>
     Ok(())
 }
 
+/// Without its query and its fragment.
+pub fn page_address() -> String {
+    let address = window().location().href().unwrap_or_default();
+    address.split(['?', '#']).next().unwrap_or_default().into()
+}
+
+/// Without the `#`.
+pub fn fragment() -> String {
+    window().location().hash().unwrap_or_default().trim_start_matches('#').into()
+}
+
+pub fn clear_fragment() {
+    let address = window().location().href().unwrap_or_default();
+    if let Ok(history) = window().history() {
+        history.replace_state_with_url(&JsValue::NULL, "", address.split('#').next()).ok();
+    }
+}
+
+/// Tells whether the clipboard took the text.
+pub async fn copy(text: &str) -> bool {
+    #[wasm_bindgen]
+    extern "C" {
+        // This catches too that a page on plain HTTP has no `clipboard`.
+        #[wasm_bindgen(catch, js_namespace = ["navigator", "clipboard"], js_name = writeText)]
+        fn write_text(text: &str) -> Result<js_sys::Promise, JsValue>;
+    }
+    let Ok(written) = write_text(text) else { return false };
+    JsFuture::from(written).await.is_ok()
+}
+
 pub fn find(root: &Element, selector: &str) -> Option<Element> {
     root.query_selector(selector).ok().flatten()
 }

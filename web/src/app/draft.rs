@@ -1,7 +1,7 @@
 //! What survives a reload. The stored form is described in docs/playground.md.
 //!
 //! These types are the format, so they do not borrow the core's: a field may be added with a default,
-//! and any other change needs a new [`VERSION`] and a way to read the old one.
+//! and any other change needs a new [`VERSION`] and a way to read the old one. A link holds a [`Document`] too.
 
 use crate::languages;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ const EARLIER_LIMIT: usize = 10;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
     pub document: Document,
-    /// The user's own documents that an example or a file replaced, newest first.
+    /// The user's own documents that an example, a file or a link replaced, newest first.
     #[serde(default)]
     pub earlier: Vec<Rc<Document>>,
     #[serde(default)]
@@ -31,7 +31,7 @@ pub struct Draft {
 pub struct Document {
     pub name: String,
     pub text: Rc<str>,
-    /// An example as it came, which is no loss to replace.
+    /// An example or a link as it came, which is no loss to replace.
     pub pristine: bool,
     /// As in `--language`. If absent or unknown, the text decides.
     pub language: Option<String>,
@@ -163,15 +163,40 @@ impl Draft {
 
     /// Makes `document` the current one, and returns the one before if that was the user's own work.
     pub fn open(&mut self, document: Document) -> Option<Rc<Document>> {
-        self.earlier.retain(|earlier| earlier.text != document.text);
+        self.earlier.retain(|earlier| earlier.text != document.text || document.pristine && !earlier.pristine);
         let replaced = Rc::new(std::mem::replace(&mut self.document, document));
         if replaced.pristine || replaced.text.trim().is_empty() {
             return None;
         }
         self.earlier.retain(|earlier| earlier.text != replaced.text);
         self.earlier.insert(0, replaced.clone());
-        self.earlier.truncate(EARLIER_LIMIT);
+        if self.earlier.len() > EARLIER_LIMIT && !self.drop_unedited() {
+            self.earlier.pop();
+        }
         Some(replaced)
+    }
+
+    /// Like [`Self::open`], but the user did not ask for this text, so none of their work makes way for it.
+    pub fn open_link(&mut self, document: Document) -> Option<Rc<Document>> {
+        let as_linked = Document { pristine: true, ..self.document.clone() };
+        if as_linked == document {
+            return None;
+        }
+        let replaced = Rc::new(std::mem::replace(&mut self.document, document));
+        if replaced.pristine && !replaced.has_choices() || replaced.text.trim().is_empty() {
+            return None;
+        }
+        self.earlier.retain(|earlier| *earlier != replaced);
+        if self.earlier.len() >= EARLIER_LIMIT {
+            self.drop_unedited();
+        }
+        self.earlier.insert(0, replaced.clone());
+        Some(replaced)
+    }
+
+    /// Drops the oldest example or link that was kept for its settings alone, and tells whether there was one.
+    fn drop_unedited(&mut self) -> bool {
+        self.earlier.iter().rposition(|earlier| earlier.pristine).map(|oldest| self.earlier.remove(oldest)).is_some()
     }
 }
 
@@ -221,6 +246,11 @@ impl Document {
                 (self.block, self.grid, self.kernel, self.fold) = (None, None, None, None);
             }
         }
+    }
+
+    fn has_choices(&self) -> bool {
+        self.overrides_text()
+            || [&self.language, &self.chip, &self.ptx, &self.acc_lookup].into_iter().any(Option::is_some)
     }
 
     /// Whether [`Setting::Reset`] would change anything.

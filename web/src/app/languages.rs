@@ -91,8 +91,11 @@ pub fn split_name(name: &str) -> (&str, Option<Language>) {
 
 /// What to call a stage of a text, as in `sum.host-data.mlir`.
 pub fn file_name(name: &str, stage: Stage, language: Language) -> String {
-    let stem = Some(split_name(name).0).filter(|stem| !stem.is_empty()).unwrap_or("untitled");
-    format!("{stem}{}.{}", stage_suffix(stage), language.extension())
+    format!("{}{}.{}", stem(name), stage_suffix(stage), language.extension())
+}
+
+pub fn stem(name: &str) -> &str {
+    Some(split_name(name).0).filter(|stem| !stem.is_empty()).unwrap_or("untitled")
 }
 
 pub fn stage_suffix(stage: Stage) -> &'static str {

@@ -18,6 +18,7 @@ mod output;
 mod plan;
 mod playground;
 mod results;
+mod share;
 mod source;
 mod storage;
 mod toolbar;

@@ -1,9 +1,11 @@
 //! The root component. It owns the draft, the editor and the workers, and hands the panes what they show.
 
+mod sharing;
+
 use crate::diagnostics::{Diagnostics, tally};
 use crate::draft::{Document, Draft, Setting, Splits, Theme};
 use crate::engine::{Engine, Outcome};
-use crate::files::{self, load_example, read_file};
+use crate::files::{load_example, read_file};
 use crate::glue::{self, CodeView, Editor, json};
 use crate::graph::GraphPane;
 use crate::languages;
@@ -21,7 +23,7 @@ use gloo_timers::callback::Timeout;
 use std::rc::Rc;
 use warplens_core::diagnostic::Location;
 use warplens_core::report::Repair;
-use warplens_core::request::{Language, Stage};
+use warplens_core::request::Language;
 use warplens_web::Analysis;
 use web_sys::{File, MediaQueryList};
 use yew::prelude::*;
@@ -49,6 +51,7 @@ pub enum Message {
     Open(Document),
     Restore(Rc<Document>),
     Download(PaneId),
+    FollowLink,
     SetChip(Option<String>),
     SetPtx(Option<String>),
     SetFunction(String),
@@ -116,9 +119,11 @@ impl Component for Playground {
         let mut listeners = vec![
             listen(&browser::window(), "pagehide", || Message::Save),
             listen(&browser::document(), "visibilitychange", || Message::Save),
+            listen(&browser::window(), "hashchange", || Message::FollowLink),
         ];
         listeners.extend(prefers_dark.iter().map(|query| listen(query, "change", || Message::SystemThemeChanged)));
 
+        link.send_message(Message::FollowLink);
         link.send_message(Message::Analyze);
         Self {
             draft,
@@ -171,7 +176,8 @@ impl Component for Playground {
                 });
                 self.expected_language = expected;
             }
-            Message::Download(pane) => self.download(pane),
+            Message::Download(pane) => self.download(context, pane),
+            Message::FollowLink => self.follow_link(context),
             Message::Restore(document) => {
                 self.open(context, Document::clone(&document));
                 self.notice = None;
@@ -258,7 +264,8 @@ impl Component for Playground {
                         chip={document.chip.clone()} ptx={document.ptx.clone()} report={results.report.clone()}
                         on_example={link.callback(Message::OpenExample)} on_restore={link.callback(Message::Restore)}
                         on_file={link.callback(Message::OpenFile)} on_chip={link.callback(Message::SetChip)}
-                        on_ptx={link.callback(Message::SetPtx)} on_theme={link.callback(Message::SetTheme)} />
+                        on_ptx={link.callback(Message::SetPtx)} on_theme={link.callback(Message::SetTheme)}
+                        share={self.share_menu(context)} />
                     <Layout {source} {diagnostics} {graph} {output} splits={draft.splits} tab={self.tab}
                         expansion={Expansion { pane: self.expanded, set: link.callback(Message::Expand) }}
                         badge={tally(results.report.as_deref(), results.failure.is_some())}
@@ -286,22 +293,16 @@ impl Playground {
     fn open(&mut self, context: &Context<Self>, mut document: Document) -> Option<Rc<Document>> {
         document.text = self.editor.replace(&document.text).into();
         let replaced = self.draft.open(document);
+        self.start_afresh(context);
+        replaced
+    }
+
+    fn start_afresh(&mut self, context: &Context<Self>) {
         // The last good views are of another text.
         self.results = Results::default();
         (self.spot, self.follow_cursor, self.expected_language) = (None, false, None);
         self.generation += 1;
         self.change(context, |_| {});
-        replaced
-    }
-
-    fn download(&mut self, pane: PaneId) {
-        let document = &self.draft.document;
-        let (stage, language, text) = match self.results.output.as_deref().filter(|_| pane == PaneId::Output) {
-            Some(output) => (output.listing.stage, output.listed_language(), &*output.listing.text),
-            None => (Stage::Input, self.results.text.language, &*document.text),
-        };
-        self.notice =
-            files::download(&languages::file_name(&document.name, stage, language), text).or(self.notice.take());
     }
 
     fn plan(&self) -> Plan {

@@ -30,6 +30,11 @@ pub fn load(key: &str) -> Loaded {
     Loaded::Unreadable(stored)
 }
 
+/// Leaves the site's draft alone. Tells whether the tab's store took all of it.
+pub fn save_in_tab(key: &str, draft: &Draft) -> bool {
+    window().session_storage().ok().flatten().is_some_and(|store| store.set_item(key, &draft.to_stored()).is_ok())
+}
+
 /// Tells whether both stores took all of it.
 pub fn save(key: &str, draft: &Draft) -> bool {
     let stored = draft.to_stored();

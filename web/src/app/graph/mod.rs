@@ -96,7 +96,7 @@ fn side_picker(props: &GraphPaneProps, drawn: Stage) -> Html {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Format {
+pub enum Format {
     Svg,
     Dot,
 }
@@ -107,7 +107,7 @@ impl Format {
     }
 }
 
-fn export(drawing: &Drawing, format: Format, engine: &Engine, on_notice: Callback<Notice>) {
+pub fn export(drawing: &Drawing, format: Format, engine: &Engine, on_notice: Callback<Notice>) {
     let function = &drawing.view.function;
     let subject = drawing.function().unwrap_or("host_and_device");
     let mut stem: String = subject.chars().take(100).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();

@@ -25,6 +25,7 @@ pub struct ToolbarProps {
     pub ptx: Option<String>,
     pub report: Option<Shared<Report>>,
     pub theme: Theme,
+    pub share: Html,
     pub on_example: Callback<String>,
     pub on_restore: Callback<Rc<Document>>,
     pub on_file: Callback<File>,
@@ -61,6 +62,7 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
                 on_pick={&props.on_ptx} />
             <MatrixMenu report={props.report.clone()} in_force={chip} on_pick={&props.on_chip} />
             <p class="wl-promise">{"Runs in your browser. Nothing is uploaded."}</p>
+            {props.share.clone()}
             {theme_menu(props.theme, &props.on_theme)}
         </header>
     }

@@ -1,0 +1,240 @@
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { deflateSync, inflateSync } from "node:zlib";
+import { brokenStorage, expect, Playground, test } from "./playground";
+
+const V1 = readFileSync(new URL("link-v1.txt", import.meta.url), "utf8").trim();
+const HOSTILE = `</script></pre></textarea><img src=x onerror="document.title='run'">&amp;`;
+const BROKEN = "define i32 @f() {\n  ret i32 %missing\n}";
+
+test.use({ permissions: ["clipboard-read", "clipboard-write"] });
+
+const pack = (json: string | Buffer) => `v1=${deflateSync(json).toString("base64url")}`;
+const fragment = (document: object) => pack(JSON.stringify(document));
+const unpack = (link: string) =>
+  JSON.parse(inflateSync(Buffer.from(link.split("v1=")[1] ?? "", "base64url")).toString());
+
+async function share(app: Playground, form: string): Promise<void> {
+  await app.pick("Share", new RegExp(`^${form}`));
+}
+
+async function copy(app: Playground, form: string): Promise<string> {
+  await share(app, form);
+  await expect(app.page.getByRole("button", { name: `${form} Copied` })).toBeVisible();
+  await app.page.keyboard.press("Escape");
+  return app.page.evaluate(() => navigator.clipboard.readText());
+}
+
+async function storeOwn(app: Playground, earlier: object[] = []): Promise<void> {
+  const stored = JSON.stringify({ version: 1, draft: { document: { name: "mine.ll", text: "; mine" }, earlier } });
+  await app.page.addInitScript((stored) => {
+    localStorage["warplens.draft"] ??= stored;
+  }, stored);
+}
+
+test("a link of version 1 opens, and is shared again with every setting", async ({ app, page }) => {
+  const requests: string[] = [];
+  page.on("request", (request) => requests.push(`${request.method()} ${new URL(request.url()).search}`));
+  await page.goto(`./#${V1}`);
+  await expect(app.source).toContainText("scale.ll");
+  await expect(app.editor).toContainText("Größe ×2");
+  await expect(app.menuButton("Chip")).toContainText("sm_90a");
+  await expect(app.menuButton("PTX")).toContainText("8.4");
+  await expect(app.listing).toContainText("mul i32 %x, 7");
+  await expect(app.field("block")).toHaveValue("16,16");
+  await expect(app.toggle("Fold")).not.toBeChecked();
+  await expect(app.segment("Side of the graph", "Before")).toHaveAttribute("aria-pressed", "true");
+  expect(unpack(await copy(app, "Link"))).toEqual({ ...unpack(V1), pristine: true });
+  expect(new Set(requests)).toEqual(new Set(["GET "]));
+});
+
+test("a copied link opens in another browser", async ({ app, browser }) => {
+  await app.open();
+  await app.setText(BROKEN);
+  await app.pick("Chip", "sm_89");
+  const link = await copy(app, "Link");
+  expect(link).toMatch(/\/some\/sub-path\/#v1=[\w-]+[a-z\d]$/i);
+  const other = new Playground(await browser.newPage());
+  await other.page.goto(link);
+  await expect(other.entries).toContainText("%missing");
+  await expect(other.menuButton("Chip")).toContainText("sm_89");
+  await other.page.close();
+});
+
+test("a reload keeps the edits to a link's text", async ({ app, page }) => {
+  await page.goto(`./#${fragment({ text: "; linked" })}`);
+  await expect(app.editor).toHaveText("; linked");
+  await page.reload();
+  await expect(app.editor).toHaveText("; linked");
+  await app.setText("; edited");
+  await page.reload();
+  await expect(app.editor).toHaveText("; edited");
+});
+
+test("a link pasted into an open page can be undone", async ({ app, page }) => {
+  await app.open();
+  await app.setText("; just typed");
+  await page.goto(`./#${V1}`);
+  await expect(app.editor).toContainText("Größe");
+  await app.notice.getByRole("button", { name: "Undo" }).click();
+  await expect(app.editor).toHaveText("; just typed");
+});
+
+test("no number of links pushes out the draft or an earlier text", async ({ app, page, context }) => {
+  const earlier = Array.from({ length: 10 }, (_, n) => ({ name: `old${n}.ll`, text: `; old ${n}` }));
+  await storeOwn(app, earlier);
+  const texts = ["; old 9", "; mine", ...Array.from({ length: 11 }, (_, n) => `; link ${n}`)];
+  for (const text of texts) {
+    await page.goto(`./#${fragment({ name: "link.ll", text, chip: "sm_80" })}`);
+    await expect(app.editor).toHaveText(text);
+  }
+  const other = new Playground(await context.newPage());
+  await other.open();
+  await expect(other.editor).toHaveText("; mine");
+
+  await app.setText("; edited");
+  await page.reload();
+  await app.menuButton("Examples").click();
+  const kept = page.getByRole("group", { name: "Your earlier texts" }).locator("button > span");
+  await expect(kept).toHaveText(["link.ll", "mine.ll", ...earlier.map(({ name }) => name)]);
+});
+
+const refused: [string, () => string, string][] = [
+  ["cut short", () => V1.slice(0, -8), "damaged"],
+  ["changed", () => `${V1.slice(0, -4)}AAAA`, "damaged"],
+  ["empty", () => "v1", "damaged"],
+  ["not base64", () => `v1=${HOSTILE}`, "damaged"],
+  ["not a document", () => pack('{"text":7}'), "damaged"],
+  ["deeply nested", () => pack(`{"more":${"[".repeat(1e6)}`), "damaged"],
+  ["too long", () => `v1=${"A".repeat(1e6)}`, "too much to open"],
+  ["small but inflates hugely", () => pack(Buffer.alloc(2e8, " ")), "too much to open"],
+  ["from a later release", () => "v2=anything", "newer Warplens"],
+];
+test("a link that cannot be opened says why, and changes nothing", async ({ app, page }) => {
+  await storeOwn(app);
+  for (const [kind, make, message] of refused) {
+    await page.goto(`./#${make()}`);
+    await expect(app.notice, kind).toContainText(message);
+    await expect(app.editor, kind).toHaveText("; mine");
+    await app.notice.getByRole("button", { name: "Dismiss" }).click();
+  }
+  await page.goto("./#very-ordinary");
+  await page.reload();
+  await app.expectClean();
+  await expect(app.notice).toBeEmpty();
+});
+
+test("a text that is too large for a link is not shared as one", async ({ app, page }) => {
+  await app.open();
+  await app.dropFile("noise.ll", `; ${randomBytes(800_000).toString("base64")}`);
+  await expect(app.source).toContainText("noise.ll");
+  await share(app, "Link");
+  await expect(page.getByRole("dialog")).toContainText("too large for a link");
+});
+
+for (const [kind, script] of Object.entries(brokenStorage)) {
+  test(`with ${kind} storage a link opens, also after a reload, and is shared`, async ({ app, page }) => {
+    await page.addInitScript(script);
+    await page.goto(`./#${V1}`);
+    await expect(app.editor).toContainText("Größe");
+    await page.reload();
+    await expect(app.editor).toContainText("Größe");
+    expect(unpack(await copy(app, "Link")).chip).toBe("sm_90a");
+  });
+}
+
+const brokenClipboard = {
+  refused: () => {
+    navigator.clipboard.writeText = () => Promise.reject(new DOMException("denied", "NotAllowedError"));
+  },
+  missing: () => Object.defineProperty(navigator, "clipboard", { value: undefined }),
+};
+for (const [kind, script] of Object.entries(brokenClipboard)) {
+  test(`with the clipboard ${kind}, the text is shown selected`, async ({ app, page }) => {
+    await page.addInitScript(script);
+    await page.goto(`./#${fragment({ text: HOSTILE })}`);
+    await share(app, "Link");
+    const area = page.getByRole("textbox", { name: "Text to copy" });
+    await expect(area).toBeFocused();
+    const selected = await area.evaluate((it: HTMLTextAreaElement) =>
+      it.value.slice(it.selectionStart, it.selectionEnd),
+    );
+    expect(unpack(selected).text).toBe(HOSTILE);
+  });
+}
+
+test("markup in a link's text, names and settings stays text, in the page and the snippet", async ({ app, page }) => {
+  const name = `"><img/src/onerror=alert(1)>`;
+  const text = `\n; ${HOSTILE}\ndefine void @"${name.replace('"', "\\22")}"(i32 %n) {\n  ret void\n}\n`;
+  const values = [{ function: name, position: 0, value: HOSTILE }];
+  await page.goto(`./#${fragment({ name: HOSTILE, text, chip: HOSTILE, ptx: HOSTILE, function: name, values })}`);
+  await expect(app.source.locator(".wl-file-name")).toHaveText(HOSTILE);
+  await expect(app.entries.first()).toBeVisible();
+  const snippet = await copy(app, "Embed snippet");
+  await page.goto(`./#${V1}`);
+  await app.menuButton("Examples").click();
+  await expect(page.getByRole("dialog")).toContainText(HOSTILE);
+  await expect(page.locator("img")).toHaveCount(0);
+  await expect(page).toHaveTitle("Warplens");
+
+  const parsed = await page.evaluate((html) => {
+    const parsed = new DOMParser().parseFromString(html, "text/html");
+    const element = parsed.querySelector("warplens-playground");
+    const tags = [...parsed.querySelectorAll("head *, body *")].map((each) => each.localName);
+    return { tags, text: element?.textContent, chip: element?.getAttribute("chip") };
+  }, snippet);
+  expect(parsed).toEqual({ tags: ["script", "warplens-playground", "pre"], text, chip: HOSTILE });
+});
+
+test("the snippet has the settings, and the menu tells of one that it cannot hold", async ({ app, page, site }) => {
+  await page.goto(`./#${V1}`);
+  await expect(app.listing).toContainText("mul i32 %x, 7");
+  await app.toggle("Fold").click();
+  expect((await copy(app, "Embed snippet")).split("\n", 2)).toEqual([
+    `<script type="module" src="${site}warplens.js"></script>`,
+    '<warplens-playground language="llvm" chip="sm_90a" ptx="8.4" ' +
+      'options="--specialize=b:2=7 --block=16,16 --grid=4 --kernel=b --fold"><pre>',
+  ]);
+  await app.field("%by").fill("");
+  await share(app, "Embed snippet");
+  await expect(page.getByRole("dialog")).toContainText("only a link can hold");
+});
+
+test("the bug report has the source in a fence that it cannot close", async ({ app, page }) => {
+  const text = `${BROKEN}\n; \`\`\`\`\` ${HOSTILE}`;
+  await page.goto(`./#${fragment({ text, chip: "sm_80" })}`);
+  await expect(app.entries).toContainText("%missing");
+  const report = await copy(app, "Bug report");
+  const fence = "`".repeat(6);
+  expect(report).toContain(`\n${fence}llvm\n${text}\n${fence}\n`);
+  expect(report).toContain("```text\n--language llvm --chip sm_80\n```");
+  expect(report).toMatch(/```text\n2:11: error\[ir\/[a-z-]+\]: .*`%missing`/);
+  expect(unpack(/\(<(.*)>\)\n$/.exec(report)?.[1] ?? "").text).toBe(text);
+});
+
+test("each pane can be downloaded", async ({ app, page }) => {
+  await app.open();
+  const expectFile = async (pane: string, name: string, part: string) => {
+    const started = page.waitForEvent("download");
+    await app.pick("Share", pane);
+    const file = await started;
+    expect(file.suggestedFilename()).toBe(name);
+    expect(readFileSync(await file.path(), "utf8")).toContain(part);
+  };
+  await app.expectClean();
+  await expectFile("Source", "warp-sum.ll", "; Try this");
+  await expectFile("Graph", "warp_sum.svg", "<svg");
+  await expectFile("Lowered output", "warp-sum.ll", "@warp_sum");
+  await app.setText(BROKEN);
+  await expect(app.entries).toContainText("%missing");
+  await expectFile("Diagnostics", "warp-sum.diagnostics.txt", "2:11: error[");
+});
+
+test("the bar has room for Share at every width", async ({ app, page }) => {
+  await page.goto(`./#${fragment({ text: BROKEN, chip: "sm_121a" })}`);
+  await expect(app.entries.first()).toBeVisible();
+  for (const width of [360, 420, 480, 760, 1000, 1200]) {
+    await page.setViewportSize({ width, height: 720 });
+    await expect(app.menuButton("Theme"), `${width} px`).toBeInViewport({ ratio: 1 });
+  }
+});

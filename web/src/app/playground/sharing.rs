@@ -1,0 +1,74 @@
+//! What the page does with links, downloads and the Share menu.
+
+use super::{Message, Playground};
+use crate::layout::PaneId;
+use crate::share::{ShareMenu, Subject};
+use crate::widgets::Notice;
+use crate::{browser, files, graph, languages, link, storage};
+use warplens_core::request::Stage;
+use yew::prelude::*;
+
+impl Playground {
+    /// Opens the link in the address bar, if there is one.
+    pub(super) fn follow_link(&mut self, context: &Context<Self>) {
+        let mut document = match link::read(&browser::fragment()) {
+            None => return,
+            Some(Ok(document)) => document,
+            Some(Err(fault)) => return self.notice = Some(Notice::warning(fault.message())),
+        };
+        self.save(context);
+        document.text = self.editor.replace(&document.text).into();
+        self.notice = self.draft.open_link(document).map(|replaced| Notice {
+            undo: Some(context.link().callback(move |()| Message::Restore(replaced.clone()))),
+            ..Notice::plain("Opened the link. Your text is kept under Examples.")
+        });
+        self.start_afresh(context);
+        // Looking at a link is no edit, so a new tab still starts from the user's own draft.
+        self.pending_save = None;
+        if storage::save_in_tab(&context.props().storage_key, &self.draft) {
+            // A reload must now show the draft, with any edits, and not the link again.
+            browser::clear_fragment();
+        }
+    }
+
+    pub(super) fn share_menu(&self, context: &Context<Self>) -> Html {
+        let (results, link) = (&self.results, context.link());
+        html! {
+            <ShareMenu subject={self.subject()} on_download={link.callback(Message::Download)}
+                has_graph={results.drawing.is_some()} has_output={results.output.is_some()} />
+        }
+    }
+
+    pub(super) fn download(&mut self, context: &Context<Self>, pane: PaneId) {
+        let (document, results) = (&self.draft.document, &self.results);
+        let save =
+            |stage, language, text| files::download(&languages::file_name(&document.name, stage, language), text);
+        let failure = match pane {
+            PaneId::Source => save(Stage::Input, results.text.language, &document.text),
+            PaneId::Output => results
+                .output
+                .as_ref()
+                .and_then(|out| save(out.listing.stage, out.listed_language(), &out.listing.text)),
+            PaneId::Diagnostics => {
+                let name = format!("{}.diagnostics.txt", languages::stem(&document.name));
+                files::download(&name, &self.subject().diagnostics())
+            }
+            PaneId::Graph => {
+                let on_notice = context.link().callback(|notice| Message::Notify(Some(notice)));
+                let Some(drawing) = &results.drawing else { return };
+                return graph::export(drawing, graph::Format::Svg, &self.engine, on_notice);
+            }
+        };
+        self.notice = failure.or(self.notice.take());
+    }
+
+    fn subject(&self) -> Subject {
+        let results = &self.results;
+        Subject {
+            document: self.draft.document.clone(),
+            facts: results.text.clone(),
+            report: results.report.clone().filter(|_| self.awaited.is_none()),
+            failure: results.failure.clone(),
+        }
+    }
+}

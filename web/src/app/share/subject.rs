@@ -1,0 +1,134 @@
+//! The texts that the Share menu makes of a document.
+
+use crate::draft::Document;
+use crate::link;
+use crate::plan::{Plan, TextFacts};
+use crate::results::Shared;
+use crate::worker::Failure;
+use warplens_core::Report;
+use warplens_core::report::Finding;
+use warplens_core::request::{Language, Specialization};
+
+#[derive(Clone, PartialEq)]
+pub struct Subject {
+    pub document: Document,
+    pub facts: TextFacts,
+    /// Absent while the text is being checked.
+    pub report: Option<Shared<Report>>,
+    pub failure: Option<Failure>,
+}
+
+/// The user's choices but language, chip and PTX, as in a `warplens:` comment.
+struct Flags {
+    words: Vec<String>,
+    /// False if a choice has no such spelling, as with an emptied field or a name with a space.
+    is_whole: bool,
+}
+
+impl Subject {
+    /// Gives nothing if the document is too large.
+    pub fn link(&self, page: &str) -> Option<String> {
+        Some(format!("{page}#{}", link::checked_fragment(&self.document)?))
+    }
+
+    pub fn snippet(&self, script: &str) -> String {
+        let Document { chip, ptx, text, .. } = &self.document;
+        let options = Some(self.flags().words.join(" ")).filter(|options| !options.is_empty());
+        let language = Some(self.language().name().to_owned());
+        let attributes: String = [("language", &language), ("chip", chip), ("ptx", ptx), ("options", &options)]
+            .into_iter()
+            .filter_map(|(name, value)| Some(format!(" {name}=\"{}\"", quoted(value.as_ref()?))))
+            .collect();
+        // HTML drops the line break that follows `<pre>`.
+        format!(
+            "<script type=\"module\" src=\"{}\"></script>\n\
+             <warplens-playground{attributes}><pre>\n{}</pre></warplens-playground>\n",
+            quoted(script),
+            escaped(text),
+        )
+    }
+
+    /// Whether the snippet, and the options of the bug report, have every choice that affects the result.
+    pub fn has_whole_options(&self) -> bool {
+        self.flags().is_whole
+    }
+
+    pub fn bug_report(&self, page: &str) -> String {
+        let Document { chip, ptx, text, .. } = &self.document;
+        let language = self.language().name();
+        let target = [("--chip", chip), ("--ptx", ptx)]
+            .into_iter()
+            .filter_map(|(flag, value)| Some(format!("{flag} {}", value.as_ref()?)));
+        let options: Vec<_> =
+            [format!("--language {language}")].into_iter().chain(target).chain(self.flags().words).collect();
+        let link = self.link(page).map(|link| format!("[Open in the playground](<{link}>)"));
+        format!(
+            "### Source\n\n{}\n### Options\n\n{}\n### Diagnostics\n\n{}\nWarplens {}. {}\n",
+            fenced(language, text),
+            fenced("text", &options.join(" ")),
+            fenced("text", &self.diagnostics()),
+            env!("CARGO_PKG_VERSION"),
+            link.as_deref().unwrap_or("The text is too large for a link."),
+        )
+    }
+
+    pub fn diagnostics(&self) -> String {
+        match (&self.failure, &self.report) {
+            (Some(Failure::Crashed(words)), _) => format!("The checker crashed: {words}\n"),
+            (Some(Failure::Hung), _) => "The checker gave no answer.\n".into(),
+            (Some(Failure::NotStarted), _) | (None, None) => "The text has not been checked yet.\n".into(),
+            (None, Some(report)) if report.diagnostics.is_empty() => "No problems found.\n".into(),
+            (None, Some(report)) => report.diagnostics.iter().map(lines).collect(),
+        }
+    }
+
+    fn language(&self) -> Language {
+        self.document.language().unwrap_or(self.facts.language)
+    }
+
+    fn flags(&self) -> Flags {
+        let Plan { request, folds, .. } = Plan::new(&self.document, &self.facts);
+        let (options, comment) = (request.options, &self.facts.comment);
+        let compact = |value: &str| value.split_whitespace().collect::<String>();
+        let mut flags = Flags { words: Vec::new(), is_whole: folds || comment.fold != Some(true) };
+        let mut add = |flag: &str, value: String| match value.contains(char::is_whitespace) {
+            true => flags.is_whole = false,
+            false => flags.words.push(format!("{flag}={value}")),
+        };
+        let (emptied, given): (Vec<_>, Vec<_>) = options.specialize.iter().partition(|given| given.value.is_empty());
+        for Specialization { function, parameter, value } in given {
+            add("--specialize", format!("{function}:{parameter}={}", compact(value)));
+        }
+        let (block, grid) = (options.block.as_deref().map(compact), options.grid.as_deref().map(compact));
+        let rest = [("--block", block), ("--grid", grid), ("--kernel", options.kernel)];
+        for (flag, value) in rest.into_iter().chain([("--acc-lookup", options.acc_lookup)]) {
+            value.into_iter().for_each(|value| add(flag, value));
+        }
+        flags.words.extend(folds.then(|| "--fold".into()));
+        flags.is_whole &= emptied.is_empty();
+        flags
+    }
+}
+
+fn lines(Finding { severity, code, message, location, label, related, help, .. }: &Finding) -> String {
+    let mut lines = format!("{}:{}: {}[{code}]: {message}\n", location.line, location.column, severity.name());
+    lines.extend((!label.is_empty()).then(|| format!("  {label}\n")));
+    lines.extend(related.iter().map(|at| format!("  {}:{}: {}\n", at.location.line, at.location.column, at.text)));
+    lines.extend(help.iter().map(|help| format!("  help: {help}\n")));
+    lines
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+fn quoted(value: &str) -> String {
+    escaped(value).replace('"', "&quot;")
+}
+
+/// The fence is longer than any run of backticks in the text, so that none can close it.
+fn fenced(language: &str, text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}\n", text.strip_suffix('\n').unwrap_or(text))
+}
