@@ -3,12 +3,14 @@
 import { history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintGutter, nextDiagnostic, previousDiagnostic, setDiagnostics } from "@codemirror/lint";
-import type { Text } from "@codemirror/state";
+import { Compartment, EditorState, type Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, placeholder } from "@codemirror/view";
 import { applyRepair, diagnosticsOf, type Finding, type Location, rangeOf } from "./findings";
+import { folding, foldOnly } from "./folds";
 import { symbols } from "./symbols";
 import { CodeView, codeExtensions } from "./view";
 
+const access = new Compartment();
 const withoutRelatedPlaces = (all: readonly Diagnostic[]) => all.filter(({ severity }) => severity !== "hint");
 
 export class Editor extends CodeView {
@@ -28,7 +30,8 @@ export class Editor extends CodeView {
       codeExtensions("Source"),
       history(),
       bracketMatching({ brackets: "()[]{}«»‹›" }),
-      symbols,
+      access.of(symbols),
+      folding,
       highlightActiveLine(),
       highlightActiveLineGutter(),
       placeholder("Paste LLVM IR, MLIR or Mim here, or drop a file."),
@@ -40,7 +43,7 @@ export class Editor extends CodeView {
         if (docChanged || selectionSet) onCursor(state.doc.lineAt(state.selection.main.head).number);
       }),
     ];
-    super(new EditorView({ doc: text, extensions }));
+    super(extensions, text);
   }
 
   /** Replaces the whole text as one step of the history, and returns it as the editor holds it. */
@@ -54,6 +57,17 @@ export class Editor extends CodeView {
       userEvent: "app",
     });
     return view.state.doc.toString();
+  }
+
+  setReadOnly(readOnly: boolean): void {
+    if (readOnly === this.view.state.readOnly) return;
+    const locked = [EditorState.readOnly.of(true), EditorView.contentAttributes.of({ inputmode: "none" })];
+    this.view.dispatch({ effects: access.reconfigure(readOnly ? locked : symbols) });
+  }
+
+  /** Takes the JSON of a list of first and last lines. */
+  fold(json: string): void {
+    this.view.dispatch({ effects: foldOnly(this.view.state, JSON.parse(json)) });
   }
 
   setFindings(json: string): void {

@@ -51,7 +51,7 @@ export function rangeOf(doc: Text, place: Location): { from: number; to: number 
 /** Applies a repair as one step of the history, unless the text has changed since it was worked out. */
 export function applyRepair(view: EditorView, checked: Text | undefined, repair: Repair): boolean {
   const { doc } = view.state;
-  if (doc !== checked) return false;
+  if (doc !== checked || view.state.readOnly) return false;
   const edits = repair.edits.map((edit) => ({ ...rangeOf(doc, edit), insert: edit.text }));
   const changes = view.state.changes(edits);
   view.dispatch({

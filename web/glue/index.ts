@@ -3,3 +3,4 @@
 export { Editor } from "./editor";
 export { highlightBlocks } from "./languages";
 export { ListingView } from "./listing";
+export { startWorker } from "./worker";

@@ -43,7 +43,7 @@ export class ListingView extends CodeView {
         if (source) onPick(source);
       }),
     ];
-    super(new EditorView({ extensions }));
+    super(extensions);
     this.view.contentDOM.addEventListener("click", (event) => {
       const source = removedSource(event);
       if (source) onPick(source);

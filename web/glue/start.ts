@@ -1,11 +1,11 @@
 // Starts the page, or says why it cannot.
 
+import { loadApp } from "./load";
 import { keepOffline, takeUpRelease } from "./offline";
 
 await takeUpRelease();
 try {
-  const { default: init } = await import("./app.js");
-  await init();
+  (await loadApp()).startPage();
 } catch (error) {
   const message = document.createElement("p");
   message.role = "alert";

@@ -25,7 +25,13 @@ export function codeExtensions(label: string): Extension {
 
 /** A view that exists before it has a place in the page, and keeps its state if that place changes. */
 export class CodeView {
-  constructor(protected readonly view: EditorView) {}
+  protected readonly view: EditorView;
+
+  constructor(extensions: Extension, doc = "") {
+    // With the document as its first root, the view would put its styles there, even from inside an element.
+    const root = document.createElement("div").attachShadow({ mode: "open" });
+    this.view = new EditorView({ doc, extensions, root });
+  }
 
   attach(parent: HTMLElement): void {
     parent.append(this.view.dom);

@@ -2,12 +2,15 @@
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
-use web_sys::Element;
+use web_sys::{Element, Worker};
 
 #[wasm_bindgen(raw_module = "./editor.js")]
 extern "C" {
     #[wasm_bindgen(js_name = highlightBlocks)]
     pub fn highlight_blocks(page: &Element);
+
+    #[wasm_bindgen(js_name = startWorker, catch)]
+    pub fn start_worker(address: &str) -> Result<Worker, JsValue>;
 
     #[derive(Clone, PartialEq)]
     pub type CodeView;
@@ -33,6 +36,10 @@ extern "C" {
     pub fn focus(this: &Editor);
     #[wasm_bindgen(method)]
     pub fn repair(this: &Editor, repair: &str);
+    #[wasm_bindgen(method, js_name = setReadOnly)]
+    pub fn set_read_only(this: &Editor, read_only: bool);
+    #[wasm_bindgen(method)]
+    pub fn fold(this: &Editor, runs: &str);
 
     #[wasm_bindgen(extends = CodeView)]
     pub type ListingView;

@@ -4,7 +4,7 @@ use crate::browser::{find, focus};
 use crate::draft::Splits;
 use crate::widgets::When;
 use warplens_core::diagnostic::Location;
-use web_sys::Element;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +57,8 @@ pub struct LayoutProps {
     pub diagnostics: Html,
     pub graph: Html,
     pub output: Html,
+    /// An element shows only these beside the source, which there has no tab.
+    pub only: Option<Vec<PaneId>>,
     /// Shown on the tab of the diagnostics.
     pub badge: Html,
     pub splits: Splits,
@@ -71,50 +73,73 @@ pub fn Layout(props: &LayoutProps) -> Html {
     let splits = props.splits;
     let Splits { columns, left, right } = splits;
     let usual = Splits::default();
-    let share = |percent: u8| format!("--first: {}%", clamp_share(percent.into()));
+    let tabs = props.only.clone().unwrap_or(PaneId::ALL.into());
+    let tab = tabs.iter().find(|&&pane| pane == props.tab).or(tabs.first()).copied().unwrap_or(PaneId::Source);
+    let [diagnostics, graph, output] =
+        [PaneId::Diagnostics, PaneId::Graph, PaneId::Output].map(|id| tabs.contains(&id));
+    let class = |name, is_pair: bool| classes!(name, (!is_pair).then_some("is-single"));
+
+    // A strict page blocks `style` attributes, but not these calls.
+    let pairs = [use_node_ref(), use_node_ref(), use_node_ref()];
+    use_effect_with((pairs.clone(), splits, graph || output), move |(pairs, ..)| {
+        for (pair, percent) in pairs.iter().zip([columns, left, right]) {
+            let share = format!("{}%", clamp_share(percent.into()));
+            pair.cast::<HtmlElement>().map(|pair| pair.style().set_property("--first", &share));
+        }
+    });
+    let [whole, left_column, right_column] = pairs;
     html! {
         <ContextProvider<Expansion> context={props.expansion.clone()}>
-            <Tabs tab={props.tab} badge={props.badge.clone()} on_tab={&props.on_tab} />
-            <main class="wl-panes" data-tab={props.tab.key()} style={share(columns)}>
-                <div class="wl-column" style={share(left)}>
+            if tabs.len() > 1 { <Tabs {tabs} {tab} badge={props.badge.clone()} on_tab={&props.on_tab} /> }
+            <div class={class("wl-panes", graph || output)} role={props.only.is_none().then_some("main")}
+                data-tab={tab.key()} ref={whole}>
+                <div class={class("wl-column", diagnostics)} ref={left_column}>
                     {props.source.clone()}
-                    <Splitter label="Height of the source" share={left} usual={usual.left}
-                        on_share={props.on_splits.reform(move |left| Splits { left, ..splits })} />
-                    {props.diagnostics.clone()}
+                    if diagnostics {
+                        <Splitter label="Height of the source" share={left} usual={usual.left}
+                            on_share={props.on_splits.reform(move |left| Splits { left, ..splits })} />
+                        {props.diagnostics.clone()}
+                    }
                 </div>
-                <Splitter label="Width of the source" vertical=true share={columns} usual={usual.columns}
-                    on_share={props.on_splits.reform(move |columns| Splits { columns, ..splits })} />
-                <div class="wl-column" style={share(right)}>
-                    {props.graph.clone()}
-                    <Splitter label="Height of the graph" share={right} usual={usual.right}
-                        on_share={props.on_splits.reform(move |right| Splits { right, ..splits })} />
-                    {props.output.clone()}
-                </div>
-            </main>
+                if graph || output {
+                    <Splitter label="Width of the source" vertical=true share={columns} usual={usual.columns}
+                        on_share={props.on_splits.reform(move |columns| Splits { columns, ..splits })} />
+                    <div class={class("wl-column", graph && output)} ref={right_column}>
+                        if graph { {props.graph.clone()} }
+                        if graph && output {
+                            <Splitter label="Height of the graph" share={right} usual={usual.right}
+                                on_share={props.on_splits.reform(move |right| Splits { right, ..splits })} />
+                        }
+                        if output { {props.output.clone()} }
+                    </div>
+                }
+            </div>
         </ContextProvider<Expansion>>
     }
 }
 
 #[derive(PartialEq, Properties)]
 struct TabsProps {
+    tabs: Vec<PaneId>,
     tab: PaneId,
     badge: Html,
     on_tab: Callback<PaneId>,
 }
 
 #[component]
-fn Tabs(TabsProps { tab, badge, on_tab }: &TabsProps) -> Html {
+fn Tabs(TabsProps { tabs, tab, badge, on_tab }: &TabsProps) -> Html {
     let list = use_node_ref();
     let onkeydown = {
-        let (list, on_tab, at) = (list.clone(), on_tab.clone(), *tab as usize);
+        let (list, on_tab, tabs) = (list.clone(), on_tab.clone(), tabs.clone());
+        let at = tabs.iter().position(|pane| pane == tab).unwrap_or_default();
         move |event: KeyboardEvent| {
-            let count = PaneId::ALL.len();
+            let count = tabs.len();
             let next = match event.key().as_str() {
                 "ArrowLeft" => (at + count - 1) % count,
                 "ArrowRight" => (at + 1) % count,
                 _ => return,
             };
-            on_tab.emit(PaneId::ALL[next]);
+            on_tab.emit(tabs[next]);
             let selector = format!(":scope > :nth-child({})", next + 1);
             list.cast::<Element>().and_then(|list| find(&list, &selector)).inspect(focus);
         }
@@ -130,7 +155,9 @@ fn Tabs(TabsProps { tab, badge, on_tab }: &TabsProps) -> Html {
         }
     };
     html! {
-        <div class="wl-tabs" role="tablist" aria-label="Panes" ref={list} {onkeydown}>{for PaneId::ALL.map(button)}</div>
+        <div class="wl-tabs" role="tablist" aria-label="Panes" ref={list} {onkeydown}>
+            {for tabs.iter().copied().map(button)}
+        </div>
     }
 }
 

@@ -6,6 +6,7 @@
 mod browser;
 mod diagnostics;
 mod draft;
+mod element;
 mod engine;
 mod examples;
 mod files;
@@ -25,13 +26,17 @@ mod toolbar;
 mod widgets;
 mod worker;
 
-use playground::{Playground, PlaygroundProps};
-use wasm_bindgen::UnwrapThrowExt;
+use playground::{Home, Playground, PlaygroundProps};
+use wasm_bindgen::prelude::*;
 
-fn main() {
+/// Loading starts nothing: the script that loads the app calls [`start_page`] or makes an [`element::Embedded`].
+fn main() {}
+
+#[wasm_bindgen(js_name = startPage)]
+pub fn start_page() {
     let document = browser::document();
     let host = document.query_selector("[data-warplens]").ok().flatten().expect_throw("the page has no host element");
     host.set_text_content(None);
-    let props = PlaygroundProps { base: "./".into(), storage_key: "warplens.draft".into() };
+    let props = PlaygroundProps { base: "./".into(), home: Home::Page("warplens.draft".into()) };
     yew::Renderer::<Playground>::with_root_and_props(host, props).render();
 }

@@ -137,19 +137,19 @@ fn typed_options(document: &Document, text: &TextFacts, base: Options) -> Option
 
 /// The comment's values and sizes that `typed` does not override.
 fn left_to_comment(typed: &Options, text: &TextFacts) -> Options {
-    let is_overridden = |given: &Specialization| {
-        typed.specialize.iter().any(|new| {
-            let function = text.functions.iter().find(|function| function.name == new.function);
-            function
-                .zip(new.parameter.parse().ok())
-                .is_some_and(|(function, position)| is_about(given, function, position))
-        })
-    };
     let mut left = text.comment.clone();
-    left.specialize.retain(|given| !is_overridden(given));
+    left.specialize.retain(|given| !is_overridden(given, typed, text));
     left.block.take_if(|_| typed.block.is_some());
     left.grid.take_if(|_| typed.grid.is_some());
     left
+}
+
+/// Typed values go by position, and `given` may go by name.
+pub fn is_overridden(given: &Specialization, typed: &Options, text: &TextFacts) -> bool {
+    typed.specialize.iter().any(|new| {
+        let function = text.functions.iter().find(|function| function.name == new.function);
+        function.zip(new.parameter.parse().ok()).is_some_and(|(function, position)| is_about(given, function, position))
+    })
 }
 
 fn has_values(options: &Options) -> bool {

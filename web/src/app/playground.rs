@@ -1,5 +1,7 @@
 //! The root component. It owns the draft, the editor and the workers, and hands the panes what they show.
 
+mod analysis;
+pub mod embedded;
 mod sharing;
 
 use crate::diagnostics::{Diagnostics, tally};
@@ -11,13 +13,14 @@ use crate::graph::GraphPane;
 use crate::languages;
 use crate::layout::{Expansion, Layout, PaneId, Spot};
 use crate::output::OutputPane;
-use crate::plan::{Plan, is_leftover, is_misfit};
+use crate::plan::Plan;
 use crate::results::Results;
 use crate::source::SourcePane;
 use crate::storage::{self, Loaded};
 use crate::toolbar::Toolbar;
 use crate::widgets::{DropZone, Notice, Toast};
 use crate::{browser, examples};
+use embedded::Embedding;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use std::rc::Rc;
@@ -34,7 +37,15 @@ const SAVE_DELAY_MS: u32 = 300;
 pub struct PlaygroundProps {
     /// The address of the site's files, with its final slash.
     pub base: AttrValue,
-    pub storage_key: AttrValue,
+    pub home: Home,
+}
+
+#[derive(PartialEq)]
+pub enum Home {
+    /// With the key that the draft is stored under.
+    Page(AttrValue),
+    /// With the text to start from.
+    Element(Rc<str>, Box<Embedding>),
 }
 
 pub enum Message {
@@ -64,10 +75,12 @@ pub enum Message {
     SystemThemeChanged,
     Notify(Option<Notice>),
     Save,
+    Embedded(embedded::Message),
 }
 
 pub struct Playground {
     draft: Draft,
+    embedding: Option<Embedding>,
     editor: Editor,
     engine: Engine,
     results: Results,
@@ -95,7 +108,14 @@ impl Component for Playground {
 
     fn create(context: &Context<Self>) -> Self {
         let (link, props) = (context.link(), context.props());
-        let (draft, notice) = match storage::load(&props.storage_key) {
+        let (loaded, embedding) = match &props.home {
+            Home::Page(key) => (storage::load(key), None),
+            Home::Element(text, embedding) => {
+                let draft = Draft { document: embedding.document(text.clone()), ..Draft::default() };
+                (Loaded::Draft(draft.into()), Some(Embedding::clone(embedding)))
+            }
+        };
+        let (draft, notice) = match loaded {
             Loaded::Draft(draft) => (*draft, None),
             Loaded::Nothing => (Draft { document: examples::first(), ..Draft::default() }, None),
             Loaded::Unreadable(stored) => {
@@ -125,8 +145,9 @@ impl Component for Playground {
 
         link.send_message(Message::FollowLink);
         link.send_message(Message::Analyze);
-        Self {
+        let playground = Self {
             draft,
+            embedding,
             editor,
             engine: Engine::new(&props.base),
             results: Results::default(),
@@ -142,12 +163,15 @@ impl Component for Playground {
             save_failed: false,
             prefers_dark,
             _listeners: listeners,
-        }
+        };
+        playground.set_up_editor();
+        playground
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Edited(text) => {
+                self.embedding.as_ref().inspect(|embedding| embedding.tell_text(&text));
                 self.notice.take_if(|notice| !notice.is_warning);
                 self.change(context, |document| (document.text, document.pristine) = (text.into(), false));
             }
@@ -157,7 +181,10 @@ impl Component for Playground {
                 self.point_at(context, Spot { line: location.line, origin });
             }
             Message::GoToEditor => {
-                (self.tab, self.expanded) = (PaneId::Source, None);
+                self.expanded = None;
+                if self.embedding.is_none() {
+                    self.tab = PaneId::Source;
+                }
                 // The editor cannot take the focus until it shows.
                 let editor = self.editor.clone();
                 Timeout::new(0, move || editor.focus()).forget();
@@ -209,6 +236,7 @@ impl Component for Playground {
             Message::SystemThemeChanged => {}
             Message::Notify(notice) => self.notice = notice,
             Message::Save => self.save(context),
+            Message::Embedded(message) => self.update_embedded(context, message),
         }
         true
     }
@@ -226,12 +254,16 @@ impl Component for Playground {
         let Plan { replaces, folds, .. } = self.plan();
 
         let language = results.report.as_ref().map(|_| results.text.language);
-        let source = html! {
-            <SourcePane editor={CodeView::clone(&self.editor)} in_force={language} chosen={document.language()}
-                name={language.map_or_else(|| document.name.clone(), |language| document.name_in(language))}
-                on_language={link.callback(|language| Message::Set(Setting::Language(language)))}
-                on_download={link.callback(|()| Message::Download(PaneId::Source))} />
+        let source = || {
+            html! {
+                <SourcePane editor={CodeView::clone(&self.editor)} in_force={language} chosen={document.language()}
+                    name={language.map_or_else(|| document.name.clone(), |language| document.name_in(language))}
+                    on_language={link.callback(|language| Message::Set(Setting::Language(language)))}
+                    on_download={link.callback(|()| Message::Download(PaneId::Source))} />
+            }
         };
+        let embedding = self.embedding.as_ref();
+        let source = embedding.map_or_else(source, |embedding| self.embedded_source(context, embedding));
         let diagnostics = html! {
             <Diagnostics report={results.report.clone()} failure={results.failure.clone()} spot={*spot}
                 checking={self.awaited.is_some()} is_blank={document.text.trim().is_empty()} engine={self.engine.clone()}
@@ -257,8 +289,23 @@ impl Component for Playground {
                 on_download={link.callback(|()| Message::Download(PaneId::Output))} />
         };
 
+        let panes = html! {
+            <>
+                <Layout {source} {diagnostics} {graph} {output} splits={draft.splits} tab={self.tab}
+                    only={embedding.map(Embedding::panes)}
+                    expansion={Expansion { pane: self.expanded, set: link.callback(Message::Expand) }}
+                    badge={tally(results.report.as_deref(), results.failure.is_some())}
+                    on_splits={link.callback(Message::SetSplits)} on_tab={link.callback(Message::SetTab)} />
+                <Toast notice={self.notice.clone()} on_dismiss={link.callback(|()| Message::Notify(None))} />
+            </>
+        };
+
+        let theme = if embedding.map_or(dark, Embedding::is_dark) { "dark" } else { "light" };
+        if embedding.is_some() {
+            return html! { <div class="wl wl-embedded" data-theme={theme}><div class="wl-frame">{panes}</div></div> };
+        }
         html! {
-            <div class="wl" data-theme={if dark { "dark" } else { "light" }}>
+            <div class="wl" data-theme={theme}>
                 <DropZone on_file={link.callback(Message::OpenFile)}>
                     <Toolbar base={&context.props().base} earlier={draft.earlier.clone()} theme={draft.theme}
                         chip={document.chip.clone()} ptx={document.ptx.clone()} report={results.report.clone()}
@@ -266,11 +313,7 @@ impl Component for Playground {
                         on_file={link.callback(Message::OpenFile)} on_chip={link.callback(Message::SetChip)}
                         on_ptx={link.callback(Message::SetPtx)} on_theme={link.callback(Message::SetTheme)}
                         share={self.share_menu(context)} />
-                    <Layout {source} {diagnostics} {graph} {output} splits={draft.splits} tab={self.tab}
-                        expansion={Expansion { pane: self.expanded, set: link.callback(Message::Expand) }}
-                        badge={tally(results.report.as_deref(), results.failure.is_some())}
-                        on_splits={link.callback(Message::SetSplits)} on_tab={link.callback(Message::SetTab)} />
-                    <Toast notice={self.notice.clone()} on_dismiss={link.callback(|()| Message::Notify(None))} />
+                    {panes}
                 </DropZone>
             </div>
         }
@@ -305,79 +348,14 @@ impl Playground {
         self.change(context, |_| {});
     }
 
-    fn plan(&self) -> Plan {
-        Plan::new(&self.draft.document, &self.results.text)
-    }
-
-    fn analyze(&mut self, context: &Context<Self>) {
-        let analysis = Analysis { text: self.draft.document.text.clone(), request: self.plan().request };
-        self.awaited = Some(analysis.clone());
-        let asked = analysis.clone();
-        let reply = context.link().callback(move |outcome| Message::Analyzed(asked.clone(), outcome));
-        self.engine.analyze_live(analysis, reply);
-    }
-
-    fn receive(&mut self, context: &Context<Self>, analysis: Analysis, outcome: Outcome) {
-        if self.awaited.take_if(|awaited| *awaited == analysis).is_none() {
-            if outcome.is_err() && self.notice.is_none() {
-                self.notice = Some(Notice::plain("The checker failed on an earlier text, and was restarted."));
-            }
-            return;
-        }
-        match outcome {
-            Ok(mut report) => {
-                self.results.text.learn(&mut report, &analysis.request.options);
-                // The extension is made the choice only if it has to be, so that pasting another language still works.
-                let guessed = self.results.text.language;
-                if let Some(language) = self.expected_language.take().filter(|&language| language != guessed) {
-                    return self.change(context, |document| document.set(Setting::Language(Some(language))));
-                }
-                self.editor.set_language(guessed.name());
-                // The edit changed what there is to ask: it made a value dormant, say, or brought a fault to draw.
-                if self.plan().request != analysis.request {
-                    return self.analyze(context);
-                }
-                let findings = report.diagnostics.iter().filter(|finding| !is_misfit(finding) && !is_leftover(finding));
-                self.editor.set_findings(&json(&findings.collect::<Vec<_>>()));
-                self.results.accept(*report, analysis);
-                self.draw_function_at_cursor(context);
-            }
-            Err(failure) => {
-                self.editor.set_findings("[]");
-                self.results.fail(failure);
-            }
-        }
-    }
-
-    fn point_at(&mut self, context: &Context<Self>, spot: Spot) {
-        self.spot = Some(spot);
-        self.follow_cursor = true;
-        self.draw_function_at_cursor(context);
-    }
-
-    fn draw_function_at_cursor(&mut self, context: &Context<Self>) {
-        if self.awaited.is_some() || self.results.drawing_gap.is_some() || !std::mem::take(&mut self.follow_cursor) {
-            return;
-        }
-        let Some(function) = self.spot.and_then(|spot| self.results.function_at(spot.line)) else { return };
-        let name = function.name.clone();
-        if self.results.drawing.as_ref().is_some_and(|drawing| drawing.view.function == name) {
-            self.draft.document.function = Some(name);
-        } else {
-            self.change(context, |document| document.function = Some(name));
-        }
-    }
-
     fn save_soon(&mut self, context: &Context<Self>) {
         let link = context.link().clone();
         self.pending_save.get_or_insert_with(|| Timeout::new(SAVE_DELAY_MS, move || link.send_message(Message::Save)));
     }
 
     fn save(&mut self, context: &Context<Self>) {
-        if self.pending_save.take().is_none() {
-            return;
-        }
-        let failed = !storage::save(&context.props().storage_key, &self.draft);
+        let (Some(_), Home::Page(key)) = (self.pending_save.take(), &context.props().home) else { return };
+        let failed = !storage::save(key, &self.draft);
         if failed && !self.save_failed {
             let text = "This browser's storage is blocked or full, so your changes may not survive a reload.";
             let undo = self.notice.take().and_then(|notice| notice.undo);

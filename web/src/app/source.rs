@@ -1,9 +1,11 @@
 //! The pane of the editor, with the text's name and language.
 
+use crate::draft::Document;
 use crate::glue::CodeView;
 use crate::languages::{PROFILES, Profile};
 use crate::layout::PaneId;
-use crate::widgets::{CodeHost, Icon, Pane, Select, icon_button};
+use crate::link;
+use crate::widgets::{CodeHost, Icon, Pane, Select, When, icon_button};
 use warplens_core::request::Language;
 use yew::prelude::*;
 
@@ -36,4 +38,46 @@ pub fn SourcePane(props: &SourcePaneProps) -> Html {
             <CodeHost view={props.editor.clone()} />
         </Pane>
     }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct EmbeddedSourceProps {
+    pub editor: CodeView,
+    pub language: Option<Language>,
+    pub chips: String,
+    pub status: Html,
+    pub readonly: bool,
+    pub is_changed: bool,
+    /// Where the playground is, and what it is to open.
+    pub base: AttrValue,
+    pub document: Document,
+    pub on_reset: Callback<()>,
+}
+
+/// In an element, this header stands in for the toolbar.
+#[component]
+pub fn EmbeddedSource(props: &EmbeddedSourceProps) -> Html {
+    let fragment = use_memo(props.document.clone(), link::fragment);
+    let is_changed = props.is_changed;
+    let detail = html! {
+        <>
+            <span class="wl-detail">{props.language.map_or("", Language::title)}</span>
+            if !props.chips.is_empty() { <span class="wl-detail wl-chip-names">{&props.chips}</span> }
+            {props.status.clone()}
+        </>
+    };
+    let tools = html! {
+        <>
+            if is_changed || !props.readonly {
+                <button class="wl-button wl-reset" aria-disabled={(!is_changed).to_string()}
+                    onclick={props.on_reset.when(move |_| is_changed.then_some(()))}>
+                    {Icon::Reset.html()}{"Reset"}
+                </button>
+            }
+            <a class="wl-button" href={format!("{}#{fragment}", props.base)} target="_blank" rel="noopener">
+                {"Open in the playground"}{Icon::Leave.html()}
+            </a>
+        </>
+    };
+    html! { <Pane id={PaneId::Source} {detail} {tools}><CodeHost view={props.editor.clone()} /></Pane> }
 }

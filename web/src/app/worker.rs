@@ -2,16 +2,17 @@
 //!
 //! A question that fails is never asked again from here, so no text can cause a loop of restarts.
 
+use crate::glue::start_worker;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 use wasm_bindgen::JsCast;
-use web_sys::{ErrorEvent, MessageEvent, Worker, WorkerOptions, WorkerType};
+use web_sys::{ErrorEvent, MessageEvent, Worker};
 use yew::Callback;
 
-pub const ANSWER_SECONDS: u32 = 10;
+const ANSWER_SECONDS: u32 = 10;
 /// Starting includes the download.
 const START_SECONDS: u32 = 60;
 
@@ -23,11 +24,21 @@ pub enum Failure {
     NotStarted,
 }
 
+impl Failure {
+    pub fn title(&self) -> String {
+        match self {
+            Self::Crashed(_) => "The checker crashed on this text and was restarted".into(),
+            Self::Hung => format!("The checker gave no answer in {ANSWER_SECONDS} seconds and was restarted"),
+            Self::NotStarted => "The checker could not be started".into(),
+        }
+    }
+}
+
 pub struct Job {
     /// Called only when the job's turn comes.
     pub question: Box<dyn Fn() -> String>,
-    /// Follows the typing, so that a newer live job makes it pointless.
-    pub live: bool,
+    /// Follows the typing in this playground, so that a newer job for the same one makes it pointless.
+    pub live_for: Option<u32>,
     pub reply: Callback<Result<String, Failure>>,
 }
 
@@ -68,7 +79,7 @@ impl Supervisor {
     }
 
     pub fn ask(&self, job: Job) {
-        self.0.borrow_mut().waiting.retain(|older| !(older.live && job.live));
+        self.0.borrow_mut().waiting.retain(|older| older.live_for.is_none() || older.live_for != job.live_for);
         self.0.borrow_mut().waiting.push_back(job);
         if self.0.borrow().running.is_none() {
             self.start();
@@ -77,9 +88,7 @@ impl Supervisor {
     }
 
     fn start(&self) {
-        let options = WorkerOptions::new();
-        options.set_type(WorkerType::Module);
-        let created = Worker::new_with_options(&self.0.borrow().url, &options);
+        let created = start_worker(&self.0.borrow().url);
         let Ok(worker) = created else { return self.fail(Failure::NotStarted) };
 
         let weak = Rc::downgrade(&self.0);

@@ -8,7 +8,7 @@ use crate::languages::Profile;
 use crate::layout::{PaneId, Spot};
 use crate::results::{Gap, Shared, chips_in_force};
 use crate::widgets::{Icon, Pane, prose};
-use crate::worker::{ANSWER_SECONDS, Failure};
+use crate::worker::Failure;
 use entry::Entry;
 use warplens_core::Report;
 use warplens_core::diagnostic::{Location, Severity};
@@ -143,7 +143,7 @@ fn clean(report: &Report) -> Html {
         (chips @ [_, ..], Some(ptx)) => {
             checked += &format!(" {} on `{}` with PTX {ptx}.", profile.checked_for_chip, chips.join("`, `"))
         }
-        _ => unchecked.insert_str(0, "Whether a chip takes it: that needs NVPTX code and a chip picked above. "),
+        _ => unchecked.insert_str(0, "Whether a chip takes it: that needs NVPTX code and a chip to check for. "),
     }
     html! {
         <div class="wl-verdict">
@@ -157,19 +157,14 @@ fn clean(report: &Report) -> Html {
 }
 
 fn failed(failure: &Failure, on_retry: &Callback<()>) -> Html {
-    let (title, advice) = match failure {
-        Failure::Crashed(_) => {
-            ("The checker crashed on this text and was restarted".into(), "This is a bug in Warplens.")
-        }
-        Failure::Hung => (
-            format!("The checker gave no answer in {ANSWER_SECONDS} seconds and was restarted"),
-            "The text may be too large for the browser.",
-        ),
-        Failure::NotStarted => ("The checker could not be started".into(), "Check your connection."),
+    let advice = match failure {
+        Failure::Crashed(_) => "This is a bug in Warplens.",
+        Failure::Hung => "The text may be too large for the browser.",
+        Failure::NotStarted => "Check your connection.",
     };
     html! {
         <div class="wl-verdict" role="alert">
-            <h3 class="wl-warning">{Icon::Warning.html()}{title}</h3>
+            <h3 class="wl-warning">{Icon::Warning.html()}{failure.title()}</h3>
             <p>{advice}{" Your text is kept, but it has not been checked. The next edit tries again."}</p>
             if let Failure::Crashed(words) = failure { <pre>{words}</pre> }
             <button class="wl-button wl-outlined" onclick={on_retry.reform(drop)}>{"Try again"}</button>

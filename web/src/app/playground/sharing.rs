@@ -1,6 +1,6 @@
 //! What the page does with links, downloads and the Share menu.
 
-use super::{Message, Playground};
+use super::{Home, Message, Playground};
 use crate::layout::PaneId;
 use crate::share::{ShareMenu, Subject};
 use crate::widgets::Notice;
@@ -11,6 +11,8 @@ use yew::prelude::*;
 impl Playground {
     /// Opens the link in the address bar, if there is one.
     pub(super) fn follow_link(&mut self, context: &Context<Self>) {
+        // The address of an element's page is none of its business.
+        let Home::Page(key) = &context.props().home else { return };
         let mut document = match link::read(&browser::fragment()) {
             None => return,
             Some(Ok(document)) => document,
@@ -25,7 +27,7 @@ impl Playground {
         self.start_afresh(context);
         // Looking at a link is no edit, so a new tab still starts from the user's own draft.
         self.pending_save = None;
-        if storage::save_in_tab(&context.props().storage_key, &self.draft) {
+        if storage::save_in_tab(key, &self.draft) {
             // A reload must now show the draft, with any edits, and not the link again.
             browser::clear_fragment();
         }

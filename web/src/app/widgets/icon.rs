@@ -28,6 +28,8 @@ pub enum Icon {
     Screen,
     Expand,
     Shrink,
+    Reset,
+    Leave,
 }
 
 macro_rules! in_circle {
@@ -65,6 +67,8 @@ impl Icon {
             Self::Moon => "M13.5 9.6A5.8 5.8 0 1 1 6.4 2.5a4.8 4.8 0 0 0 7.1 7.1z",
             Self::Screen => "M2 3h12v8H2zM8 11v2.5m-2.5 0h5",
             Self::Expand => "M9.5 3H13v3.5M13 3 9.5 6.5m-3 6.5H3V9.5M3 13l3.5-3.5",
+            Self::Reset => "M3 2.8v3.2h3.2M3.2 6A5.2 5.2 0 1 1 2.9 9",
+            Self::Leave => "M5 11 11 5M6 5h5v5",
             Self::Shrink => "M13 6.5H9.5V3m0 3.5 4-4M3 9.5h3.5V13m0-3.5-4 4",
         }
     }

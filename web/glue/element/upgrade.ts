@@ -1,0 +1,47 @@
+// Makes elements of the code blocks that a `warplens:` comment marks.
+
+import { codeOf, TAG } from "./settings";
+
+/** The rule of core/src/pipeline/directive.rs. */
+function isMarked(code: string): boolean {
+  for (const line of code.split("\n").map((line) => line.trim())) {
+    if (line && !/^(;|\/\/)/.test(line)) return false;
+    if (/^[;/]+\s*warplens:/.test(line)) return true;
+  }
+  return false;
+}
+
+/** Docs tools put the fence's language in a class of the `code`, the `pre`, or one of two boxes round that. */
+function languageOf(pre: Element): string | undefined {
+  const boxes = [pre.querySelector("code"), pre, pre.parentElement, pre.parentElement?.parentElement];
+  const classes = boxes.map((box) => box?.className).join(" ");
+  return classes.match(/(?:^|\s)(?:language|highlight)-(llvm|mlir|mim)(?:\s|$)/)?.[1];
+}
+
+function upgrade(pre: Element, panes: string | undefined): void {
+  if (!pre.isConnected || pre.closest(TAG) || !isMarked(codeOf(pre))) return;
+  const element = document.createElement(TAG);
+  const language = languageOf(pre);
+  if (language) element.setAttribute("language", language);
+  if (panes !== undefined) element.setAttribute("panes", panes);
+  // The block stays, as the content, for print and for a failed load.
+  pre.replaceWith(element);
+  element.append(pre);
+}
+
+/** Also those that come later, as with instant navigation. */
+export function upgradeBlocks(panes: string | undefined): void {
+  const upgradeIn = (node: Node) => {
+    if (!(node instanceof Element)) return;
+    for (const pre of node.matches("pre") ? [node] : node.querySelectorAll("pre")) upgrade(pre, panes);
+  };
+  const start = () => {
+    upgradeIn(document.documentElement);
+    new MutationObserver((records) => {
+      for (const { addedNodes } of records) addedNodes.forEach(upgradeIn);
+    }).observe(document.documentElement, { childList: true, subtree: true });
+  };
+  // An `async` script may run while the parser is in the middle of a block.
+  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
+  else start();
+}

@@ -1,0 +1,47 @@
+//! The playground as `<warplens-playground>` drives it. The element itself is in web/glue/element/.
+
+use crate::playground::embedded::{Embedding, Message};
+use crate::playground::{Home, Playground, PlaygroundProps};
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+use yew::{AppHandle, Callback, Renderer};
+
+#[wasm_bindgen]
+pub struct Embedded(AppHandle<Playground>);
+
+#[wasm_bindgen]
+impl Embedded {
+    /// `on_text` hears of each edit, and `on_result` gets the JSON of each analysis's diagnostics.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        root: Element,
+        base: String,
+        text: &str,
+        settings: &str,
+        on_text: Function,
+        on_result: Function,
+    ) -> Result<Self, JsError> {
+        let settings = serde_json::from_str(settings)?;
+        let embedding = Embedding::new(settings, callback(on_text), callback(on_result));
+        let props = PlaygroundProps { base: base.into(), home: Home::Element(text.into(), Box::new(embedding)) };
+        Ok(Self(Renderer::with_root_and_props(root, props).render()))
+    }
+
+    pub fn configure(&self, settings: &str) -> Result<(), JsError> {
+        self.0.send_message(Message::Configure(serde_json::from_str(settings)?));
+        Ok(())
+    }
+
+    pub fn open(&self, text: &str) {
+        self.0.send_message(Message::Open(text.into()));
+    }
+
+    pub fn destroy(self) {
+        self.0.destroy();
+    }
+}
+
+fn callback(function: Function) -> Callback<String> {
+    Callback::from(move |text: String| drop(function.call1(&JsValue::NULL, &text.into())))
+}

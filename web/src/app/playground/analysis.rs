@@ -1,0 +1,84 @@
+//! Asks the checker about the text, and takes in its answers.
+
+use super::{Message, Playground};
+use crate::draft::Setting;
+use crate::engine::Outcome;
+use crate::glue::json;
+use crate::layout::Spot;
+use crate::plan::{Plan, is_leftover, is_misfit};
+use crate::widgets::Notice;
+use warplens_web::Analysis;
+use yew::Context;
+
+impl Playground {
+    pub(super) fn plan(&self) -> Plan {
+        Plan::new(&self.draft.document, &self.results.text)
+    }
+
+    pub(super) fn analyze(&mut self, context: &Context<Self>) {
+        if self.read_options(context) {
+            return;
+        }
+        let analysis =
+            Analysis { text: self.draft.document.text.clone(), request: self.with_presets(self.plan().request) };
+        self.awaited = Some(analysis.clone());
+        let asked = analysis.clone();
+        let reply = context.link().callback(move |outcome| Message::Analyzed(asked.clone(), outcome));
+        self.engine.analyze_live(analysis, reply);
+    }
+
+    pub(super) fn receive(&mut self, context: &Context<Self>, analysis: Analysis, outcome: Outcome) {
+        if self.awaited.take_if(|awaited| *awaited == analysis).is_none() {
+            if outcome.is_err() && self.notice.is_none() {
+                self.notice = Some(Notice::plain("The checker failed on an earlier text, and was restarted."));
+            }
+            return;
+        }
+        match outcome {
+            Ok(mut report) => {
+                // To the fields, an element's options are as good as the text's own comment.
+                let chosen = self.plan().request.options;
+                self.results.text.learn(&mut report, &chosen);
+                // The extension is made the choice only if it has to be, so that pasting another language still works.
+                let guessed = self.results.text.language;
+                if let Some(language) = self.expected_language.take().filter(|&language| language != guessed) {
+                    return self.change(context, |document| document.set(Setting::Language(Some(language))));
+                }
+                self.editor.set_language(guessed.name());
+                // The edit changed what there is to ask: it made a value dormant, say, or brought a fault to draw.
+                if self.with_presets(self.plan().request) != analysis.request {
+                    return self.analyze(context);
+                }
+                let findings = report.diagnostics.iter().filter(|finding| !is_misfit(finding) && !is_leftover(finding));
+                self.editor.set_findings(&json(&findings.collect::<Vec<_>>()));
+                let file = self.draft.document.name_in(guessed);
+                self.embedding.as_ref().inspect(|embedding| embedding.tell_result(&report, &file));
+                self.results.accept(*report, analysis);
+                self.draw_function_at_cursor(context);
+            }
+            Err(failure) => {
+                self.editor.set_findings("[]");
+                self.results.fail(failure);
+            }
+        }
+    }
+
+    pub(super) fn point_at(&mut self, context: &Context<Self>, spot: Spot) {
+        self.spot = Some(spot);
+        self.follow_cursor = true;
+        self.draw_function_at_cursor(context);
+    }
+
+    fn draw_function_at_cursor(&mut self, context: &Context<Self>) {
+        if self.awaited.is_some() || self.results.drawing_gap.is_some() || !std::mem::take(&mut self.follow_cursor) {
+            return;
+        }
+        let Some(function) = self.spot.and_then(|spot| self.results.function_at(spot.line)) else { return };
+        let name = function.name.clone();
+        if self.results.drawing.as_ref().is_some_and(|drawing| drawing.view.function == name) {
+            self.draft.document.function = Some(name);
+        } else {
+            self.change(context, |document| document.function = Some(name));
+        }
+    }
+}
