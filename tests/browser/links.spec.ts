@@ -143,6 +143,22 @@ for (const [kind, script] of Object.entries(brokenStorage)) {
   });
 }
 
+test("a reload keeps the edits to a link that was too large to store", async ({ app, page }) => {
+  await page.addInitScript(() => {
+    const { setItem } = Storage.prototype;
+    Storage.prototype.setItem = function (key, value) {
+      if (value.length > 2000) throw new DOMException("full", "QuotaExceededError");
+      setItem.call(this, key, value);
+    };
+  });
+  await page.goto(`./#${fragment({ text: "; long".repeat(400) })}`);
+  await expect(app.editor).toContainText("; long");
+  await app.setText("; short");
+  await expect(page).toHaveURL("./");
+  await page.reload();
+  await expect(app.editor).toHaveText("; short");
+});
+
 const brokenClipboard = {
   refused: () => {
     navigator.clipboard.writeText = () => Promise.reject(new DOMException("denied", "NotAllowedError"));
@@ -181,7 +197,7 @@ test("markup in a link's text, names and settings stays text, in the page and th
     const parsed = new DOMParser().parseFromString(html, "text/html");
     const element = parsed.querySelector("warplens-playground");
     const tags = [...parsed.querySelectorAll("head *, body *")].map((each) => each.localName);
-    return { tags, text: element?.textContent, chip: element?.getAttribute("chip") };
+    return { tags, text: element?.querySelector("pre")?.textContent, chip: element?.getAttribute("chip") };
   }, snippet);
   expect(parsed).toEqual({ tags: ["script", "warplens-playground", "pre"], text, chip: HOSTILE });
 });
@@ -190,14 +206,29 @@ test("the snippet has the settings, and the menu tells of one that it cannot hol
   await page.goto(`./#${V1}`);
   await expect(app.listing).toContainText("mul i32 %x, 7");
   await app.toggle("Fold").click();
-  expect((await copy(app, "Embed snippet")).split("\n", 2)).toEqual([
+  expect((await copy(app, "Embed snippet")).split("\n", 4)).toEqual([
     `<script type="module" src="${site}warplens.js"></script>`,
     '<warplens-playground language="llvm" chip="sm_90a" ptx="8.4" ' +
-      'options="--specialize=b:2=7 --block=16,16 --grid=4 --kernel=b --fold"><pre>',
+      'options="--specialize=b:2=7 --block=16,16 --grid=4 --kernel=b --fold">',
+    "",
+    "<pre>",
   ]);
   await app.field("%by").fill("");
   await share(app, "Embed snippet");
   await expect(page.getByRole("dialog")).toContainText("only a link can hold");
+});
+
+test("a copied snippet shows the same result in another page", async ({ app, page }) => {
+  await page.goto(`./#${V1}`);
+  await expect(app.listing).toContainText("mul i32 %x, 7");
+  const body = await copy(app, "Embed snippet");
+  await page.route("**/host.html", (route) => route.fulfill({ body, contentType: "text/html; charset=utf-8" }));
+  await page.goto("host.html");
+  await expect(app.diagnostics).toContainText("sm_90a with PTX 8.4");
+  const element = page.locator("warplens-playground");
+  await expect(element).toHaveJSProperty("value", unpack(V1).text);
+  await element.evaluate((it) => it.setAttribute("panes", "output"));
+  await expect(app.listing).toContainText("mul i32 %x, 7");
 });
 
 test("the bug report has the source in a fence that it cannot close", async ({ app, page }) => {

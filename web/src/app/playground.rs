@@ -98,6 +98,7 @@ pub struct Playground {
     notice: Option<Notice>,
     pending_save: Option<Timeout>,
     save_failed: bool,
+    is_link_in_address: bool,
     prefers_dark: Option<MediaQueryList>,
     _listeners: Vec<EventListener>,
 }
@@ -161,6 +162,7 @@ impl Component for Playground {
             notice,
             pending_save: None,
             save_failed: false,
+            is_link_in_address: false,
             prefers_dark,
             _listeners: listeners,
         };
@@ -362,5 +364,8 @@ impl Playground {
             self.notice = Some(Notice { undo, ..Notice::warning(text) });
         }
         self.save_failed = failed;
+        if !failed {
+            self.forget_link();
+        }
     }
 }

@@ -27,8 +27,15 @@ impl Playground {
         self.start_afresh(context);
         // Looking at a link is no edit, so a new tab still starts from the user's own draft.
         self.pending_save = None;
+        self.is_link_in_address = true;
         if storage::save_in_tab(key, &self.draft) {
-            // A reload must now show the draft, with any edits, and not the link again.
+            self.forget_link();
+        }
+    }
+
+    /// Once the draft is stored, a reload must show that, with any edits, and not the link again.
+    pub(super) fn forget_link(&mut self) {
+        if std::mem::take(&mut self.is_link_in_address) {
             browser::clear_fragment();
         }
     }

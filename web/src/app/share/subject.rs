@@ -39,10 +39,10 @@ impl Subject {
             .into_iter()
             .filter_map(|(name, value)| Some(format!(" {name}=\"{}\"", quoted(value.as_ref()?))))
             .collect();
-        // HTML drops the line break that follows `<pre>`.
+        // Markdown leaves a `<pre>` alone only after a blank line. HTML drops the line break that follows the tag.
         format!(
             "<script type=\"module\" src=\"{}\"></script>\n\
-             <warplens-playground{attributes}><pre>\n{}</pre></warplens-playground>\n",
+             <warplens-playground{attributes}>\n\n<pre>\n{}</pre></warplens-playground>\n",
             quoted(script),
             escaped(text),
         )
