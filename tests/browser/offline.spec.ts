@@ -53,6 +53,8 @@ test.use({ serviceWorkers: "allow" });
 async function visit(app: Playground): Promise<void> {
   await app.open();
   await app.page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
+  // This queues behind the page's own look for a release, which must not find one that the test makes next.
+  await app.page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
 }
 
 /** Reloads, and waits until the release that this finds is stored. */
@@ -60,6 +62,14 @@ async function findRelease(page: Page): Promise<void> {
   await page.reload();
   const isWaiting = async () => Boolean((await navigator.serviceWorker.getRegistration())?.waiting);
   await expect.poll(() => page.evaluate(isWaiting)).toBe(true);
+}
+
+/** Chromium at times leaves a new worker waiting though it asked to start, until the page is loaded once more. */
+async function reloadInto(page: Page, release: string): Promise<void> {
+  await expect(async () => {
+    await page.reload({ waitUntil: "commit" });
+    await expect(page).toHaveTitle(release, { timeout: 8000 });
+  }).toPass({ timeout: 60_000 });
 }
 
 const fetchText = (page: Page, path: string) => page.evaluate(async (path) => (await fetch(path)).text(), path);
@@ -101,8 +111,7 @@ test("a new release is taken up whole, with the text, once no other tab needs th
   await other.page.close();
   host.isUp = false;
   await app.setText("; mine, to the last key");
-  await page.reload({ waitUntil: "commit" });
-  await expect(page).toHaveTitle("second");
+  await reloadInto(page, "second");
   await expect(app.editor).toHaveText("; mine, to the last key");
   expect(await fetchText(page, EXAMPLE)).toContain("; second");
   expect(await cacheNames(page)).toEqual([expect.not.stringContaining(old ?? "")]);
@@ -139,9 +148,8 @@ test("caches that were cleared are filled again", async ({ app, page, host }) =>
 test("a development server replaces a stored site, and each rebuild shows", async ({ app, page, host }) => {
   await visit(app);
   host.release("served", { WARPLENS_NO_OFFLINE: "1" });
-  await page.reload({ waitUntil: "commit" });
-  await expect(page).toHaveTitle("served");
-  await expect.poll(() => cacheNames(page)).toEqual([]);
+  await reloadInto(page, "served");
+  await expect(async () => expect(await cacheNames(page)).toEqual([])).toPass();
   host.release("rebuilt", { WARPLENS_NO_OFFLINE: "1" });
   await page.reload();
   await expect(page).toHaveTitle("rebuilt");

@@ -6,13 +6,9 @@ const HANDOVER_MS = 3000;
 export async function takeUpRelease(): Promise<void> {
   try {
     const workers = navigator.serviceWorker;
-    let controlled = Boolean(workers.controller);
-    workers.addEventListener("controllerchange", () => {
-      if (controlled) location.reload();
-      controlled = true;
-    });
-    const waiting = controlled && (await workers.getRegistration())?.waiting;
+    const waiting = workers.controller && (await workers.getRegistration())?.waiting;
     if (!waiting) return;
+    workers.addEventListener("controllerchange", () => location.reload());
     await new Promise((resolve) => {
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = resolve;

@@ -20,6 +20,9 @@ async function takeOver(): Promise<void> {
   const older = (await caches.keys()).filter((name) => name.startsWith(CACHE_PREFIX) && name !== CACHE);
   await Promise.all(older.map((name) => caches.delete(name)));
   await self.clients.claim();
+  // A development server's worker takes over unasked, maybe before a page of the stored site could listen for that.
+  const stale = FILES.size === 0 && older.length > 0 ? await self.clients.matchAll({ type: "window" }) : [];
+  for (const page of stale) page.navigate(page.url).catch(() => undefined);
 }
 
 async function answer(event: FetchEvent, url: string): Promise<Response> {
