@@ -24,9 +24,10 @@ pub mod mlir;
 mod pipeline;
 pub mod report;
 pub mod request;
+pub mod sim;
 mod sorted_table;
 pub mod target;
 
-pub use pipeline::analyze;
+pub use pipeline::{analyze, analyze_watched};
 pub use report::Report;
 pub use request::{Options, Request};

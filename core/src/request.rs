@@ -36,6 +36,26 @@ pub struct Options {
     pub acc_lookup: Option<String>,
     /// What lowered code calls the text in its source locations.
     pub file_name: Option<String>,
+    /// How the simulator starts a kernel. It specializes nothing.
+    #[serde(skip_serializing_if = "Launch::is_open")]
+    pub run: Launch,
+}
+
+/// All as typed. What is left open is chosen to suit the kernel.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Launch {
+    /// Without its sigil. Any defined function will do.
+    pub kernel: Option<String>,
+    /// As in `2` or `4,4`.
+    pub grid: Option<String>,
+    pub block: Option<String>,
+    /// By position. Empty text leaves one open.
+    pub args: Vec<String>,
+    /// The size of the shared memory that is declared without one.
+    pub shared_bytes: Option<u32>,
+    /// How many instructions all warps together may issue.
+    pub max_steps: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,6 +87,17 @@ pub struct Views {
     pub graph: Option<GraphRequest>,
     /// Which chips take each operation.
     pub chips: bool,
+    /// A run of the launch in [`Options::run`].
+    pub run: Option<RunRequest>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunRequest {
+    /// The thread block whose steps are recorded, counted from 0 with x varying fastest.
+    pub traced_block: Option<u32>,
+    /// Ends the run just after the recorded step of this index, with a snapshot. Runs repeat exactly.
+    pub pause_after: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,6 +167,33 @@ impl Options {
             fold: self.fold.or(base.fold),
             acc_lookup: self.acc_lookup.or(base.acc_lookup),
             file_name: self.file_name.or(base.file_name),
+            run: self.run.over(base.run),
+        }
+    }
+}
+
+impl Launch {
+    pub fn is_open(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// This launch, with `base` filling in what it leaves open, unless that is for another kernel.
+    #[must_use]
+    pub fn over(mut self, base: Self) -> Self {
+        if self.kernel.as_ref().zip(base.kernel.as_ref()).is_some_and(|(ours, theirs)| ours != theirs) {
+            return self;
+        }
+        self.args.resize(self.args.len().max(base.args.len()), String::new());
+        for (ours, theirs) in self.args.iter_mut().zip(base.args).filter(|(ours, _)| ours.trim().is_empty()) {
+            *ours = theirs;
+        }
+        Self {
+            kernel: self.kernel.or(base.kernel),
+            grid: self.grid.or(base.grid),
+            block: self.block.or(base.block),
+            args: self.args,
+            shared_bytes: self.shared_bytes.or(base.shared_bytes),
+            max_steps: self.max_steps.or(base.max_steps),
         }
     }
 }

@@ -15,7 +15,13 @@ fn with_all_views(text: &str) -> Report {
 fn with_all_views_as(language: Option<Language>, text: &str) -> Report {
     let graph = Some(GraphRequest { function: None, stage: None, svg: true, dot: true, structure: true });
     let options = Options { language, fold: Some(true), ..Options::default() };
-    analyze(text, &Request { options, views: Views { outline: true, lowered: Some(Stage::Llvm), graph, chips: true } })
+    analyze(
+        text,
+        &Request {
+            options,
+            views: Views { outline: true, lowered: Some(Stage::Llvm), graph, chips: true, ..Views::default() },
+        },
+    )
 }
 
 fn codes(text: String) -> Vec<String> {

@@ -32,9 +32,15 @@ pub(super) fn read(text: &str) -> Directive {
         if directive.span == Span::default() || options.contains("--chip") {
             directive.span = span_of(comment);
         }
+        let mut is_launch = false;
         while let Some(word) = words.next() {
+            if word == "run" {
+                is_launch = true;
+                continue;
+            }
             let (flag, attached) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
             let value = attached.or_else(|| words.next_if(|next| flag != "--fold" && !next.starts_with("--")));
+            let apply = if is_launch { apply_to_launch } else { apply };
             if let Err(message) = apply(&mut directive.options, flag, value) {
                 directive.faults.push(Diagnostic::new(
                     &rules::OPTIONS,
@@ -45,6 +51,22 @@ pub(super) fn read(text: &str) -> Directive {
         }
     }
     directive
+}
+
+/// After the word `run`, a line's options are those of that command.
+fn apply_to_launch(options: &mut Options, flag: &str, given: Option<&str>) -> Result<(), String> {
+    let value = || given.ok_or_else(|| format!("`{flag}` needs a value"));
+    let not_a_count = |_| format!("`{flag}` takes a whole number");
+    match flag {
+        "--kernel" => options.run.kernel = Some(value()?.into()),
+        "--grid" => options.run.grid = Some(value()?.into()),
+        "--block" => options.run.block = Some(value()?.into()),
+        "--arg" => options.run.args.push(value()?.into()),
+        "--shared-bytes" => options.run.shared_bytes = Some(value()?.parse().map_err(not_a_count)?),
+        "--max-steps" => options.run.max_steps = Some(value()?.parse().map_err(not_a_count)?),
+        _ => return apply(options, flag, given),
+    }
+    Ok(())
 }
 
 fn apply(options: &mut Options, flag: &str, value: Option<&str>) -> Result<(), String> {
@@ -77,6 +99,13 @@ mod tests {
         assert_eq!((found.options.chip.as_deref(), found.options.ptx), (Some("sm_90a"), None));
         assert_eq!(found.options.specialize[0].value, "-3");
         assert!(found.faults.is_empty());
+    }
+
+    #[test]
+    fn sizes_after_run_specialize_nothing() {
+        let Options { block, chip, run, .. } = read("; warplens: run --block 64 --arg i32[0;4] --chip sm_60").options;
+        assert_eq!((block, chip.as_deref(), run.block.as_deref()), (None, Some("sm_60"), Some("64")));
+        assert_eq!(run.args, ["i32[0;4]"]);
     }
 
     #[test]

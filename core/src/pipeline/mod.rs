@@ -13,19 +13,28 @@ pub mod rules;
 mod target;
 
 use crate::diagnostic::{Diagnostic, LineIndex, Span};
+use crate::report::run::Progress;
 use crate::request::{Language, Stage};
 use crate::{Options, Report, Request, limits};
 use alloc::vec::Vec;
 use core::cell::OnceCell;
 use directive::Directive;
 
+/// Told now and then how far the simulator is. It answers whether to go on.
+type Watcher<'a> = &'a dyn Fn(Progress) -> bool;
+
 pub fn analyze(text: &str, request: &Request) -> Report {
+    analyze_watched(text, request, &|_| true)
+}
+
+/// As [`analyze`], for a caller that shows the progress of a run or may stop it.
+pub fn analyze_watched(text: &str, request: &Request, watcher: Watcher) -> Report {
     if text.len() > limits::MAX_TEXT_BYTES {
-        let mut run = Run::new("", request);
+        let mut run = Run::new("", request, watcher);
         run.diagnostics.push(limits::text_too_long());
         return run.finish();
     }
-    let mut run = Run::new(text, request);
+    let mut run = Run::new(text, request, watcher);
     match run.report.options.language.unwrap_or_default() {
         Language::Llvm => run.llvm(),
         Language::Mlir => run.mlir(),
@@ -38,6 +47,8 @@ pub fn analyze(text: &str, request: &Request) -> Report {
 struct Run<'a> {
     text: &'a str,
     request: &'a Request,
+    #[expect(dead_code)]
+    watcher: Watcher<'a>,
     /// The text's `warplens:` comment, or else its start: where a fault in the options is shown.
     options_span: Span,
     /// The options turn chip checks off, even for chips that the IR names.
@@ -51,7 +62,7 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn new(text: &'a str, request: &'a Request) -> Self {
+    fn new(text: &'a str, request: &'a Request, watcher: Watcher<'a>) -> Self {
         let Directive { options, span, faults } = directive::read(text);
         let no_chip = request.options.chip.as_deref().or(options.chip.as_deref()) == Some(Options::NO_CHIP);
         let mut options: Options = request.options.clone().over(options);
@@ -59,6 +70,7 @@ impl<'a> Run<'a> {
         Self {
             text,
             request,
+            watcher,
             options_span: span,
             no_chip,
             diagnostics: faults,

@@ -115,7 +115,7 @@ impl Plan {
 
 fn views(function: Option<String>, drawn: Stage, listed: Stage) -> Views {
     let graph = GraphRequest { function, stage: Some(drawn), svg: true, ..GraphRequest::default() };
-    Views { outline: true, lowered: Some(listed), graph: Some(graph), chips: true }
+    Views { outline: true, lowered: Some(listed), graph: Some(graph), chips: true, ..Views::default() }
 }
 
 /// What was typed for a parameter or a kernel that the text no longer has lies dormant, in case an undo brings that back.

@@ -1,5 +1,7 @@
 //! What [`analyze`](crate::analyze) answers. Field names are part of the JSON that programs read.
 
+pub mod run;
+
 use crate::diagnostic::{Location, Severity};
 use crate::request::{Options, Stage};
 use alloc::string::String;
@@ -30,6 +32,9 @@ pub struct Report {
     pub graph: Option<GraphView>,
     /// Absent if it was not asked for, or if the module is for another target.
     pub chips: Option<ChipMatrix>,
+    /// Absent if it was not asked for, or if errors or the lack of a function stop it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<run::RunView>,
 }
 
 impl Report {

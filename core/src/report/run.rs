@@ -1,0 +1,173 @@
+//! What the simulator did. Its faults are among the report's diagnostics, under `run/`.
+
+use crate::request::Launch;
+use alloc::string::String;
+use alloc::vec::Vec;
+use serde::{Deserialize, Serialize};
+
+pub const WARP_SIZE: usize = 32;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RunView {
+    /// What was run, with nothing left open, so that a form can show it.
+    pub launch: Launch,
+    pub chip: String,
+    pub grid: [u32; 3],
+    pub block: [u32; 3],
+    /// Each argument as it is after the run.
+    pub args: Vec<Datum>,
+    pub ending: Ending,
+    pub totals: Totals,
+    /// Those with a choice that ran, in the order of the text.
+    pub branches: Vec<BranchCount>,
+    /// Those of shared and global memory that ran, in the order of the text.
+    pub accesses: Vec<AccessCount>,
+    /// What `printf` wrote.
+    pub printed: String,
+    pub trace: Option<Trace>,
+    pub snapshot: Option<Snapshot>,
+}
+
+/// What a JSON number cannot hold exactly is text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Datum {
+    Bool(bool),
+    Integer(i64),
+    Float(f64),
+    Text(String),
+    List(Vec<Datum>),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    /// A size or an argument does not fit.
+    #[default]
+    NotStarted,
+    /// Every thread returned. There may still be faults, such as a race.
+    Finished,
+    Faulted,
+    Hung,
+    OutOfSteps,
+    /// By the watcher.
+    Stopped,
+    /// As the request asked.
+    Paused,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Totals {
+    /// Instructions issued by warps. Phis, debug info and token definitions are none.
+    pub steps: u64,
+    /// The same, counted once for each active lane.
+    pub lane_steps: u64,
+    pub branches: u64,
+    /// Those that sent a warp's lanes different ways.
+    pub divergent_branches: u64,
+}
+
+impl Totals {
+    /// The share of a warp's lanes that an instruction used, from 0 to 1.
+    pub fn utilization(&self) -> f64 {
+        self.lane_steps as f64 / (self.steps.max(1) as f64 * WARP_SIZE as f64)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BranchCount {
+    pub line: u32,
+    pub taken: u64,
+    pub divergent: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AccessCount {
+    pub line: u32,
+    /// `load`, `store` or `atomic`.
+    pub kind: String,
+    /// `shared` or `global`.
+    pub space: String,
+    /// How often a warp issued it.
+    pub requests: u64,
+    /// Passes over the 32 banks of shared memory, or 32-byte sectors of global memory.
+    pub transactions: u64,
+    /// The fewest that could move the same bytes.
+    pub ideal: u64,
+    /// The most that one request took.
+    pub worst: u32,
+}
+
+/// The steps of one thread block, in the order that they ran.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Trace {
+    pub block: u32,
+    pub threads: u32,
+    pub sites: Vec<Site>,
+    pub steps: Vec<Step>,
+    /// The block ran more steps than are kept.
+    pub is_cut: bool,
+}
+
+/// An instruction that ran. Names are without sigils.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Site {
+    pub function: String,
+    pub block: String,
+    pub line: u32,
+    /// Its start, on one line.
+    pub text: String,
+}
+
+/// In each mask, bit 0 is lane 0. A lane that exists and is in none of them is on another path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Step {
+    /// An index into `Trace::sites`.
+    pub site: u32,
+    pub warp: u32,
+    pub active: u32,
+    /// At a barrier or a warp operation.
+    pub waiting: u32,
+    pub exited: u32,
+}
+
+/// The state just after one step.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub step: u32,
+    /// The parameters and results of the step's function, in the order of the text, for the step's warp.
+    pub values: Vec<LaneValues>,
+    /// The arguments' buffers, the global variables, and the traced block's shared memory.
+    pub buffers: Vec<Buffer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LaneValues {
+    /// With its sigil.
+    pub name: String,
+    #[serde(rename = "type")]
+    pub type_name: String,
+    pub line: u32,
+    /// Absent where the lane has not computed it. A pointer reads as in `%out+12`.
+    pub lanes: Vec<Option<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Buffer {
+    /// With its sigil.
+    pub name: String,
+    /// `global`, `shared` or `constant`.
+    pub space: String,
+    pub element_type: String,
+    pub length: u64,
+    /// The first ones. Absent where nothing was written yet.
+    pub elements: Vec<Option<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    pub steps: u64,
+    pub max_steps: u64,
+    pub blocks_done: u64,
+    pub blocks: u64,
+}

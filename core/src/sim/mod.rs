@@ -1,0 +1,3 @@
+//! The warp simulator.
+
+pub mod library;
