@@ -54,7 +54,6 @@ impl Scalar {
 
     /// The nearest float, or an integer without the fraction.
     #[inline]
-    #[expect(clippy::wrong_self_convention, reason = "it is the type that converts")]
     pub fn from_double(self, value: f64) -> u64 {
         match self {
             Self::Int(_) => self.truncated(value as i64 as u64),
