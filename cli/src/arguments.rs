@@ -3,7 +3,7 @@
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, ValueEnum};
 use std::path::PathBuf;
-use warplens_core::request::{self, Language, Specialization};
+use warplens_core::request::{self, Language, Launch, Specialization};
 use warplens_core::target::{Chip, PtxVersion};
 use warplens_core::{Options, catalog};
 
@@ -19,6 +19,8 @@ pub enum Command {
     Lower(Lower),
     /// Print the convergence graph
     Graph(Graph),
+    /// Run a kernel in the warp simulator
+    Run(Run),
     /// Show which chips and PTX versions take each operation of a file
     Chips(Chips),
     /// Explain a diagnostic's code, or list all codes
@@ -168,6 +170,44 @@ pub enum Format {
     Json,
     Dot,
     Svg,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// `-` is standard input
+    pub file: PathBuf,
+    /// Any function with a body [default: the first kernel]
+    #[arg(long, value_name = "NAME")]
+    pub kernel: Option<String>,
+    /// The blocks of the grid [default: to suit the kernel]
+    #[arg(long, value_name = "X[,Y,Z]")]
+    pub grid: Option<String>,
+    /// The threads of a block [default: to suit the kernel]
+    #[arg(long, value_name = "X[,Y,Z]")]
+    pub block: Option<String>,
+    /// The next argument, such as 7, 1.5, i32[1,2,3], f32[0;128] or i32[0..64]. A list is a buffer. '' leaves one open
+    /// [default: to suit the kernel]
+    #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true)]
+    pub args: Vec<String>,
+    /// The size of the shared array that is declared without one [default: to suit the kernel]
+    #[arg(long, value_name = "BYTES")]
+    pub shared_bytes: Option<u32>,
+    /// How many instructions all warps together may run [default: 10000000]
+    #[arg(long, value_name = "COUNT")]
+    pub max_steps: Option<u64>,
+    /// Print the results and the diagnostics as JSON, on standard output
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+impl Run {
+    pub fn launch(&self) -> Launch {
+        let (kernel, grid, block, args) =
+            (self.kernel.clone(), self.grid.clone(), self.block.clone(), self.args.clone());
+        Launch { kernel, grid, block, args, shared_bytes: self.shared_bytes, max_steps: self.max_steps }
+    }
 }
 
 #[derive(Args)]

@@ -1,14 +1,15 @@
 //! What each command does. An `Err` means that it could not run at all.
 
-use crate::arguments::{self, Check, Chips, Format, Graph, Lower};
+use crate::arguments::{self, Check, Chips, Format, Graph, Lower, Run};
 use crate::source::Source;
-use crate::{COULD_NOT_RUN, chip_table, docs, render};
+use crate::{COULD_NOT_RUN, chip_table, docs, render, run_summary};
 use serde::Serialize;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use warplens_core::diagnostic::Severity;
+use warplens_core::report::run::{Ending, RunView};
 use warplens_core::report::{ChipMatrix, Finding};
-use warplens_core::request::{GraphRequest, Language, Stage, Views};
+use warplens_core::request::{GraphRequest, Language, RunRequest, Stage, Views};
 use warplens_core::{Options, Report, Request, analyze, catalog};
 
 fn status(has_errors: bool) -> ExitCode {
@@ -110,6 +111,38 @@ pub fn graph(arguments: &Graph) -> io::Result<ExitCode> {
         None => return Err(io::Error::other(format!("{} has no function to draw", source.name))),
     }
     Ok(status(has_errors))
+}
+
+#[derive(Serialize)]
+struct RunAnswer {
+    #[serde(flatten)]
+    run: Option<RunView>,
+    diagnostics: Vec<FindingInFile>,
+}
+
+/// The simulator runs what a chip lacks too, so `chip/` errors are left out.
+pub fn run(arguments: &Run) -> io::Result<ExitCode> {
+    let source = Source::read(&arguments.file)?;
+    let options = Options { run: arguments.launch(), ..source.options(&arguments.common) };
+    let views = Views { run: Some(RunRequest::default()), outline: !arguments.json, ..Views::default() };
+    let mut report = analyze(&source.text, &Request { options, views });
+    report.diagnostics.retain(|finding| !finding.code.starts_with("chip/"));
+    if report.options.language == Some(Language::Mlir) && report.run.is_none() && !report.has_errors() {
+        return Err(io::Error::other(format!("{} is MLIR, and the simulator runs LLVM IR and Mim", source.name)));
+    }
+    let outcome = status(report.has_errors() || report.run.is_none());
+    if arguments.json {
+        let diagnostics =
+            report.diagnostics.into_iter().map(|finding| FindingInFile { finding, file: source.name.clone() });
+        let answer = RunAnswer { run: report.run, diagnostics: diagnostics.collect() };
+        writeln!(io::stdout(), "{}", serde_json::to_string(&answer)?)?;
+        return Ok(outcome);
+    }
+    render::findings(&source, &report.diagnostics)?;
+    if let Some(run) = report.run.filter(|run| run.ending != Ending::NotStarted) {
+        write!(io::stdout(), "{}", run_summary::render(&run, &report.functions).map_err(io::Error::other)?)?;
+    }
+    Ok(outcome)
 }
 
 #[derive(Serialize)]

@@ -5,6 +5,7 @@ mod chip_table;
 mod commands;
 mod docs;
 mod render;
+mod run_summary;
 mod source;
 
 use arguments::Command;
@@ -20,6 +21,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => commands::check(&arguments),
         Command::Lower(arguments) => commands::lower(&arguments),
         Command::Graph(arguments) => commands::graph(&arguments),
+        Command::Run(arguments) => commands::run(&arguments),
         Command::Chips(arguments) => commands::chips(&arguments),
         Command::Explain { code } => commands::explain(code.as_deref()),
     };

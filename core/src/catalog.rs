@@ -1,7 +1,7 @@
 //! Every rule that Warplens can report.
 
 use crate::diagnostic::{Rule, closest, shortened};
-use crate::{convergence, limits, llvm, mim, mlir, pipeline, target};
+use crate::{convergence, limits, llvm, mim, mlir, pipeline, sim, target};
 use alloc::format;
 use alloc::string::String;
 
@@ -22,6 +22,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         target::memory::ALL,
         llvm::specialize::rules::ALL,
         llvm::fold::rules::ALL,
+        sim::rules::ALL,
         pipeline::rules::ALL,
         limits::ALL,
     ];

@@ -21,6 +21,26 @@ pub const MAX_LIST_ELEMENTS: usize = 1 << 20;
 pub const MAX_RESULTS: u32 = 1 << 14;
 pub const MAX_DIAGNOSTICS: usize = 500;
 
+/// Of a run of the simulator, which gives `run/limit`. A step is one instruction of one warp.
+pub const DEFAULT_STEPS: u64 = 10_000_000;
+pub const MAX_STEPS: u64 = 4_000_000_000;
+/// An instruction on a long vector, or a long copy, counts as one step for each so many operations.
+pub const EFFORT_PER_STEP: u64 = 16;
+/// Buffers, registers and stacks, with what the checks keep about them.
+pub const MAX_RUN_BYTES: u64 = 256 << 20;
+pub const MAX_SHARED_BYTES: u32 = 256 << 10;
+/// Of one thread.
+pub const MAX_STACK_BYTES: u64 = 512 << 10;
+pub const MAX_CALL_DEPTH: u32 = 1024;
+/// Each takes a register.
+pub const MAX_SCALARS_IN_VALUE: usize = 1024;
+/// The scalars in all the operands of the code that a kernel can reach.
+pub const MAX_COMPILED_SIZE: usize = 1 << 22;
+/// What a run has past these three is left out of the report.
+pub const MAX_TRACED_STEPS: usize = 100_000;
+pub const MAX_SHOWN_ELEMENTS: usize = 1024;
+pub const MAX_PRINTED_BYTES: usize = 1 << 16;
+
 pub fn too_deep(span: Span) -> Diagnostic {
     Diagnostic::new(&NESTING, span, format!("this is nested more than {MAX_NESTING} levels deep"))
 }

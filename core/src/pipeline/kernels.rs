@@ -15,7 +15,7 @@ impl Run<'_> {
         let is_later = |stage: &Stage| *stage != Stage::Input;
         let listed = views.lowered.filter(is_later);
         let drawn = views.graph.as_ref().and_then(|request| request.stage).filter(is_later);
-        let is_shown = listed.is_some() || drawn.is_some() || views.chips;
+        let is_shown = listed.is_some() || drawn.is_some() || views.chips || views.run.is_some();
         let is_used = views.lowered.is_some() || views.outline || specialize::is_asked_for(&self.report.options);
         if !(is_shown || is_used || target.is_some()) || !self.may_reach(Stage::Kernels) {
             return;
@@ -35,6 +35,7 @@ impl Run<'_> {
             self.report.functions = self.outline(&module);
         }
         if is_whole {
+            self.simulate(&module);
             // The input is listed and drawn as Mim, but its listing too comes with the counts of each stage.
             let input = self.report.lowered.take();
             // Host and device are one picture, so it does not say which kernel to draw.

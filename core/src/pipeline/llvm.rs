@@ -22,6 +22,7 @@ impl Run<'_> {
         if views.outline {
             self.report.functions = self.outline(&module);
         }
+        self.simulate(&module);
         let drawn = views.graph.as_ref().map(|request| request.stage.unwrap_or_default());
         self.later_stages(module, Stage::Input, views.lowered, drawn);
     }

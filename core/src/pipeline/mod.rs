@@ -10,6 +10,7 @@ mod llvm;
 mod mim;
 mod mlir;
 pub mod rules;
+mod simulate;
 mod target;
 
 use crate::diagnostic::{Diagnostic, LineIndex, Span};
@@ -47,7 +48,6 @@ pub fn analyze_watched(text: &str, request: &Request, watcher: Watcher) -> Repor
 struct Run<'a> {
     text: &'a str,
     request: &'a Request,
-    #[expect(dead_code)]
     watcher: Watcher<'a>,
     /// The text's `warplens:` comment, or else its start: where a fault in the options is shown.
     options_span: Span,

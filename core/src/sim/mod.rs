@@ -1,3 +1,59 @@
-//! The warp simulator.
+//! The warp simulator: a model of what LLVM and PTX allow the threads of a kernel to do, and not of a GPU's timing.
+//!
+//! [`launch`] settles sizes and arguments, [`compile`] turns the IR into the operations of [`code`], and [`machine`] runs
+//! them. The module must be free of errors.
 
+mod arguments;
+mod bits;
+mod code;
+mod compile;
+mod guess;
+mod launch;
 pub mod library;
+mod machine;
+mod memory;
+mod printf;
+pub mod rules;
+mod shape;
+
+use crate::diagnostic::{Diagnostic, LineIndex, Span};
+use crate::llvm::ir::Module;
+use crate::report::run::{Progress, RunView};
+use crate::request::{Launch, RunRequest};
+use crate::target::Chip;
+use alloc::vec::Vec;
+use launch::Launcher;
+
+/// The chip of a run for which none is named.
+pub const DEFAULT_CHIP: &str = "sm_75";
+
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub module: &'a Module,
+    /// What the module's spans point into.
+    pub text: &'a str,
+    pub lines: &'a LineIndex<'a>,
+    pub launch: &'a Launch,
+    pub chip: Chip,
+    /// Where a launch that names no function is blamed.
+    pub fallback: Span,
+    pub watcher: &'a dyn Fn(Progress) -> bool,
+}
+
+pub fn simulate(input: &Input, request: RunRequest) -> (RunView, Vec<Diagnostic>) {
+    let unstarted = RunView { launch: input.launch.clone(), chip: input.chip.name().into(), ..RunView::default() };
+    let launcher = match Launcher::new(input) {
+        Ok(launcher) => launcher,
+        Err(faults) => return (unstarted, faults),
+    };
+    let (plan, faults) = launcher.settle();
+    let (launch, chip, grid, block) = (launcher.describe(&plan), unstarted.chip, plan.grid, plan.block);
+    let (view, diagnostics) = match if faults.is_empty() { launcher.start(&plan, request) } else { Err(faults) } {
+        Ok((finished, arguments)) => {
+            let args = arguments.each.iter().map(|argument| argument.after(&finished.memory)).collect();
+            (RunView { args, ..finished.view }, finished.diagnostics)
+        }
+        Err(faults) => (RunView::default(), faults),
+    };
+    (RunView { launch, chip, grid, block, ..view }, diagnostics)
+}

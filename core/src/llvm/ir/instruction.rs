@@ -243,6 +243,19 @@ impl IntPredicate {
     }
 }
 
+impl FloatPredicate {
+    /// There is no order if an operand is a NaN.
+    pub fn holds_for(self, order: Option<core::cmp::Ordering>) -> bool {
+        let bit = match order {
+            Some(core::cmp::Ordering::Equal) => 1,
+            Some(core::cmp::Ordering::Greater) => 2,
+            Some(core::cmp::Ordering::Less) => 4,
+            None => 8,
+        };
+        self as u8 & bit != 0
+    }
+}
+
 impl RmwOp {
     pub fn is_float(self) -> bool {
         matches!(self, Self::FAdd | Self::FSub | Self::FMax | Self::FMin | Self::FMaximum | Self::FMinimum)

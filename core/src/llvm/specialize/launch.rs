@@ -88,7 +88,7 @@ pub(super) fn specialize(module: &mut Module, options: &Options, fallback: Span,
     }
 }
 
-fn sizes(text: &str, is_block: bool) -> Result<[u32; 3], String> {
+pub fn sizes(text: &str, is_block: bool) -> Result<[u32; 3], String> {
     let mut sizes = [1; 3];
     for (index, part) in text.split([',', 'x', '×']).enumerate() {
         let size = part.trim().parse().ok().filter(|size| (1..=i32::MAX as u32).contains(size) && index < AXES.len());
@@ -102,8 +102,13 @@ fn sizes(text: &str, is_block: bool) -> Result<[u32; 3], String> {
 }
 
 fn required_block(module: &Module, kernel: FunctionId) -> Option<[u32; 3]> {
+    block_attribute(module, kernel, "nvvm.reqntid")
+}
+
+/// The sizes that an attribute such as `nvvm.maxntid` gives.
+pub fn block_attribute(module: &Module, kernel: FunctionId, name: &str) -> Option<[u32; 3]> {
     module.attributes(module.functions[kernel].attrs).find_map(|attribute| match *attribute {
-        Attribute::Text { key, value } if &module.symbols[key] == b"nvvm.reqntid" => {
+        Attribute::Text { key, value } if &module.symbols[key] == name.as_bytes() => {
             sizes(&module.symbols.text(value?), true).ok()
         }
         _ => None,

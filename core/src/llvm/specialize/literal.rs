@@ -8,8 +8,8 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 use num_bigint::BigInt;
 
-/// `i32[1,2,3]`, `f32[0;128]` or `bytes[00ff]`.
-pub(super) struct List {
+/// `i32[1,2,3]`, `f32[0;128]`, `i32[0..128]` or `bytes[00ff]`.
+pub struct List {
     pub element: TypeId,
     pub members: Vec<ConstId>,
     /// It was given as `bytes[…]`.
@@ -39,7 +39,7 @@ fn element_named(name: &str) -> Option<Type> {
     })
 }
 
-pub(super) fn list(module: &mut Module, text: &str) -> Result<List, String> {
+pub fn list(module: &mut Module, text: &str) -> Result<List, String> {
     let parts = text.strip_suffix(']').and_then(|open| open.split_once('['));
     let (name, inside) = parts.ok_or("write a list, such as `i32[1,2,3]` or `f32[0;128]`")?;
     let (name, inside) = (name.trim(), inside.trim());
@@ -57,6 +57,15 @@ pub(super) fn list(module: &mut Module, text: &str) -> Result<List, String> {
         Some((repeated, count)) => {
             let count: usize = count.trim().parse().map_err(|_| "a count must follow the `;`")?;
             vec![member(repeated)?; count.min(MAX_LIST_ELEMENTS + 1)]
+        }
+        None if inside.contains("..") => {
+            let bounds =
+                inside.split_once("..").and_then(|(first, end)| first.trim().parse().ok().zip(end.trim().parse().ok()));
+            let (first, end): (i64, i64) = bounds.ok_or("write a whole number on each side of the `..`")?;
+            (first..end)
+                .take(MAX_LIST_ELEMENTS + 1)
+                .map(|number| member(&format!("{number}")))
+                .collect::<Result<_, _>>()?
         }
         None => inside.trim_end_matches(',').split(',').map(member).collect::<Result<_, _>>()?,
     };
@@ -76,7 +85,7 @@ fn hex_bytes(text: &str) -> Result<Vec<u8>, String> {
 }
 
 /// An integer or a float.
-pub(super) fn scalar(module: &mut Module, ty: TypeId, text: &str) -> Result<ConstId, String> {
+pub fn scalar(module: &mut Module, ty: TypeId, text: &str) -> Result<ConstId, String> {
     match module.types[ty] {
         Type::Int(width) => Ok(module.big_int_constant(ty, width, integer(text, width)?)),
         Type::Float(kind) => Ok(module.constant(ty, ConstantKind::Float(float(text, kind)?))),

@@ -3,11 +3,11 @@
 //! Signatures and callers stay as they are, so a parameter is simply no longer read. Nothing is folded here.
 
 mod constant;
-mod launch;
-mod literal;
+pub(crate) mod launch;
+pub(crate) mod literal;
 mod marks;
 pub mod rules;
-mod target;
+pub(crate) mod target;
 mod writes;
 
 use super::ir::*;

@@ -10,7 +10,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-pub(super) fn function(module: &Module, name: &str, fallback: Span) -> Checked<FunctionId> {
+pub fn function(module: &Module, name: &str, fallback: Span) -> Checked<FunctionId> {
     let named = |name: &str| module.definitions().find(|(_, function)| module.function_name(function) == name);
     if let Some((id, _)) = named(name).or_else(|| named(name.strip_prefix('@')?)) {
         return Ok(id);

@@ -3,7 +3,6 @@
 use super::Folder;
 use crate::llvm::ir::*;
 use alloc::vec::Vec;
-use core::cmp::Ordering;
 use rustc_apfloat::{Float, FloatConvert, Round, Status, ieee};
 
 impl Folder<'_> {
@@ -47,13 +46,7 @@ impl Folder<'_> {
         let order = with_float_type!(self.kind_of(operands[0])?, F => {
             self.float::<F>(operands[0])?.partial_cmp(&self.float(operands[1])?)
         }, pair => return None);
-        let bit = match order {
-            Some(Ordering::Equal) => 1,
-            Some(Ordering::Greater) => 2,
-            Some(Ordering::Less) => 4,
-            None => 8,
-        };
-        Some(self.boolean(predicate as u8 & bit != 0))
+        Some(self.boolean(predicate.holds_for(order)))
     }
 
     pub(super) fn convert_float(&mut self, cast: CastOp, operand: ConstId, ty: TypeId) -> Option<ConstId> {

@@ -1,0 +1,80 @@
+//! A run of the simulator, for people.
+
+use std::fmt::Write;
+use warplens_core::diagnostic::{counted, shortened};
+use warplens_core::report::FunctionOutline;
+use warplens_core::report::run::{AccessCount, Datum, Ending, RunView};
+
+/// Of a longer list, only the start is printed.
+const MAX_ELEMENTS: usize = 32;
+
+pub fn render(run: &RunView, functions: &[FunctionOutline]) -> Result<String, std::fmt::Error> {
+    let (launch, totals, mut out) = (&run.launch, run.totals, run.printed.clone());
+    if !out.is_empty() && !out.ends_with('\n') {
+        out.push('\n');
+    }
+    let [kernel, grid, block] =
+        [&launch.kernel, &launch.grid, &launch.block].map(|text| text.as_deref().unwrap_or_default());
+    let shared =
+        launch.shared_bytes.filter(|&bytes| bytes > 0).map(|bytes| format!(", {bytes} bytes of dynamic shared memory"));
+    let (name, ending) = (kernel.escape_debug(), ending(run.ending));
+    writeln!(out, "@{name} on {}, grid {grid}, block {block}{}: {ending}", run.chip, shared.unwrap_or_default())?;
+    let parameters = functions.iter().find(|function| function.name == kernel).map_or(&[][..], |it| &it.parameters);
+    for ((parameter, given), after) in parameters.iter().zip(&launch.args).zip(&run.args) {
+        let name = parameter.name.escape_debug();
+        match after {
+            Datum::List(_) => writeln!(out, "  %{name} = {} -> {}", shortened(given), show(after))?,
+            _ => writeln!(out, "  %{name} = {}", show(after))?,
+        }
+    }
+    let (steps, used) = (counted(totals.steps as usize, "step"), 100.0 * totals.utilization());
+    writeln!(
+        out,
+        "{steps}, {used:.0}% of lanes active, {} of {} branches divergent",
+        totals.divergent_branches, totals.branches
+    )?;
+    for branch in run.branches.iter().filter(|branch| branch.divergent > 0) {
+        writeln!(
+            out,
+            "  line {}: branch diverged {} of {}",
+            branch.line,
+            branch.divergent,
+            counted(branch.taken as usize, "time")
+        )?;
+    }
+    for AccessCount { line, kind, space, transactions, ideal, worst, .. } in
+        run.accesses.iter().filter(|it| it.transactions > it.ideal)
+    {
+        let unit = if space == "shared" { "passes over the banks" } else { "sectors" };
+        writeln!(
+            out,
+            "  line {line}: {space} {kind} took {transactions} {unit} where {ideal} would do, up to {worst} at once"
+        )?;
+    }
+    Ok(out)
+}
+
+fn ending(ending: Ending) -> &'static str {
+    match ending {
+        Ending::NotStarted => "not started",
+        Ending::Finished => "finished",
+        Ending::Faulted => "stopped by a fault",
+        Ending::Hung => "hangs",
+        Ending::OutOfSteps => "out of steps",
+        Ending::Stopped | Ending::Paused => "stopped",
+    }
+}
+
+fn show(datum: &Datum) -> String {
+    match datum {
+        Datum::Bool(value) => value.to_string(),
+        Datum::Integer(value) => value.to_string(),
+        Datum::Float(value) if f64::from(*value as f32) == *value => format!("{:?}", *value as f32),
+        Datum::Float(value) => format!("{value:?}"),
+        Datum::Text(text) => text.clone(),
+        Datum::List(all) => {
+            let more = (all.len() > MAX_ELEMENTS).then(|| format!("and {} more", all.len() - MAX_ELEMENTS));
+            format!("[{}]", all.iter().take(MAX_ELEMENTS).map(show).chain(more).collect::<Vec<_>>().join(", "))
+        }
+    }
+}

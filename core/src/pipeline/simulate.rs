@@ -1,0 +1,21 @@
+//! The run of a kernel.
+
+use super::Run;
+use crate::llvm::ir::Module;
+use crate::sim::{self, DEFAULT_CHIP, Input};
+use crate::target::Chip;
+
+impl Run<'_> {
+    /// Only chip errors let it start: it relies on the types, and on the tokens.
+    pub(super) fn simulate(&mut self, module: &Module) {
+        let Some(request) = self.request.views.run else { return };
+        let is_sound = self.diagnostics.iter().all(|each| !each.is_error() || each.rule.is_selected_by("chip/"));
+        let chip = self.report.options.chip.as_deref().and_then(Chip::parse).or(Chip::parse(DEFAULT_CHIP));
+        let Some(chip) = chip.filter(|_| is_sound) else { return };
+        let (text, lines, launch, watcher) = (self.text, self.lines(), &self.report.options.run, self.watcher);
+        let input = Input { module, text, lines, launch, chip, fallback: self.options_span, watcher };
+        let (view, diagnostics) = sim::simulate(&input, request);
+        self.report.run = Some(view);
+        self.diagnostics.extend(diagnostics);
+    }
+}
