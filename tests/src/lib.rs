@@ -7,7 +7,7 @@ pub mod reference;
 
 use libtest_mimic::{Arguments, Trial};
 use warplens_core::report::Finding;
-use warplens_core::request::{Language, Stage, Views};
+use warplens_core::request::{Language, RunRequest, Stage, Views};
 use warplens_core::{Options, Report, Request, analyze};
 
 pub fn run(trials: Vec<Trial>) -> std::process::ExitCode {
@@ -29,6 +29,11 @@ pub fn check_as(language: Language, text: &str) -> Report {
 /// With the diagnostics that only the later stages give.
 pub fn check_and_lower(text: &str, options: Options) -> Report {
     analyze(text, &Request { options, views: Views { lowered: Some(Stage::Llvm), ..Views::default() } })
+}
+
+/// With a run of the simulator, and its diagnostics.
+pub fn simulate(text: &str, options: Options) -> Report {
+    analyze(text, &Request { options, views: Views { run: Some(RunRequest::default()), ..Views::default() } })
 }
 
 /// The text of a stage, or the diagnostics that stopped it.

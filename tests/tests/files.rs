@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use warplens_core::catalog;
 use warplens_core::report::{Finding, Repair};
 use warplens_tests::cases::{self, Case, Expected};
-use warplens_tests::{check, check_and_lower, describe};
+use warplens_tests::{check, check_and_lower, describe, simulate};
 
 fn main() -> ExitCode {
     let mut trials: Vec<Trial> =
@@ -41,6 +41,9 @@ fn holds(case: &Case) -> Result<(), Failed> {
 fn findings_in(text: &str, case: &Case) -> Vec<Finding> {
     const OF_LOWERING: [&str; 3] = ["acc/clause-without-construct", "acc/runtime-clash", "lower/"];
     let is_about_lowering = ["example host-data"].iter().chain(&OF_LOWERING).any(|it| case.name.contains(it));
+    if text.contains("warplens: run") {
+        return simulate(text, case.options()).diagnostics;
+    }
     let mut findings = check_and_lower(text, case.options()).diagnostics;
     findings.retain(|finding| is_about_lowering || !OF_LOWERING.iter().any(|it| finding.code.starts_with(it)));
     findings
