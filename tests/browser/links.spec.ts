@@ -14,17 +14,6 @@ const fragment = (document: object) => pack(JSON.stringify(document));
 const unpack = (link: string) =>
   JSON.parse(inflateSync(Buffer.from(link.split("v1=")[1] ?? "", "base64url")).toString());
 
-async function share(app: Playground, form: string): Promise<void> {
-  await app.pick("Share", new RegExp(`^${form}`));
-}
-
-async function copy(app: Playground, form: string): Promise<string> {
-  await share(app, form);
-  await expect(app.page.getByRole("button", { name: `${form} Copied` })).toBeVisible();
-  await app.page.keyboard.press("Escape");
-  return app.page.evaluate(() => navigator.clipboard.readText());
-}
-
 async function storeOwn(app: Playground, earlier: object[] = []): Promise<void> {
   const stored = JSON.stringify({ version: 1, draft: { document: { name: "mine.ll", text: "; mine" }, earlier } });
   await app.page.addInitScript((stored) => {
@@ -44,7 +33,7 @@ test("a link of version 1 opens, and is shared again with every setting", async 
   await expect(app.field("block")).toHaveValue("16,16");
   await expect(app.toggle("Fold")).not.toBeChecked();
   await expect(app.segment("Side of the graph", "Before")).toHaveAttribute("aria-pressed", "true");
-  expect(unpack(await copy(app, "Link"))).toEqual({ ...unpack(V1), pristine: true });
+  expect(unpack(await app.copy("Link"))).toEqual({ ...unpack(V1), pristine: true });
   expect(new Set(requests)).toEqual(new Set(["GET "]));
 });
 
@@ -52,7 +41,7 @@ test("a copied link opens in another browser", async ({ app, browser }) => {
   await app.open();
   await app.setText(BROKEN);
   await app.pick("Chip", "sm_89");
-  const link = await copy(app, "Link");
+  const link = await app.copy("Link");
   expect(link).toMatch(/\/some\/sub-path\/#v1=[\w-]+[a-z\d]$/i);
   const other = new Playground(await browser.newPage());
   await other.page.goto(link);
@@ -128,7 +117,7 @@ test("a text that is too large for a link is not shared as one", async ({ app, p
   await app.open();
   await app.dropFile("noise.ll", `; ${randomBytes(800_000).toString("base64")}`);
   await expect(app.source).toContainText("noise.ll");
-  await share(app, "Link");
+  await app.share("Link");
   await expect(page.getByRole("dialog")).toContainText("too large for a link");
 });
 
@@ -139,7 +128,7 @@ for (const [kind, script] of Object.entries(brokenStorage)) {
     await expect(app.editor).toContainText("Größe");
     await page.reload();
     await expect(app.editor).toContainText("Größe");
-    expect(unpack(await copy(app, "Link")).chip).toBe("sm_90a");
+    expect(unpack(await app.copy("Link")).chip).toBe("sm_90a");
   });
 }
 
@@ -169,7 +158,7 @@ for (const [kind, script] of Object.entries(brokenClipboard)) {
   test(`with the clipboard ${kind}, the text is shown selected`, async ({ app, page }) => {
     await page.addInitScript(script);
     await page.goto(`./#${fragment({ text: HOSTILE })}`);
-    await share(app, "Link");
+    await app.share("Link");
     const area = page.getByRole("textbox", { name: "Text to copy" });
     await expect(area).toBeFocused();
     const selected = await area.evaluate((it: HTMLTextAreaElement) =>
@@ -186,7 +175,7 @@ test("markup in a link's text, names and settings stays text, in the page and th
   await page.goto(`./#${fragment({ name: HOSTILE, text, chip: HOSTILE, ptx: HOSTILE, function: name, values })}`);
   await expect(app.source.locator(".wl-file-name")).toHaveText(HOSTILE);
   await expect(app.entries.first()).toBeVisible();
-  const snippet = await copy(app, "Embed snippet");
+  const snippet = await app.copy("Embed snippet");
   await page.goto(`./#${V1}`);
   await app.menuButton("Examples").click();
   await expect(page.getByRole("dialog")).toContainText(HOSTILE);
@@ -199,29 +188,29 @@ test("markup in a link's text, names and settings stays text, in the page and th
     const tags = [...parsed.querySelectorAll("head *, body *")].map((each) => each.localName);
     return { tags, text: element?.querySelector("pre")?.textContent, chip: element?.getAttribute("chip") };
   }, snippet);
-  expect(parsed).toEqual({ tags: ["script", "warplens-playground", "pre"], text, chip: HOSTILE });
+  expect(parsed).toEqual({ tags: ["script", "div", "warplens-playground", "pre"], text, chip: HOSTILE });
 });
 
 test("the snippet has the settings, and the menu tells of one that it cannot hold", async ({ app, page, site }) => {
   await page.goto(`./#${V1}`);
   await expect(app.listing).toContainText("mul i32 %x, 7");
   await app.toggle("Fold").click();
-  expect((await copy(app, "Embed snippet")).split("\n", 4)).toEqual([
+  expect((await app.copy("Embed snippet")).split("\n", 4)).toEqual([
     `<script type="module" src="${site}warplens.js"></script>`,
-    '<warplens-playground language="llvm" chip="sm_90a" ptx="8.4" ' +
+    '<div><warplens-playground language="llvm" chip="sm_90a" ptx="8.4" ' +
       'options="--specialize=b:2=7 --block=16,16 --grid=4 --kernel=b --fold">',
     "",
     "<pre>",
   ]);
   await app.field("%by").fill("");
-  await share(app, "Embed snippet");
+  await app.share("Embed snippet");
   await expect(page.getByRole("dialog")).toContainText("only a link can hold");
 });
 
 test("a copied snippet shows the same result in another page", async ({ app, page }) => {
   await page.goto(`./#${V1}`);
   await expect(app.listing).toContainText("mul i32 %x, 7");
-  const body = await copy(app, "Embed snippet");
+  const body = await app.copy("Embed snippet");
   await page.route("**/host.html", (route) => route.fulfill({ body, contentType: "text/html; charset=utf-8" }));
   await page.goto("host.html");
   await expect(app.diagnostics).toContainText("sm_90a with PTX 8.4");
@@ -235,7 +224,7 @@ test("the bug report has the source in a fence that it cannot close", async ({ a
   const text = `${BROKEN}\n; \`\`\`\`\` ${HOSTILE}`;
   await page.goto(`./#${fragment({ text, chip: "sm_80" })}`);
   await expect(app.entries).toContainText("%missing");
-  const report = await copy(app, "Bug report");
+  const report = await app.copy("Bug report");
   const fence = "`".repeat(6);
   expect(report).toContain(`\n${fence}llvm\n${text}\n${fence}\n`);
   expect(report).toContain("```text\n--language llvm --chip sm_80\n```");

@@ -101,6 +101,18 @@ export class Playground {
     await this.page.getByRole("dialog").getByRole("button", { name: choice, exact: true }).click();
   }
 
+  async share(form: string): Promise<void> {
+    await this.pick("Share", new RegExp(`^${form}`));
+  }
+
+  /** The test needs the clipboard's permissions. */
+  async copy(form: string): Promise<string> {
+    await this.share(form);
+    await expect(this.page.getByRole("button", { name: `${form} Copied` })).toBeVisible();
+    await this.page.keyboard.press("Escape");
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
   async openExample(file: string, title: string): Promise<void> {
     await this.menuButton("Examples").click();
     await this.segment("Language of the examples", LANGUAGES[extname(file)] ?? file).click();

@@ -39,10 +39,11 @@ impl Subject {
             .into_iter()
             .filter_map(|(name, value)| Some(format!(" {name}=\"{}\"", quoted(value.as_ref()?))))
             .collect();
-        // Markdown leaves a `<pre>` alone only after a blank line. HTML drops the line break that follows the tag.
+        // CommonMark leaves a `<pre>` alone only after a blank line, and Python-Markdown an unknown tag only in a
+        // `<div>`. HTML drops the line break that follows `<pre>`.
         format!(
             "<script type=\"module\" src=\"{}\"></script>\n\
-             <warplens-playground{attributes}>\n\n<pre>\n{}</pre></warplens-playground>\n",
+             <div><warplens-playground{attributes}>\n\n<pre>\n{}</pre></warplens-playground></div>\n",
             quoted(script),
             escaped(text),
         )
