@@ -61,7 +61,7 @@ export function codeOf(pre: Element): string {
 
 /** A `pre` is taken as it is. Bare text loses the indentation of the HTML round it. */
 export function contentOf(element: Element): string {
-  const pre = element.querySelector("pre");
+  const pre = element.querySelector("pre:not(.linenos pre)");
   if (pre) return codeOf(pre);
   const lines = normalized(element.textContent ?? "")
     .trimEnd()

@@ -11,9 +11,24 @@ function isMarked(code: string): boolean {
   return false;
 }
 
-/** Docs tools put the fence's language in a class of the `code`, the `pre`, or one of two boxes round that. */
-function languageOf(pre: Element): string | undefined {
-  const boxes = [pre.querySelector("code"), pre, pre.parentElement, pre.parentElement?.parentElement];
+/** The `pre` with the boxes that Pygments puts round it, whose line numbers and background would else stay in sight. */
+function blockOf(pre: Element): Element {
+  let block = pre.closest(".highlighttable") ?? pre;
+  // A title in the table of line numbers goes where it would be without them.
+  const title = block.querySelector("th > .filename");
+  const row = title?.closest("tr");
+  if (title) block.before(title);
+  row?.remove();
+  const isBare = (box: Element) => box.querySelectorAll(":scope > :not(button)").length === 1;
+  while (block.parentElement?.matches("div.highlight, div[class^=highlight-]") && isBare(block.parentElement)) {
+    block = block.parentElement;
+  }
+  return block;
+}
+
+/** Docs tools put the fence's language in a class of the `code`, the `pre`, or a box round that. */
+function languageOf(pre: Element, block: Element): string | undefined {
+  const boxes = [pre.querySelector("code"), pre, block, block.parentElement, block.parentElement?.parentElement];
   const classes = boxes.map((box) => box?.className).join(" ");
   return classes.match(/(?:^|\s)(?:language|highlight)-(llvm|mlir|mim)(?:\s|$)/)?.[1];
 }
@@ -21,12 +36,13 @@ function languageOf(pre: Element): string | undefined {
 function upgrade(pre: Element, panes: string | undefined): void {
   if (!pre.isConnected || pre.closest(TAG) || !isMarked(codeOf(pre))) return;
   const element = document.createElement(TAG);
-  const language = languageOf(pre);
+  const block = blockOf(pre);
+  const language = languageOf(pre, block);
   if (language) element.setAttribute("language", language);
   if (panes !== undefined) element.setAttribute("panes", panes);
   // The block stays, as the content, for print and for a failed load.
-  pre.replaceWith(element);
-  element.append(pre);
+  block.replaceWith(element);
+  element.append(block);
 }
 
 /** Also those that come later, as with instant navigation. */
