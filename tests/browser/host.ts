@@ -59,9 +59,17 @@ export class Example {
   }
 }
 
-export class Host {
+export async function listen(listener: RequestListener) {
+  const server = createServer(listener);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return { origin, close: () => server.close().closeAllConnections() };
+}
+
+/** The two origins, without a browser. */
+export class Servers {
   /** The site's own files, by path. */
-  readonly files = new Map<string, string>();
+  readonly files = new Map([["/guide/site.css", ".gap { height: 4000px } .dark { color: #ddd; background: #111 }"]]);
   /** The names of those of Warplens that were asked for, and of those that are to be missing. */
   readonly requests: string[] = [];
   readonly missing = new Set<string>();
@@ -70,12 +78,51 @@ export class Host {
   base = "";
   policy = "";
 
-  constructor(readonly page: Page) {}
+  async serveDuring(work: () => Promise<void>): Promise<void> {
+    const dist = sirv(fileURLToPath(new URL("../../dist", import.meta.url)), { dev: true });
+    const vendor = await listen((request, response) => {
+      response.setHeader("Access-Control-Allow-Origin", "*");
+      if (!request.url?.startsWith(`${SUB_PATH}/`)) return response.writeHead(404).end();
+      request.url = request.url.slice(SUB_PATH.length);
+      this.requests.push(request.url.slice(1));
+      return this.missing.has(request.url.slice(1)) ? response.writeHead(404).end() : dist(request, response);
+    });
+    const docs = await listen(({ url = "" }, response) => {
+      const text = this.files.get(url);
+      const type = TYPES[url.split(".").at(-1) ?? ""] ?? "text/plain";
+      response.writeHead(text === undefined ? 404 : 200, {
+        "Content-Type": type,
+        "Content-Security-Policy": this.policy,
+      });
+      response.end(text);
+    });
+    this.origin = docs.origin;
+    this.base = `${vendor.origin}${SUB_PATH}/`;
+    // What docs/embedding.md asks for, and what the site needs for itself.
+    this.policy = [
+      `default-src 'none'; style-src 'self'; img-src 'self'; script-src ${vendor.origin} 'wasm-unsafe-eval'`,
+      `connect-src 'self' ${vendor.origin}; worker-src blob: ${vendor.origin}`,
+    ].join("; ");
+    await work();
+    vendor.close();
+    docs.close();
+  }
 
-  async open(body: string, script = `<script type="module" src="${this.base}warplens.js"></script>`): Promise<Example> {
+  /** Gives the page's address. */
+  publish(body: string, script = `<script type="module" src="${this.base}warplens.js"></script>`): string {
     const head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>Docs</title>';
     this.files.set("/guide/page.html", `<!doctype html>${head}<link rel="stylesheet" href="site.css">${script}${body}`);
-    await this.page.goto(`${this.origin}/guide/page.html`);
+    return `${this.origin}/guide/page.html`;
+  }
+}
+
+export class Host extends Servers {
+  constructor(readonly page: Page) {
+    super();
+  }
+
+  async open(body: string, script?: string): Promise<Example> {
+    await this.page.goto(this.publish(body, script));
     return this.example(0);
   }
 
@@ -84,46 +131,13 @@ export class Host {
   }
 }
 
-async function listen(listener: RequestListener) {
-  const server = createServer(listener);
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return { server, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
-}
-
 export const test = base.extend<{ host: Host }>({
   host: async ({ page }, use) => {
     const host = new Host(page);
-    const dist = sirv(fileURLToPath(new URL("../../dist", import.meta.url)), { dev: true });
-    const vendor = await listen((request, response) => {
-      response.setHeader("Access-Control-Allow-Origin", "*");
-      if (!request.url?.startsWith(`${SUB_PATH}/`)) return response.writeHead(404).end();
-      request.url = request.url.slice(SUB_PATH.length);
-      host.requests.push(request.url.slice(1));
-      return host.missing.has(request.url.slice(1)) ? response.writeHead(404).end() : dist(request, response);
-    });
-    const docs = await listen(({ url = "" }, response) => {
-      const text = host.files.get(url);
-      const type = TYPES[url.split(".").at(-1) ?? ""] ?? "text/plain";
-      response.writeHead(text === undefined ? 404 : 200, {
-        "Content-Type": type,
-        "Content-Security-Policy": host.policy,
-      });
-      response.end(text);
-    });
-    host.origin = docs.origin;
-    host.base = `${vendor.origin}${SUB_PATH}/`;
-    // What docs/embedding.md asks for, and what the site needs for itself.
-    host.policy = [
-      `default-src 'none'; style-src 'self'; img-src 'self'; script-src ${vendor.origin} 'wasm-unsafe-eval'`,
-      `connect-src 'self' ${vendor.origin}; worker-src blob: ${vendor.origin}`,
-    ].join("; ");
-    host.files.set("/guide/site.css", ".gap { height: 4000px } .dark { color: #ddd; background: #111 }");
-
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(String(error)));
     page.on("console", (line) => /Content.Security.Policy/.test(line.text()) && faults.push(line.text()));
-    await use(host);
-    for (const { server } of [vendor, docs]) server.close().closeAllConnections();
+    await host.serveDuring(() => use(host));
     expect(faults).toEqual([]);
   },
 });

@@ -1,5 +1,6 @@
 //! The project's commands, run as `cargo xtask COMMAND`.
 
+mod crates;
 mod generate;
 mod paths;
 mod shell;
@@ -21,11 +22,11 @@ enum Task {
         #[arg(long)]
         no_open: bool,
     },
-    /// Write the site to dist/
+    /// Write the site to dist/, and the npm package to target/npm/
     Build,
     /// Run the Rust tests and the browser tests
     Test,
-    /// Run rustfmt, clippy, the no_std check, and the linter and type checker of the TypeScript
+    /// Run rustfmt, clippy, the no_std check, a check of the packaged crates, and the linter and type checker of the TypeScript
     Lint,
     /// Write one of the committed tables again, from an installed LLVM 22
     Generate { table: generate::Table },

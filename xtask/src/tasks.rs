@@ -1,18 +1,22 @@
 //! Building, serving, testing and linting.
 
+use crate::crates;
 use crate::shell::{command, run, say};
-use crate::tools::{browser, llvm, npm, ptxas, wasm};
+use crate::tools::{browser, docs, llvm, npm, ptxas, wasm};
 use anyhow::{Context, Result, bail};
 use std::env;
 use std::net::{Ipv4Addr, TcpListener};
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::process::Command;
 
 const USUAL_PORTS: RangeInclusive<u16> = 8080..=8180;
 
 pub fn build() -> Result<()> {
     npm::install()?;
     run(&mut wasm::trunk(&["build", "--release"])?)?;
-    say("The site is in dist/");
+    run(&mut npm::command(&["run", "--silent", "package"]))?;
+    say("The site is in dist/, and the npm package in target/npm/");
     Ok(())
 }
 
@@ -31,13 +35,7 @@ pub fn serve(port: Option<u16>, open: bool) -> Result<()> {
 
 pub fn test() -> Result<()> {
     let mut cargo = command("cargo", &["test", "--workspace", "--no-fail-fast"]);
-    for (variable, tool) in [("LLVM_BIN", llvm::bin()), ("MLIR_BIN", llvm::mlir_bin()), ("PTXAS", ptxas::program())] {
-        match tool {
-            Ok(path) => _ = cargo.env(variable, path),
-            Err(error) if is_set(variable) => return Err(error),
-            Err(error) => say(format_args!("{error:#} The tests that need it are skipped, or fail under CI")),
-        }
-    }
+    provide(&mut cargo, [("LLVM_BIN", llvm::bin()), ("MLIR_BIN", llvm::mlir_bin()), ("PTXAS", ptxas::program())])?;
     match (run(&mut cargo), test_in_browser()) {
         (Err(rust), Err(browser)) => bail!("{rust:#}, and {browser:#}"),
         (rust, browser) => rust.and(browser),
@@ -46,14 +44,32 @@ pub fn test() -> Result<()> {
 
 fn test_in_browser() -> Result<()> {
     build()?;
-    match browser::program() {
-        Ok(chromium) => run(npm::command(&["test"]).env("CHROMIUM", chromium)),
+    match browser::chromium() {
+        Ok(chromium) => {
+            let mut tests = npm::command(&["test"]);
+            let tools = [("FIREFOX", browser::firefox()), ("MDBOOK", docs::mdbook()), ("DOCS_PYTHON", docs::python())];
+            provide(&mut tests, tools)?;
+            // `cargo test` has built the command line beside this program.
+            run(tests.env("CHROMIUM", chromium).env("WARPLENS", env::current_exe()?.with_file_name("warplens")))
+        }
         Err(error) if is_set("CI") || is_set("CHROMIUM") => Err(error),
         Err(error) => {
             say(format_args!("{error:#} These tests are skipped:"));
             run(&mut npm::command(&["test", "--", "--list"]))
         }
     }
+}
+
+/// Tells the tests where each tool is, in a variable.
+fn provide<'a>(tests: &mut Command, tools: impl IntoIterator<Item = (&'a str, Result<PathBuf>)>) -> Result<()> {
+    for (variable, tool) in tools {
+        match tool {
+            Ok(path) => _ = tests.env(variable, path),
+            Err(error) if is_set(variable) => return Err(error),
+            Err(error) => say(format_args!("{error:#} The tests that need it are skipped, or fail under CI")),
+        }
+    }
+    Ok(())
 }
 
 pub fn lint() -> Result<()> {
@@ -63,6 +79,7 @@ pub fn lint() -> Result<()> {
     for package in ["no-std-probe", "warplens-web"] {
         run(&mut wasm::cargo(&["clippy", "--package", package, "--target", wasm::TARGET, "--", "-D", "warnings"])?)?;
     }
+    crates::check()?;
     npm::install()?;
     run(&mut npm::command(&["run", "lint"]))?;
     run(&mut npm::command(&["run", "typecheck"]))

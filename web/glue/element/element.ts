@@ -1,6 +1,8 @@
 // <warplens-playground>. It holds the text, and hands it to the app once that is wanted and has loaded.
 
+import type { WarplensPlayground } from "../../package/element";
 import type { Embedded } from "../app.js";
+import { wellFormedJson } from "../json";
 import { base, download, loadApp } from "../load";
 import { Frame, sheetOf } from "./frame";
 import { ATTRIBUTES, contentOf, normalized, settingsOf, usualHeight } from "./settings";
@@ -14,7 +16,7 @@ const load = () => Promise.all([loadApp(), fetchText(`${base}warplens.css`).then
 /** One download for all elements. */
 let loading: ReturnType<typeof load> | undefined;
 
-export class PlaygroundElement extends HTMLElement {
+export class PlaygroundElement extends HTMLElement implements WarplensPlayground {
   static observedAttributes = ATTRIBUTES;
 
   #frame = new Frame(this, () => this.#configure());
@@ -175,9 +177,4 @@ export class PlaygroundElement extends HTMLElement {
     this.#app?.destroy();
     this.#app = undefined;
   }
-}
-
-/** Rust's strings cannot hold half of a surrogate pair, which JSON would keep. */
-function wellFormedJson(value: unknown): string {
-  return JSON.stringify(value, (_, part) => (typeof part === "string" ? part.replace(/\p{Cs}/gu, "\ufffd") : part));
 }

@@ -9,13 +9,35 @@ use std::process::Command;
 
 /// `program` is a file name, but for Debian a full path, and for pip a path inside the package.
 pub enum Source<'a> {
-    Rustup { target: &'a str },
-    Conda { packages: &'a [&'a str], program: &'a str },
-    Cargo { package: &'a str, version: &'a str, program: &'a str },
-    Npm { package: &'a str, program: &'a str },
-    Pip { package: &'a str, program: &'a str },
+    Rustup {
+        target: &'a str,
+    },
+    Conda {
+        packages: &'a [&'a str],
+        program: &'a str,
+    },
+    Cargo {
+        package: &'a str,
+        version: &'a str,
+        program: &'a str,
+    },
+    Npm {
+        package: &'a str,
+        program: &'a str,
+    },
+    Pip {
+        package: &'a str,
+        program: &'a str,
+    },
+    /// A Python of its own, with these packages and what they depend on.
+    Venv {
+        packages: &'a [&'a str],
+    },
     Playwright,
-    Debian { package: &'a str, program: &'a str },
+    Debian {
+        package: &'a str,
+        program: &'a str,
+    },
 }
 
 impl Source<'_> {
@@ -25,7 +47,7 @@ impl Source<'_> {
             Self::Conda { .. } => "conda-forge",
             Self::Cargo { .. } => "cargo, which takes a few minutes",
             Self::Npm { .. } => "npm",
-            Self::Pip { .. } => "pip",
+            Self::Pip { .. } | Self::Venv { .. } => "pip",
             Self::Playwright => "Playwright",
             Self::Debian { .. } => "apt",
         }
@@ -39,6 +61,7 @@ impl Source<'_> {
             Self::Cargo { program, .. } => folder("cargo", program)?.join("bin").join(program),
             Self::Npm { program, .. } => folder("npm", program)?.join("node_modules/.bin").join(program),
             Self::Pip { program, .. } => folder("pip", program)?.join(program),
+            Self::Venv { .. } => folder("pip", "venv")?.join("bin/python"),
             Self::Playwright => {
                 let script = "require('@playwright/test').chromium.executablePath()";
                 output(&mut playwright("node", &["--print", script])?).context("Playwright names no browser")?.into()
@@ -72,6 +95,10 @@ impl Source<'_> {
             Self::Pip { package, program } => {
                 let mut install = command("python3", &["-m", "pip", "install", "--quiet", "--no-deps", package]);
                 run(install.arg("--target").arg(emptied("pip", program)?))
+            }
+            Self::Venv { packages } => {
+                run(command("python3", &["-m", "venv"]).arg(emptied("pip", "venv")?))?;
+                run(command(self.program()?, &["-m", "pip", "install", "--quiet"]).args(packages))
             }
             Self::Playwright => run(&mut playwright("npx", &["playwright", "install", "--no-shell", "chromium"])?),
             Self::Debian { package, .. } => {

@@ -1,0 +1,3 @@
+project = "A manual"
+extensions = ["myst_parser"]
+html_theme = "furo"
