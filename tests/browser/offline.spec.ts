@@ -64,7 +64,7 @@ async function findRelease(page: Page): Promise<void> {
   await expect.poll(() => page.evaluate(isWaiting)).toBe(true);
 }
 
-/** Chromium at times leaves a new worker waiting though it asked to start, until the page is loaded once more. */
+/** A request at the wrong moment leaves a new worker waiting until the next load: see `quiet` in web/glue/offline.ts. */
 async function reloadInto(page: Page, release: string): Promise<void> {
   await expect(async () => {
     await page.reload({ waitUntil: "commit" });
