@@ -250,6 +250,15 @@ test("20 elements share each download and one worker, and each gets its own answ
   expect(page.workers()).toHaveLength(1);
 });
 
+test("elements share the download of the explanations too", async ({ host }) => {
+  await host.open(tag(BROKEN, 'panes="diagnostics"').repeat(2));
+  for (const { element, diagnostics } of [host.example(0), host.example(1)]) {
+    await diagnostics.getByRole("button", { name: /^Explain/ }).click();
+    await expect(element.locator(".wl-explanation h3")).toBeVisible();
+  }
+  expect(host.requests).toEqual([...new Set(host.requests)]);
+});
+
 test("the theme follows the page rather than the system, unless it is given", async ({ host, page }) => {
   await page.emulateMedia({ colorScheme: "dark" });
   const example = await host.open(tag(CLEAN));
@@ -368,9 +377,9 @@ test("an iframe serves a site that allows no scripts", async ({ host, page }) =>
   await expect(example.element.locator(".wl")).toHaveAttribute("data-theme", "dark");
 });
 
-const MARKED = `; A title.\n; warplens:\n${CLEAN}`;
+const MARKED = `; ${HOSTILE}\n; warplens:\n${CLEAN}`;
 const BLOCKS = [
-  `<pre><button>Copy</button><code class="language-llvm">${MARKED}</code></pre>`,
+  `<pre><button>Copy</button><code class="language-llvm">${escaped(MARKED)}</code></pre>`,
   `<pre><code class="language-llvm">${CLEAN}\n; warplens:</code></pre>`,
   '<div class="highlight-mlir"><div><pre><span class="linenos">1</span>// warplens: --chip sm_80</pre></div></div>',
 ].join("");
@@ -382,6 +391,7 @@ for (const optIn of ['" data-upgrade data-panes="diagnostics', "?upgrade&panes=d
     await example.expectClean();
     await expect(example.graph).toHaveCount(0);
     expect(await example.value()).toBe(MARKED);
+    await expect(page.locator("img[onerror]")).toHaveCount(0);
     await expect(page.locator("warplens-playground")).toHaveCount(2);
     await expect(host.example(1).element).toHaveAttribute("language", "mlir");
     await page.locator("main").evaluate((main, code) => {

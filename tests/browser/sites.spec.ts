@@ -148,6 +148,10 @@ for (const tool of TOOLS) {
       await expect(page.locator("pre:visible")).toHaveText([/@plain/]);
       if (tool.folder !== "mdbook") await expect(page.getByText("With line numbers")).toBeVisible();
 
+      await page.emulateMedia({ media: "print" });
+      await expect(page.locator("warplens-playground pre:visible", { hasText: "warplens:" })).toHaveCount(3);
+      await page.emulateMedia({ media: null });
+
       const first = await docs.example(0);
       await first.append(";");
       for (const key of tool.keys) await page.keyboard.press(key);
@@ -198,6 +202,21 @@ for (const tool of TOOLS) {
       expect(await pasted.value()).toBe(text);
       await expect(page.locator("em", { hasText: "After." })).toBeVisible();
     });
+
+    if (tool.folder === "mkdocs") {
+      test("annotations stay a list, whether Material or the upgrade comes first", async ({ docs, page }) => {
+        await docs.open(program, tool);
+        await docs.example(0);
+        for (const arrive of [() => page.keyboard.press("n"), () => page.reload()]) {
+          await arrive();
+          await expect(page).toHaveTitle(/Second page/);
+          const example = await docs.example(0);
+          await example.expectClean();
+          await expect(page.getByRole("listitem").getByText("An annotation.")).toBeVisible();
+          expect(await example.value()).toContain("ret void ; (1)\n}");
+        }
+      });
+    }
 
     test.describe(() => {
       const warplens = needs("WARPLENS");

@@ -26,6 +26,21 @@ function blockOf(pre: Element): Element {
   return block;
 }
 
+/** Material for MkDocs moves a list that follows a block into its code, as annotations. Here it stays a list. */
+function undoAnnotations(pre: Element): void {
+  const list = pre.closest(".highlight")?.nextElementSibling;
+  if (!list?.matches(".md-typeset ol")) return;
+  for (const annotation of pre.querySelectorAll(".md-annotation")) {
+    const number = annotation.querySelector("[data-md-annotation-id]")?.getAttribute("data-md-annotation-id");
+    list.children[Number(number) - 1]?.append(...(annotation.querySelector(".md-typeset")?.childNodes ?? []));
+    annotation.replaceWith(`(${number})`);
+  }
+  // It may not have begun, or may have more to move. It cannot find a copy in a box.
+  const box = document.createElement("div");
+  box.append(Object.assign(list.cloneNode(true), { hidden: false }));
+  list.replaceWith(box);
+}
+
 /** Docs tools put the fence's language in a class of the `code`, the `pre`, or a box round that. */
 function languageOf(pre: Element, block: Element): string | undefined {
   const boxes = [pre.querySelector("code"), pre, block, block.parentElement, block.parentElement?.parentElement];
@@ -35,6 +50,7 @@ function languageOf(pre: Element, block: Element): string | undefined {
 
 function upgrade(pre: Element, panes: string | undefined): void {
   if (!pre.isConnected || pre.closest(TAG) || !isMarked(codeOf(pre))) return;
+  undoAnnotations(pre);
   const element = document.createElement(TAG);
   const block = blockOf(pre);
   const language = languageOf(pre, block);
