@@ -7,13 +7,7 @@ import { buildSync } from "esbuild";
 
 const OUTPUT = "target/npm";
 const STAGE = join(OUTPUT, "stage");
-const COPIED = [
-  "NOTICE",
-  "docs/embedding.md",
-  "web/package/README.md",
-  "web/package/index.d.ts",
-  "web/package/element.d.ts",
-];
+const COPIED = ["NOTICE", "web/package/README.md", "web/package/index.d.ts", "web/package/element.d.ts"];
 
 const manifest = {
   name: "warplens",
@@ -32,6 +26,7 @@ const manifest = {
 rmSync(OUTPUT, { recursive: true, force: true });
 mkdirSync(STAGE, { recursive: true });
 cpSync("dist", join(STAGE, "dist"), { recursive: true });
+cpSync("docs", join(STAGE, "docs"), { recursive: true, filter: (path) => !path.endsWith(".png") });
 for (const path of COPIED) cpSync(path, join(STAGE, basename(path)));
 writeFileSync(join(STAGE, "package.json"), JSON.stringify(manifest, null, 2));
 buildSync({

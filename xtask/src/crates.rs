@@ -18,6 +18,7 @@ pub fn check() -> Result<()> {
     }
     let patch = format!("patch.crates-io.warplens-core.path='{}'", folder.join(core).display());
     let mut check = command("cargo", &["check", "--quiet", "--config", &patch, "--manifest-path"]);
-    // The dependencies have been checked there before.
-    run(check.arg(folder.join(cli).join("Cargo.toml")).arg("--target-dir").arg(paths::root().join("target")))
+    check.arg(folder.join(cli).join("Cargo.toml"));
+    // The dependencies stay checked there. These two crates are in a new place each time.
+    run(check.arg("--target-dir").arg(paths::root().join("target")).env("CARGO_INCREMENTAL", "0"))
 }
