@@ -118,14 +118,16 @@ pub enum Stage {
     LlvmDialect,
     /// LLVM IR, after specialization and folding
     Llvm,
+    /// PTX for the chip, or for sm_75 if none is named
+    Ptx,
 }
 
 impl Stage {
     pub fn all_of(language: Language) -> &'static [Self] {
         match language {
             Language::Mlir => &[Self::Input, Self::ControlFlow, Self::HostData, Self::LlvmDialect],
-            Language::Llvm => &[Self::Input, Self::Llvm],
-            Language::Mim => &[Self::Input, Self::Kernels, Self::Llvm],
+            Language::Llvm => &[Self::Input, Self::Llvm, Self::Ptx],
+            Language::Mim => &[Self::Input, Self::Kernels, Self::Llvm, Self::Ptx],
         }
     }
 
@@ -143,6 +145,7 @@ impl From<Stage> for request::Stage {
             Stage::HostData => Self::HostData,
             Stage::LlvmDialect => Self::LlvmDialect,
             Stage::Llvm => Self::Llvm,
+            Stage::Ptx => Self::Ptx,
         }
     }
 }

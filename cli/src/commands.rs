@@ -57,8 +57,8 @@ pub fn check(arguments: &Check) -> io::Result<ExitCode> {
     Ok(if files_read < arguments.files.len() { ExitCode::from(COULD_NOT_RUN) } else { status(has_errors) })
 }
 
-/// For the commands whose result is for no one chip. `stage` is the one that the user named.
-fn analyze_for_any_chip(source: &Source, request: &Request, stage: Option<arguments::Stage>) -> io::Result<Report> {
+/// Chip errors count only for PTX. `stage` is the one that the user named.
+fn analyze_stage(source: &Source, request: &Request, stage: Option<arguments::Stage>) -> io::Result<Report> {
     let mut report = analyze(&source.text, request);
     let language = report.options.language.unwrap_or_default();
     let stages = arguments::Stage::all_of(language);
@@ -67,7 +67,8 @@ fn analyze_for_any_chip(source: &Source, request: &Request, stage: Option<argume
         let problem = format!("{} is {language}, which has no stage `{}`", source.name, stage.name());
         return Err(io::Error::other(format!("{problem}: its stages are {}", names.join(", "))));
     }
-    report.diagnostics.retain(|finding| !finding.code.starts_with("chip/"));
+    let is_for_a_chip = request.views.lowered == Some(Stage::Ptx);
+    report.diagnostics.retain(|finding| is_for_a_chip || !finding.code.starts_with("chip/"));
     render::findings(source, &report.diagnostics).map(|()| report)
 }
 
@@ -75,7 +76,7 @@ pub fn lower(arguments: &Lower) -> io::Result<ExitCode> {
     let source = Source::read(&arguments.file)?;
     let (stage, options) = (arguments.to.into(), arguments.specializing.options(source.options(&arguments.common)));
     let request = Request { options, views: Views { lowered: Some(stage), ..Views::default() } };
-    let report = analyze_for_any_chip(&source, &request, Some(arguments.to))?;
+    let report = analyze_stage(&source, &request, Some(arguments.to))?;
     let Some(listing) = report.lowered.as_ref().filter(|_| !report.has_errors()) else { return Ok(ExitCode::FAILURE) };
     if !matches!(listing.stage, Stage::Input | Stage::Kernels) {
         render::trace(&report, listing.stage)?;
@@ -93,7 +94,7 @@ pub fn graph(arguments: &Graph) -> io::Result<ExitCode> {
     let stage = arguments.of.map(Stage::from).or((options != plain).then_some(Stage::Llvm));
     let graph = Some(GraphRequest { function: wanted.map(String::from), stage, svg, dot, structure });
     let request = Request { options, views: Views { graph, ..Views::default() } };
-    let report = analyze_for_any_chip(&source, &request, arguments.of)?;
+    let report = analyze_stage(&source, &request, arguments.of)?;
     let has_errors = report.has_errors();
     let mut view = report.graph.unwrap_or_default();
     let wants_kernels = report.options.language == Some(Language::Mim) && stage.is_some_and(|it| it != Stage::Input);

@@ -1,7 +1,7 @@
 //! Every rule that Warplens can report.
 
 use crate::diagnostic::{Rule, closest, shortened};
-use crate::{convergence, limits, llvm, mim, mlir, pipeline, sim, target};
+use crate::{convergence, limits, llvm, mim, mlir, pipeline, ptx, sim, target};
 use alloc::format;
 use alloc::string::String;
 
@@ -23,6 +23,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         llvm::specialize::rules::ALL,
         llvm::fold::rules::ALL,
         sim::rules::ALL,
+        ptx::rules::ALL,
         pipeline::rules::ALL,
         limits::ALL,
     ];

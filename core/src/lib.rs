@@ -22,6 +22,7 @@ pub mod llvm;
 pub mod mim;
 pub mod mlir;
 mod pipeline;
+pub mod ptx;
 pub mod report;
 pub mod request;
 pub mod sim;

@@ -19,6 +19,8 @@ pub const MAX_LITERAL_DIGITS: usize = 5_000;
 pub const MAX_LIST_ELEMENTS: usize = 1 << 20;
 /// Of one MLIR op. `%a:9` makes nine values out of four characters.
 pub const MAX_RESULTS: u32 = 1 << 14;
+/// One instruction on a long vector becomes thousands.
+pub const MAX_PTX_LINES: usize = 1 << 22;
 pub const MAX_DIAGNOSTICS: usize = 500;
 
 /// Of a run of the simulator, which gives `run/limit`. A step is one instruction of one warp.
@@ -51,6 +53,10 @@ pub fn text_too_long() -> Diagnostic {
 
 pub fn literal_too_long(span: Span) -> Diagnostic {
     Diagnostic::new(&SIZE, span, format!("this number has more than {MAX_LITERAL_DIGITS} digits"))
+}
+
+pub fn too_much_ptx(span: Span) -> Diagnostic {
+    Diagnostic::new(&SIZE, span, format!("the PTX passes {MAX_PTX_LINES} lines here"))
 }
 
 pub fn too_many_diagnostics(first_left_out: Span, left_out: usize) -> Diagnostic {

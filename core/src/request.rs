@@ -121,6 +121,8 @@ pub enum Stage {
     /// The last of the language's stages that the options ask for. One that does not run means this too. A stage of
     /// MLIR that changes nothing means the one before it.
     Llvm,
+    /// [`Stage::Llvm`] as PTX for the chip. It runs only when it is listed, and is drawn as the stage before it.
+    Ptx,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -139,6 +141,8 @@ pub struct GraphRequest {
 impl Options {
     /// As a chip, this checks none, whatever the text's own comment says.
     pub const NO_CHIP: &str = "none";
+    /// What is run and emitted for if no chip is named.
+    pub const USUAL_CHIP: &str = "sm_75";
     /// What `acc_lookup` is if it is not given.
     pub const ACC_LOOKUP: &str = "__tgt_acc_get_deviceptr";
 

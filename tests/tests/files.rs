@@ -2,8 +2,9 @@
 
 use libtest_mimic::{Failed, Trial};
 use std::process::ExitCode;
-use warplens_core::catalog;
 use warplens_core::report::{Finding, Repair};
+use warplens_core::request::{Stage, Views};
+use warplens_core::{Request, analyze, catalog};
 use warplens_tests::cases::{self, Case, Expected};
 use warplens_tests::{check, check_and_lower, describe, simulate};
 
@@ -43,6 +44,10 @@ fn findings_in(text: &str, case: &Case) -> Vec<Finding> {
     let is_about_lowering = ["example host-data"].iter().chain(&OF_LOWERING).any(|it| case.name.contains(it));
     if text.contains("warplens: run") {
         return simulate(text, case.options()).diagnostics;
+    }
+    if case.name.contains("ptx/") {
+        let views = Views { lowered: Some(Stage::Ptx), ..Views::default() };
+        return analyze(text, &Request { options: case.options(), views }).diagnostics;
     }
     let mut findings = check_and_lower(text, case.options()).diagnostics;
     findings.retain(|finding| is_about_lowering || !OF_LOWERING.iter().any(|it| finding.code.starts_with(it)));

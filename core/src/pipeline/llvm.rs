@@ -50,7 +50,9 @@ impl Run<'_> {
         let stages = [(first, true), (Stage::Replaced, replaces), (Stage::Folded, options.fold == Some(true))];
         let stages: Vec<Stage> = stages.into_iter().filter_map(|(stage, runs)| runs.then_some(stage)).collect();
         let index_of = |wanted: Stage| stages.iter().position(|&stage| stage == wanted).unwrap_or(stages.len() - 1);
-        let (listed, drawn) = (listed.map(index_of), drawn.map(index_of));
+        let wants_ptx = listed == Some(Stage::Ptx);
+        let listed = listed.map(|listed| if wants_ptx { usize::MAX } else { index_of(listed) });
+        let drawn = drawn.map(index_of);
 
         let (mut before, mut summaries) = (None, Vec::new());
         for (index, &stage) in stages.iter().enumerate() {
@@ -83,6 +85,9 @@ impl Run<'_> {
             summaries.extend(listed.map(|_| StageSummary { stage, counts: counts(&module) }));
         }
         self.report.stages = summaries;
+        if wants_ptx {
+            self.ptx(module);
+        }
     }
 
     pub(super) fn outline(&self, module: &Module) -> Vec<FunctionOutline> {

@@ -9,6 +9,7 @@ mod listing;
 mod llvm;
 mod mim;
 mod mlir;
+mod ptx;
 pub mod rules;
 mod simulate;
 mod target;

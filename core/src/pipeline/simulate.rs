@@ -1,8 +1,9 @@
 //! The run of a kernel.
 
 use super::Run;
+use crate::Options;
 use crate::llvm::ir::Module;
-use crate::sim::{self, DEFAULT_CHIP, Input};
+use crate::sim::{self, Input};
 use crate::target::Chip;
 
 impl Run<'_> {
@@ -10,7 +11,7 @@ impl Run<'_> {
     pub(super) fn simulate(&mut self, module: &Module) {
         let Some(request) = self.request.views.run else { return };
         let is_sound = self.diagnostics.iter().all(|each| !each.is_error() || each.rule.is_selected_by("chip/"));
-        let chip = self.report.options.chip.as_deref().and_then(Chip::parse).or(Chip::parse(DEFAULT_CHIP));
+        let chip = self.report.options.chip.as_deref().and_then(Chip::parse).or(Chip::parse(Options::USUAL_CHIP));
         let Some(chip) = chip.filter(|_| is_sound) else { return };
         let (text, lines, launch, watcher) = (self.text, self.lines(), &self.report.options.run, self.watcher);
         let input = Input { module, text, lines, launch, chip, fallback: self.options_span, watcher };

@@ -24,9 +24,6 @@ use crate::target::Chip;
 use alloc::vec::Vec;
 use launch::Launcher;
 
-/// The chip of a run for which none is named.
-pub const DEFAULT_CHIP: &str = "sm_75";
-
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     pub module: &'a Module,

@@ -106,6 +106,6 @@ pub fn stage_suffix(stage: Stage) -> &'static str {
         Stage::ControlFlow => ".control-flow",
         Stage::HostData => ".host-data",
         Stage::LlvmDialect => ".llvm-dialect",
-        Stage::Input | Stage::Llvm => "",
+        Stage::Input | Stage::Llvm | Stage::Ptx => "",
     }
 }

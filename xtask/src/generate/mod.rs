@@ -4,6 +4,8 @@ mod chips;
 mod dwarf;
 mod intrinsics;
 mod mlir;
+mod nvvm;
+mod ptx;
 mod tblgen;
 
 use anyhow::Result;
@@ -22,6 +24,8 @@ pub enum Table {
     Scopes,
     /// The ops, attributes, types and enumerations of the MLIR dialects
     Mlir,
+    /// The PTX that llc picks for each NVVM intrinsic
+    Ptx,
 }
 
 impl Table {
@@ -32,6 +36,7 @@ impl Table {
             Self::Intrinsics => intrinsics::generate(),
             Self::Memory => chips::generate_memory(),
             Self::Scopes => chips::generate_scopes(),
+            Self::Ptx => ptx::generate(),
             Self::Mlir => mlir::generate(),
         }
     }

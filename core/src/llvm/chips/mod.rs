@@ -98,10 +98,8 @@ fn require_intrinsic(operations: &mut dyn Operations, module: &Module, inst: &In
     if !intrinsic.name.starts_with("nvvm.") {
         return;
     }
-    let first = inst.arguments().first().and_then(|first| suffix(&module.types, first.ty));
-    let call = Call { name: callee_name(module, inst), intrinsic, first, result: suffix(&module.types, inst.ty) };
     // An immediate that an older signature lacks is upgraded to 0.
-    let support = call.support(|position| {
+    let support = Call::of(module, inst, intrinsic).support(|position| {
         inst.arguments().get(position).map_or(Some(0), |argument: &Operand| module.as_unsigned(argument.value))
     });
     // What is left of the old names becomes plain instructions. A malformed call has had its diagnostic.
@@ -120,11 +118,20 @@ pub struct Call<'a> {
     pub result: Option<String>,
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    pub fn of(module: &'a Module, inst: &Instruction, intrinsic: Intrinsic) -> Self {
+        let first = inst.arguments().first().and_then(|first| suffix(&module.types, first.ty));
+        Self { name: callee_name(module, inst), intrinsic, first, result: suffix(&module.types, inst.ty) }
+    }
+
     /// `immediate` gives an argument's value.
     pub fn support(&self, immediate: impl Fn(usize) -> Option<u128>) -> Option<Support> {
+        self.find(|name| table::intrinsic(name, &immediate))
+    }
+
+    /// Its row in a table that is keyed by what follows `llvm.nvvm.`, with the types of an overload.
+    pub fn find<T>(&self, measured: impl Fn(&str) -> Option<T>) -> Option<T> {
         let name = self.intrinsic.name.strip_prefix("nvvm.")?;
-        let measured = |name: &str| table::intrinsic(name, &immediate);
         match self.name {
             // These may still have the integer types that they had before `bfloat`.
             "llvm.nvvm.abs.bf16" => measured("fabs.bf16"),

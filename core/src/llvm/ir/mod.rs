@@ -38,6 +38,7 @@ mod global;
 mod instruction;
 mod metadata;
 mod module;
+mod scalar;
 mod target_type;
 mod types;
 
@@ -53,6 +54,7 @@ pub use global::*;
 pub use instruction::*;
 pub use metadata::*;
 pub use module::*;
+pub use scalar::*;
 pub use target_type::*;
 pub use types::*;
 

@@ -18,6 +18,18 @@ pub struct Printed {
     pub origins: Vec<Option<Span>>,
 }
 
+impl Printed {
+    pub fn push_line(&mut self, line: core::fmt::Arguments, origin: Option<Span>) {
+        _ = core::fmt::Write::write_fmt(&mut self.text, format_args!("{line}\n"));
+        self.origins.push(origin);
+    }
+
+    pub fn append(&mut self, more: Self) {
+        self.text += &more.text;
+        self.origins.extend(more.origins);
+    }
+}
+
 pub fn print(module: &Module) -> Printed {
     let mut printer = Printer::new(module);
     printer.items();

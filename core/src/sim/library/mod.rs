@@ -7,14 +7,13 @@
 mod float;
 mod integer;
 mod names;
-mod scalar;
 #[cfg(test)]
 mod tests;
 
+pub use crate::llvm::ir::Scalar;
 use float::{Exact, FloatFunction};
 use integer::IntegerFunction;
 use names::Modes;
-pub use scalar::Scalar;
 
 /// Values are their bits, zero-extended.
 #[derive(Clone, Copy, Debug)]

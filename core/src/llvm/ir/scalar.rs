@@ -1,6 +1,6 @@
 //! The types of single numbers, and their bits.
 
-use crate::llvm::ir::FloatKind;
+use super::{FloatKind, sign_extend};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
@@ -13,6 +13,10 @@ pub enum Scalar {
 }
 
 impl Scalar {
+    pub fn of_float(kind: FloatKind) -> Option<Self> {
+        [Self::Half, Self::BFloat, Self::Float, Self::Double].into_iter().find(|ty| ty.float_kind() == Some(kind))
+    }
+
     pub fn float_kind(self) -> Option<FloatKind> {
         match self {
             Self::Int(_) => None,
@@ -44,7 +48,7 @@ impl Scalar {
     #[inline]
     pub fn to_double(self, bits: u64) -> f64 {
         match self {
-            Self::Int(width) => super::integer::signed(width, bits) as f64,
+            Self::Int(width) => sign_extend(bits.into(), width) as f64,
             Self::Half => f64::from_bits(FloatKind::Half.to_double(bits.into())),
             Self::BFloat => f32::from_bits((bits as u32) << 16).into(),
             Self::Float => f32::from_bits(bits as u32).into(),
@@ -65,7 +69,7 @@ impl Scalar {
     }
 
     /// The bits of a float's exponent, and those of its fraction.
-    pub(super) fn fields(self) -> (u64, u64) {
+    pub fn fields(self) -> (u64, u64) {
         let fraction_bits = match self {
             Self::Int(_) => return (0, 0),
             Self::Half => 10,
@@ -78,7 +82,7 @@ impl Scalar {
     }
 
     /// A subnormal float becomes a zero of its sign.
-    pub(super) fn flushed(self, bits: u64) -> u64 {
+    pub fn flushed(self, bits: u64) -> u64 {
         let (exponent, fraction) = self.fields();
         if bits & exponent == 0 { bits & !fraction } else { bits }
     }

@@ -1,0 +1,210 @@
+//! NVVM's intrinsics: from a table of what llc makes of each, or as plain instructions where LLVM upgrades them so.
+//!
+//! A row is a name and a template, in which `$0` and so on are the words of the results and then of the arguments, and
+//! `${:r0}` is a register of its own. Where immediates pick the instruction, the row is `name @2,3` with their
+//! positions, and each choice is a row `name:0,1`.
+
+use super::assembly::substitute;
+use super::{Emitter, Typed};
+use crate::llvm::chips;
+use crate::llvm::intrinsics::Intrinsic;
+use crate::llvm::ir::*;
+use crate::ptx::Emitted;
+use crate::ptx::code::{Synchronization, Val, put};
+use crate::sorted_table::find;
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+const TEMPLATES: &str = include_str!("../generated/intrinsics.txt");
+
+fn template(name: &str, arguments: &[Typed]) -> Option<&'static str> {
+    let row = find(TEMPLATES, name)?;
+    let Some(positions) = row.strip_prefix('@').filter(|rest| !rest.contains('$')) else { return Some(row) };
+    // An immediate that an older signature lacks is upgraded to 0.
+    let value = |position: &str| {
+        arguments.get(position.parse::<usize>().ok()?).map_or(Some(0), |it| it.parts.first()?.constant())
+    };
+    let values: Vec<_> =
+        positions.split(',').map(|position| Some(value(position)?.to_string())).collect::<Option<_>>()?;
+    find(TEMPLATES, &format!("{name}:{}", values.join(",")))
+}
+
+impl Emitter<'_, '_> {
+    pub(super) fn nvvm(
+        &mut self,
+        inst: &Instruction,
+        intrinsic: Intrinsic,
+        arguments: &[Typed],
+    ) -> Emitted<Option<Vec<Val>>> {
+        if let Some(done) = self.as_plain_instructions(inst, intrinsic.name.trim_start_matches("nvvm."), arguments)? {
+            return Ok(Some(done));
+        }
+        let (mut arguments, mut ty) = (arguments.to_vec(), inst.ty);
+        // The oldest barriers name no barrier, and their votes are integers.
+        if self
+            .module
+            .callee(inst)
+            .and_then(|it| self.module.reserved_name(it))
+            .is_some_and(|it| it.contains("barrier0"))
+        {
+            for Typed { ty, parts } in &mut arguments {
+                (*ty, *parts) =
+                    (TypeId::I1, [self.code.compare(IntPredicate::Ne, parts[0], parts[0].with_value(0))].into());
+            }
+            arguments.insert(0, Typed { ty: TypeId::I32, parts: [Val::int(32, 0)].into() });
+            ty = if intrinsic.name.contains(".and.") || intrinsic.name.contains(".or.") { TypeId::I1 } else { ty };
+        }
+        let found = chips::Call::of(self.module, inst, intrinsic).find(|name| template(name, &arguments));
+        let Some(text) = found else { return Ok(None) };
+        // PTX 6.3 gave `wmma` this word, and demands it.
+        let lacks_aligned = text.starts_with("wmma") && !self.context.features.has(0, 63);
+        let results = self.fill(&text.replacen(".aligned", "", lacks_aligned.into()), &arguments, ty)?;
+        Ok(Some(if ty == inst.ty { results } else { [self.code.resize(results[0], 32, false)].into() }))
+    }
+
+    /// The registers that an instruction wants a value in. Narrow lanes are packed, and addresses have llc's widths.
+    fn words(&mut self, ty: TypeId) -> Emitted<Vec<Vec<Scalar>>> {
+        if let Some(space) = self.module.types.address_space(ty) {
+            return Ok([[Scalar::Int(if space == 6 { 32 } else { 64 })].into()].into());
+        }
+        let packed = |parts: &[Scalar]| match parts.iter().map(|part| part.bits()).sum::<u32>() {
+            _ if parts.len() == 1 || parts[0].bits() >= 32 => parts.into(),
+            ..=16 => [Scalar::Int(16)].into(),
+            bits => alloc::vec![Scalar::Int(32); bits.div_ceil(32) as usize],
+        };
+        Ok(self.context.shape(ty)?.units.iter().map(|unit| packed(&unit.parts)).collect())
+    }
+
+    fn fill(&mut self, text: &str, arguments: &[Typed], ty: TypeId) -> Emitted<Vec<Val>> {
+        let fresh = |emitter: &mut Self, words: &[Scalar]| {
+            words.iter().map(|&word| emitter.code.registers.fresh(word)).collect()
+        };
+        let results: Vec<Vec<Val>> = self.words(ty)?.iter().map(|words| fresh(self, words)).collect();
+        let mut operands = results.concat();
+        for argument in arguments {
+            let words = self.words(argument.ty)?.concat();
+            operands.extend(self.code.reinterpret(&argument.parts, words));
+        }
+        let mut own = BTreeMap::new();
+        // PTX takes no immediate in an address or a vector.
+        let is_bracketed = text.contains(['[', '{']);
+        let text = substitute(text, &mut |word| {
+            let Some(name) = word.strip_prefix(':') else {
+                let (position, must_be_immediate) =
+                    word.strip_suffix(":i").map_or((word, false), |number| (number, true));
+                let operand = *operands.get(position.parse::<usize>().ok()?)?;
+                return match must_be_immediate {
+                    true => operand.constant().map(|_| operand.to_string()),
+                    false if is_bracketed || operand.width() < 32 => Some(self.code.in_register(operand).to_string()),
+                    false => Some(operand.to_string()),
+                };
+            };
+            let width = [('p', 1), ('h', 16), ('r', 32), ('l', 64)]
+                .into_iter()
+                .find(|&(letter, _)| name.starts_with(letter))?
+                .1;
+            Some(
+                own.entry(String::from(name))
+                    .or_insert_with(|| self.code.registers.fresh(Scalar::Int(width)))
+                    .to_string(),
+            )
+        });
+        text.map_err(|_| "this call with an argument that is not a constant")?
+            .split('\t')
+            .for_each(|line| put!(self.code, "{line}"));
+        let shape = self.context.shape(ty)?;
+        Ok(shape
+            .units
+            .iter()
+            .zip(results)
+            .flat_map(|(unit, words)| self.code.reinterpret(&words, unit.parts.iter().copied()))
+            .collect())
+    }
+
+    fn as_plain_instructions(
+        &mut self,
+        inst: &Instruction,
+        name: &str,
+        arguments: &[Typed],
+    ) -> Emitted<Option<Vec<Val>>> {
+        let Some(first) = arguments.first().filter(|first| !first.parts.is_empty()) else { return Ok(None) };
+        let (shape, pointer, space) = (self.context.shape(inst.ty)?, first.parts[0], self.space_of(first.ty));
+        let (family, rest) = name.split_once('.').unwrap_or((name, ""));
+        let generic = match (family, rest) {
+            ("abs", "i" | "ll") => "abs".into(),
+            ("clz", "ll") => "ctlz".into(),
+            ("popc", "ll") => "ctpop".into(),
+            ("min" | "max", _) => format!("{}{family}", if rest.starts_with('u') { 'u' } else { 's' }),
+            ("bitcast" | "move", _) => {
+                return Ok(Some(self.code.reinterpret(&first.parts, shape.parts.iter().copied())));
+            }
+            ("ptr", _) => {
+                return self.compute(&Op::Cast(CastOp::AddrSpaceCast), inst.flags, arguments, inst.ty).map(Some);
+            }
+            ("ldg", _) => {
+                let align =
+                    arguments.get(1).and_then(|it| it.parts.first()?.constant()).filter(|it| it.is_power_of_two());
+                let address = self.code.cast_space(pointer, space, 1, 64)?;
+                let mut place = self.code.place(address, 1, align.unwrap_or(1), false)?;
+                place.qualifiers += if self.context.features.has(32, 31) { ".nc" } else { "" };
+                return Ok(Some(self.code.load(&place, &shape.units)));
+            }
+            ("atomic", _) if rest.starts_with("load.") => {
+                let op = [("inc", RmwOp::UIncWrap), ("dec", RmwOp::UDecWrap)]
+                    .into_iter()
+                    .find(|(word, _)| rest.contains(word));
+                let (op, sync) = (op.map_or(RmwOp::FAdd, |(_, op)| op), Synchronization::new(Ordering::SeqCst, "")?);
+                let value = arguments.get(1).filter(|value| value.parts.len() == 1 && value.ty == inst.ty);
+                return value
+                    .map(|value| self.code.read_modify_write(op, pointer, space, &value.parts, sync))
+                    .transpose();
+            }
+            _ => return Ok(None),
+        };
+        self.pure(&generic, inst.flags, arguments, inst.ty).map(Some)
+    }
+
+    /// `__nvvm_reflect`, by which libdevice asks what it is compiled for.
+    pub(super) fn reflect(&mut self, inst: &Instruction) -> Emitted<Vec<Val>> {
+        let answer = self.question(inst).map(|question| match question.strip_suffix(b"\0").unwrap_or(question) {
+            b"__CUDA_ARCH" => 10 * u128::from(self.context.features.chip.number()),
+            b"__CUDA_FTZ" => self.module_flag(b"nvvm-reflect-ftz").unwrap_or(0),
+            _ => 0,
+        });
+        let answer =
+            answer.filter(|_| inst.ty == TypeId::I32).ok_or("`__nvvm_reflect` of anything but a constant string")?;
+        Ok([Val::int(32, answer as i64)].into())
+    }
+
+    fn question(&self, inst: &Instruction) -> Option<&[u8]> {
+        let mut value = inst.arguments().first()?.value;
+        // A string is reached through casts, and through `getelementptr`s that add nothing.
+        for _ in 0..crate::limits::MAX_NESTING {
+            value = match (value, self.module.as_constant(value)) {
+                (Value::Inst(id), _) => {
+                    let inst = &self.function.body.instructions[id];
+                    inst.arguments().first().or(inst.operands.first())?.value
+                }
+                (_, Some(ConstantKind::Expression(expression))) => Value::Const(*expression.operands.first()?),
+                (_, Some(ConstantKind::Bytes(bytes))) => return Some(&self.module.symbols[*bytes]),
+                _ => match &self.module.globals[self.module.as_global(value)?].kind {
+                    GlobalKind::Variable(variable) => variable.initializer?.value,
+                    _ => return None,
+                },
+            };
+        }
+        None
+    }
+
+    fn module_flag(&self, wanted: &[u8]) -> Option<u128> {
+        let module = self.module;
+        module.named_metadata("llvm.module.flags").find_map(|flag| match *module.tuple(flag)? {
+            [_, key, value] if module.metadata_string(key)? == wanted => {
+                module.as_unsigned(Value::Const(module.metadata_constant(value)?))
+            }
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,3 @@
+crate::diagnostic::rules! {
+    UNSUPPORTED: Error = "ptx/unsupported";
+}
