@@ -23,6 +23,10 @@ pub enum Command {
     Run(Run),
     /// Show which chips and PTX versions take each operation of a file
     Chips(Chips),
+    /// List the passes in the output of -print-after-all, or show what one of them changed
+    Passes(Passes),
+    /// Print LLVM IR with convergence tokens added to the functions that have none
+    InferTokens(InferTokens),
     /// Explain a diagnostic's code, or list all codes
     Explain { code: Option<String> },
 }
@@ -222,6 +226,30 @@ pub struct Chips {
     pub json: bool,
     #[command(flatten)]
     pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Passes {
+    /// `-` is standard input
+    pub file: PathBuf,
+    /// List the passes that changed nothing too
+    #[arg(long)]
+    pub all: bool,
+    /// Print the diff of the pass whose dump has this line
+    #[arg(long, value_name = "LINE", conflicts_with_all = ["all", "json"])]
+    pub diff: Option<u32>,
+    /// Print all passes as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct InferTokens {
+    /// `-` is standard input
+    pub file: PathBuf,
+    /// The function to give tokens [default: all]
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
 }
 
 fn chip(name: &str) -> Result<String, String> {

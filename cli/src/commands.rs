@@ -2,7 +2,7 @@
 
 use crate::arguments::{self, Check, Chips, Format, Graph, Lower, Run};
 use crate::source::Source;
-use crate::{COULD_NOT_RUN, chip_table, docs, render, run_summary};
+use crate::{COULD_NOT_RUN, chip_table, docs, passes, render, run_summary};
 use serde::Serialize;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -12,11 +12,11 @@ use warplens_core::report::{ChipMatrix, Finding};
 use warplens_core::request::{GraphRequest, Language, RunRequest, Stage, Views};
 use warplens_core::{Options, Report, Request, analyze, catalog};
 
-fn status(has_errors: bool) -> ExitCode {
+pub fn status(has_errors: bool) -> ExitCode {
     if has_errors { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
-fn print_json(key: &str, value: impl Serialize) -> io::Result<()> {
+pub fn print_json(key: &str, value: impl Serialize) -> io::Result<()> {
     let object = std::collections::BTreeMap::from([(key, value)]);
     writeln!(io::stdout(), "{}", serde_json::to_string(&object)?)
 }
@@ -28,9 +28,17 @@ struct FindingInFile {
     file: String,
 }
 
+#[derive(Serialize)]
+struct CheckAnswer<'a> {
+    diagnostics: &'a [FindingInFile],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    dumps: &'a [passes::Verdict],
+}
+
 /// An unreadable file does not stop the others from being checked.
 pub fn check(arguments: &Check) -> io::Result<ExitCode> {
     let (mut all, mut has_errors, mut files_read, mut examples) = (Vec::new(), false, 0, None);
+    let mut verdicts = Vec::new();
     for path in &arguments.files {
         let Ok(source) = Source::read(path).inspect_err(render::failure) else { continue };
         let options = source.options(&arguments.common);
@@ -40,7 +48,11 @@ pub fn check(arguments: &Check) -> io::Result<ExitCode> {
                 *examples.get_or_insert(0) += outcome.examples;
                 outcome.findings
             }
-            None => analyze(&source.text, &Request { options, ..Request::default() }).diagnostics,
+            None => {
+                let report = analyze(&source.text, &Request { options, ..Request::default() });
+                verdicts.extend(report.passes.map(|list| passes::Verdict::new(&source, list)));
+                report.diagnostics
+            }
         };
         if !arguments.json {
             render::findings(&source, &findings)?;
@@ -50,8 +62,9 @@ pub fn check(arguments: &Check) -> io::Result<ExitCode> {
         all.extend(findings.into_iter().map(|finding| FindingInFile { finding, file: source.name.clone() }));
     }
     if arguments.json {
-        print_json("diagnostics", &all)?;
+        writeln!(io::stdout(), "{}", serde_json::to_string(&CheckAnswer { diagnostics: &all, dumps: &verdicts })?)?;
     } else if files_read > 0 {
+        verdicts.iter().try_for_each(|verdict| writeln!(io::stderr(), "{verdict}"))?;
         render::summary(all.iter().map(|each| &each.finding), files_read, examples)?;
     }
     Ok(if files_read < arguments.files.len() { ExitCode::from(COULD_NOT_RUN) } else { status(has_errors) })
@@ -60,6 +73,9 @@ pub fn check(arguments: &Check) -> io::Result<ExitCode> {
 /// Chip errors count only for PTX. `stage` is the one that the user named.
 fn analyze_stage(source: &Source, request: &Request, stage: Option<arguments::Stage>) -> io::Result<Report> {
     let mut report = analyze(&source.text, request);
+    if report.passes.is_some() && request.views.lowered.is_some() {
+        return Err(passes::not_a_module(source));
+    }
     let language = report.options.language.unwrap_or_default();
     let stages = arguments::Stage::all_of(language);
     if let Some(stage) = stage.filter(|stage| !stages.contains(stage)) {
@@ -127,6 +143,9 @@ pub fn run(arguments: &Run) -> io::Result<ExitCode> {
     let options = Options { run: arguments.launch(), ..source.options(&arguments.common) };
     let views = Views { run: Some(RunRequest::default()), outline: !arguments.json, ..Views::default() };
     let mut report = analyze(&source.text, &Request { options, views });
+    if report.passes.is_some() {
+        return Err(passes::not_a_module(&source));
+    }
     report.diagnostics.retain(|finding| !finding.code.starts_with("chip/"));
     if report.options.language == Some(Language::Mlir) && report.run.is_none() && !report.has_errors() {
         return Err(io::Error::other(format!("{} is MLIR, and the simulator runs LLVM IR and Mim", source.name)));
@@ -158,6 +177,9 @@ pub fn chips(arguments: &Chips) -> io::Result<ExitCode> {
     let source = Source::read(&arguments.file)?;
     let options = Options { chip: Some(Options::NO_CHIP.into()), ..source.options(&arguments.common) };
     let report = analyze(&source.text, &Request { options, views: Views { chips: true, ..Views::default() } });
+    if report.passes.is_some() {
+        return Err(passes::not_a_module(&source));
+    }
     let has_errors = report.has_errors();
     let matrix = report.chips.filter(|_| !has_errors);
     let outcome = status(matrix.is_none());

@@ -4,6 +4,8 @@ mod arguments;
 mod chip_table;
 mod commands;
 mod docs;
+mod infer;
+mod passes;
 mod render;
 mod run_summary;
 mod source;
@@ -23,6 +25,8 @@ fn main() -> ExitCode {
         Command::Graph(arguments) => commands::graph(&arguments),
         Command::Run(arguments) => commands::run(&arguments),
         Command::Chips(arguments) => commands::chips(&arguments),
+        Command::Passes(arguments) => passes::passes(&arguments),
+        Command::InferTokens(arguments) => infer::infer_tokens(&arguments),
         Command::Explain { code } => commands::explain(code.as_deref()),
     };
     match outcome {

@@ -11,7 +11,7 @@ pub struct Source {
     /// As it is shown in diagnostics.
     pub name: String,
     pub text: String,
-    language: Option<Language>,
+    pub language: Option<Language>,
 }
 
 impl Source {

@@ -270,3 +270,34 @@ fn specializing_mlir_says_that_it_does_nothing() {
     assert_eq!(outcome.status, 0);
     assert!(outcome.errors.contains("specialize/language"));
 }
+
+const DUMPS: &str = include_str!("../../static/examples/broken-by-a-pass.ll");
+
+#[test]
+fn check_names_the_first_broken_pass() {
+    assert!(warplens("check k.ll", DUMPS).errors.contains("k.ll:94: first broken pass: UnifyLoopExitsPass on @poll\n"));
+    let answer = warplens("check k.ll --json", DUMPS);
+    assert_eq!((answer.status, &answer.json()["dumps"][0]["first_broken"]["name"]), (1, &json!("UnifyLoopExitsPass")));
+    assert_eq!(warplens("check k.ll --json", KERNEL).json().get("dumps"), None);
+}
+
+#[test]
+fn passes_are_listed_and_diffed() {
+    let count = |arguments| warplens(arguments, DUMPS).out.lines().count();
+    assert_eq!((count("passes -"), count("passes - --all")), (3, 5));
+    assert_eq!(warplens("passes - --json", DUMPS).json()["passes"][2]["effect"], "unchanged");
+    assert!(warplens("passes - --diff 94", DUMPS).out.contains("\n+loop.exit.guard:"));
+    assert_eq!((warplens("passes -", KERNEL).status, warplens("lower - --to llvm", DUMPS).status), (2, 2));
+}
+
+#[test]
+fn inferring_tokens_prints_the_whole_text() {
+    assert_eq!(warplens("infer-tokens -", KERNEL).out, KERNEL);
+    let with_barrier = KERNEL.replace("  %next = add", "  call void @llvm.nvvm.bar.warp.sync(i32 -1)\n  %next = add");
+    let edited = warplens("infer-tokens - --function @count", &with_barrier);
+    assert!(edited.status == 0 && edited.out.contains("; a comment\n  %token.loop = call token"), "{}", edited.out);
+    let broken = with_barrier.replace("ret i32", "ret i8");
+    let refused = warplens("infer-tokens -", &broken);
+    assert!(refused.status == 1 && refused.out == broken && refused.errors.contains("`@count` gets no tokens"));
+    assert_eq!(warplens("infer-tokens - --function other", KERNEL).status, 2);
+}

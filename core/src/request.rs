@@ -87,8 +87,32 @@ pub struct Views {
     pub graph: Option<GraphRequest>,
     /// Which chips take each operation.
     pub chips: bool,
+    pub infer_tokens: Option<InferFor>,
+    /// In a text of dumps, what the listing and the graph are of.
+    pub pass: PassRequest,
     /// A run of the launch in [`Options::run`].
     pub run: Option<RunRequest>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum InferFor {
+    All,
+    /// The function in the graph.
+    Drawn,
+    /// Without its sigil.
+    Named(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PassRequest {
+    /// Into the report's list of passes.
+    pub index: Option<usize>,
+    /// Or else a line of the pass's header or result. With neither, the first pass that breaks or else changes the IR is shown.
+    pub line: Option<u32>,
+    /// Draw the function as the pass found it.
+    pub before: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

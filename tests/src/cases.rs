@@ -68,8 +68,9 @@ pub fn all() -> Vec<Case> {
     [file_tests(), rule_pages(), examples()].concat()
 }
 
+/// Without the dumps of passes, which no outside tool reads.
 pub fn of(language: Language) -> Vec<Case> {
-    all().into_iter().filter(|case| case.language == language).collect()
+    all().into_iter().filter(|case| case.language == language && !case.text.contains("*** IR Dump")).collect()
 }
 
 fn language_of(path: &Path) -> Language {

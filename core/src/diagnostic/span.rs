@@ -20,6 +20,12 @@ impl Span {
         Self::new(offset, offset)
     }
 
+    /// Where `part`, which is a slice of `text`, lies in it.
+    pub fn of(part: &str, text: &str) -> Self {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        Self::new(start as u32, (start + part.len()) as u32)
+    }
+
     /// From the start of this span to the end of `last`.
     #[must_use]
     pub fn to(self, last: Self) -> Self {

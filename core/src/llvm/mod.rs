@@ -2,6 +2,7 @@
 
 pub mod chips;
 mod diagram;
+pub mod dumps;
 pub mod fold;
 pub mod intrinsics;
 pub mod ir;
@@ -18,5 +19,5 @@ pub use diagram::graph_view;
 pub use memory_spaces::check_memory_spaces;
 pub use parse::{Parsed, parse};
 pub use print::{Printed, print};
-pub use tokens::check_tokens;
+pub use tokens::{Inferred, check_tokens, infer_tokens};
 pub use verify::verify;

@@ -28,5 +28,6 @@ crate::diagnostic::rules! {
     EXCEPTION_HANDLING: Error = "ir/exception-handling";
     METADATA: Error = "ir/metadata";
     DATA_LAYOUT: Error = "ir/data-layout";
+    PARTIAL_DUMP: Warning = "unchecked/dump";
     UNKNOWN_INTRINSIC: Warning = "unchecked/intrinsic";
 }

@@ -16,10 +16,7 @@ pub(super) struct Directive {
 
 /// Reads every such comment that comes before the first line of code.
 pub(super) fn read(text: &str) -> Directive {
-    let span_of = |part: &str| {
-        let start = part.as_ptr().addr() - text.as_ptr().addr();
-        Span::new(start as u32, (start + part.len()) as u32)
-    };
+    let span_of = |part: &str| Span::of(part, text);
     let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
     let comments = lines.take_while(|line| line.starts_with(';') || line.starts_with("//"));
     let mut directive = Directive::default();

@@ -27,7 +27,7 @@ impl Run<'_> {
         all.into_iter().map(|(index, diagnostic)| self.finding(diagnostic, index)).collect()
     }
 
-    fn severity(&self, diagnostic: &Diagnostic) -> Severity {
+    pub(super) fn severity(&self, diagnostic: &Diagnostic) -> Severity {
         let is_denied = self.report.options.deny.iter().any(|denied| diagnostic.rule.is_selected_by(denied));
         if is_denied { Severity::Error } else { diagnostic.rule.severity }
     }

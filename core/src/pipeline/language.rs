@@ -11,6 +11,10 @@ const SIGNS: &[(Language, LineTest)] = &[(Language::Llvm, is_llvm), (Language::M
 
 /// The first line that only one language could start with decides. Failing that, LLVM IR has no `//` comments.
 pub(super) fn guess(text: &str) -> Language {
+    // A tool's messages, which can look like anything, may come before its first dump.
+    if crate::llvm::dumps::has_header(text) {
+        return Language::Llvm;
+    }
     let mut fallback = Language::Llvm;
     for line in text.trim_start_matches('\u{feff}').lines().map(str::trim) {
         if line.starts_with("//") {

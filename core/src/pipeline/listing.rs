@@ -10,7 +10,10 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 /// Two lines are the same if they came from the same place and have the same text, however it is indented.
-type Line<'a> = (&'a str, Option<Span>);
+pub(super) type Line<'a> = (&'a str, Option<Span>);
+
+/// Gives the indices of the lines that the old and the new text share, in order.
+type Pairing = for<'a> fn(&[Line<'a>], &[Line<'a>]) -> Vec<(usize, usize)>;
 
 fn lines_of(printed: &Printed) -> Vec<Line<'_>> {
     printed.text.lines().zip(printed.origins.iter().copied()).collect()
@@ -18,6 +21,10 @@ fn lines_of(printed: &Printed) -> Vec<Line<'_>> {
 
 impl Run<'_> {
     pub(super) fn listing(&self, stage: Stage, printed: Printed, before: Option<Printed>) -> Listing {
+        self.listing_by(common_lines, stage, printed, before)
+    }
+
+    pub(super) fn listing_by(&self, pair: Pairing, stage: Stage, printed: Printed, before: Option<Printed>) -> Listing {
         let source_line = |origin: Option<Span>| origin.map(|span| self.lines().line(span.start));
         let new = lines_of(&printed);
         let changed = |text: &str| before.is_some() && !text.is_empty();
@@ -28,7 +35,7 @@ impl Run<'_> {
 
         let old = before.as_ref().map(lines_of).unwrap_or_default();
         let (mut removed, mut next_old, mut next_new) = (Vec::new(), 0, 0);
-        for (old_index, new_index) in common_lines(&old, &new).into_iter().chain([(old.len(), new.len())]) {
+        for (old_index, new_index) in pair(&old, &new).into_iter().chain([(old.len(), new.len())]) {
             let gone = old[next_old..old_index].iter().filter(|(text, _)| !text.is_empty());
             removed.extend(gone.map(|&(text, origin)| RemovedLine {
                 above: next_new as u32,
@@ -48,7 +55,7 @@ impl Run<'_> {
 ///
 /// Origins make the old lines nearly unique, and equal ones are paired in their order, so this is a longest rising
 /// subsequence. A general diff takes quadratic time when most lines change, as they do in folding.
-fn common_lines<'a>(old: &[Line<'a>], new: &[Line<'a>]) -> Vec<(usize, usize)> {
+pub(super) fn common_lines<'a>(old: &[Line<'a>], new: &[Line<'a>]) -> Vec<(usize, usize)> {
     let mut indices_in_old: HashMap<Line, SmallVec<[usize; 1]>> = HashMap::new();
     for (index, &(text, origin)) in old.iter().enumerate().rev().filter(|(_, (_, origin))| origin.is_some()) {
         indices_in_old.entry((text.trim_start(), origin)).or_default().push(index);

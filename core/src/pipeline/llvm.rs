@@ -74,6 +74,9 @@ impl Run<'_> {
             if drawn.is_some_and(|drawn| index == 0 || index == drawn && self.may_reach(stage)) {
                 self.draw(llvm::graph_view, &module, stage);
             }
+            if stage == Stage::Input {
+                self.infer(&module);
+            }
             if !self.may_reach(stage) {
                 return;
             }

@@ -3,12 +3,14 @@
 mod directive;
 mod findings;
 mod graph;
+mod infer;
 mod kernels;
 mod language;
 mod listing;
 mod llvm;
 mod mim;
 mod mlir;
+mod passes;
 mod ptx;
 pub mod rules;
 mod simulate;
@@ -38,6 +40,7 @@ pub fn analyze_watched(text: &str, request: &Request, watcher: Watcher) -> Repor
     }
     let mut run = Run::new(text, request, watcher);
     match run.report.options.language.unwrap_or_default() {
+        Language::Llvm if run.passes() => {}
         Language::Llvm => run.llvm(),
         Language::Mlir => run.mlir(),
         Language::Mim => run.mim(),

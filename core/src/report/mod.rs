@@ -1,5 +1,6 @@
 //! What [`analyze`](crate::analyze) answers. Field names are part of the JSON that programs read.
 
+pub mod passes;
 pub mod run;
 
 use crate::diagnostic::{Location, Severity};
@@ -32,6 +33,12 @@ pub struct Report {
     pub graph: Option<GraphView>,
     /// Absent if it was not asked for, or if the module is for another target.
     pub chips: Option<ChipMatrix>,
+    /// Present if the text is the output of `-print-after-all` or the like. The views are then of one pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passes: Option<passes::PassList>,
+    /// Absent if it was not asked for, or if the text is not a module of LLVM IR.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inference: Option<Inference>,
     /// Absent if it was not asked for, or if errors or the lack of a function stop it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run: Option<run::RunView>,
@@ -73,6 +80,35 @@ pub struct Repair {
     pub title: String,
     /// Each location is replaced by its text.
     pub edits: Vec<Place>,
+}
+
+impl Repair {
+    /// For a repair of this text that was made in the same process, with its edits in order.
+    pub fn applied_to(&self, text: &str) -> String {
+        let (mut edited, mut copied) = (String::new(), 0);
+        for Place { location, text: new } in &self.edits {
+            edited.extend([&text[copied..location.bytes.range().start], new]);
+            copied = location.bytes.range().end;
+        }
+        edited + &text[copied..]
+    }
+}
+
+/// Tokens for functions that have convergent calls and no tokens.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Inference {
+    /// Absent if no function gets any.
+    pub repair: Option<Repair>,
+    /// Those that do, without their sigils.
+    pub functions: Vec<String>,
+    pub refusals: Vec<Refusal>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refusal {
+    pub function: String,
+    /// A clause such as "it has errors", at the place of its cause.
+    pub reason: Place,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

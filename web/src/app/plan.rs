@@ -5,7 +5,7 @@ use crate::languages::Profile;
 use crate::results::Shared;
 use warplens_core::diagnostic::Severity;
 use warplens_core::report::{Finding, FunctionOutline};
-use warplens_core::request::{GraphRequest, Language, Specialization, Stage, Views};
+use warplens_core::request::{GraphRequest, InferFor, Language, Specialization, Stage, Views};
 use warplens_core::{Options, Report, Request};
 
 /// What the reports have told of the text itself, whatever was asked.
@@ -115,7 +115,14 @@ impl Plan {
 
 fn views(function: Option<String>, drawn: Stage, listed: Stage) -> Views {
     let graph = GraphRequest { function, stage: Some(drawn), svg: true, ..GraphRequest::default() };
-    Views { outline: true, lowered: Some(listed), graph: Some(graph), chips: true, ..Views::default() }
+    Views {
+        outline: true,
+        lowered: Some(listed),
+        graph: Some(graph),
+        chips: true,
+        infer_tokens: Some(InferFor::Drawn),
+        ..Views::default()
+    }
 }
 
 /// What was typed for a parameter or a kernel that the text no longer has lies dormant, in case an undo brings that back.

@@ -2,6 +2,7 @@
 
 mod analysis;
 pub mod embedded;
+mod passes;
 mod sharing;
 
 use crate::diagnostics::{Diagnostics, tally};
@@ -26,7 +27,7 @@ use gloo_timers::callback::Timeout;
 use std::rc::Rc;
 use warplens_core::diagnostic::Location;
 use warplens_core::report::Repair;
-use warplens_core::request::Language;
+use warplens_core::request::{Language, PassRequest};
 use warplens_web::Analysis;
 use web_sys::{File, MediaQueryList};
 use yew::prelude::*;
@@ -76,6 +77,7 @@ pub enum Message {
     Notify(Option<Notice>),
     Save,
     Embedded(embedded::Message),
+    Passes(passes::Message),
 }
 
 pub struct Playground {
@@ -87,6 +89,7 @@ pub struct Playground {
     /// The question whose answer is awaited. Any other answer is stale.
     awaited: Option<Analysis>,
     spot: Option<Spot>,
+    pass: PassRequest,
     /// The user moved the cursor while the places of the functions were out of date.
     follow_cursor: bool,
     /// What the extension of a file that was just opened says.
@@ -154,6 +157,7 @@ impl Component for Playground {
             results: Results::default(),
             awaited: None,
             spot: None,
+            pass: PassRequest::default(),
             follow_cursor: false,
             expected_language: None,
             generation: 0,
@@ -175,6 +179,7 @@ impl Component for Playground {
             Message::Edited(text) => {
                 self.embedding.as_ref().inspect(|embedding| embedding.tell_text(&text));
                 self.notice.take_if(|notice| !notice.is_warning);
+                self.forget_pass_unless_small_edit(&text);
                 self.change(context, |document| (document.text, document.pristine) = (text.into(), false));
             }
             Message::CursorMoved(line) => self.point_at(context, Spot { line, origin: PaneId::Source }),
@@ -238,6 +243,7 @@ impl Component for Playground {
             Message::SystemThemeChanged => {}
             Message::Notify(notice) => self.notice = notice,
             Message::Save => self.save(context),
+            Message::Passes(message) => self.update_passes(context, message),
             Message::Embedded(message) => self.update_embedded(context, message),
         }
         true
@@ -272,11 +278,13 @@ impl Component for Playground {
                 on_reveal={reveal_from(PaneId::Diagnostics)} on_go={&on_go}
                 on_repair={link.callback(Message::Repair)} on_retry={link.callback(|()| Message::Analyze)} />
         };
+        let passes = self.passes_pane(context);
         let graph = html! {
             <GraphPane drawing={results.drawing.clone()} gap={results.drawing_gap} generation={self.generation}
                 language={results.text.language} functions={results.text.functions.clone()} spot={*spot} engine={self.engine.clone()}
                 has_sides={replaces || folds || results.is_lowered() || results.has_kernels()}
                 has_errors={results.text.has_errors && !results.is_lowered() || results.output_gap.is_some()}
+                is_of_pass={passes.is_some()} actions={self.graph_actions(context)}
                 on_side={link.callback(|side| Message::Set(Setting::Side(side)))}
                 on_reveal={reveal_from(PaneId::Graph)} on_go={&on_go}
                 on_function={link.callback(Message::SetFunction)}
@@ -290,6 +298,8 @@ impl Component for Playground {
                 on_reveal={reveal_from(PaneId::Output)} on_set={link.callback(Message::Set)}
                 on_download={link.callback(|()| Message::Download(PaneId::Output))} />
         };
+
+        let output = passes.unwrap_or(output);
 
         let panes = html! {
             <>
@@ -344,7 +354,7 @@ impl Playground {
 
     fn start_afresh(&mut self, context: &Context<Self>) {
         // The last good views are of another text.
-        self.results = Results::default();
+        (self.results, self.pass) = Default::default();
         (self.spot, self.follow_cursor, self.expected_language) = (None, false, None);
         self.generation += 1;
         self.change(context, |_| {});

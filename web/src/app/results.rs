@@ -105,6 +105,8 @@ impl Gap {
 pub struct Results {
     /// Without its views.
     pub report: Option<Shared<Report>>,
+    /// The text that the report is of.
+    pub checked: Option<Rc<str>>,
     pub failure: Option<Failure>,
     pub text: TextFacts,
     pub drawing: Option<Shared<Drawing>>,
@@ -119,6 +121,7 @@ impl Default for Results {
     fn default() -> Self {
         Self {
             report: None,
+            checked: None,
             failure: None,
             text: TextFacts::default(),
             drawing: None,
@@ -136,6 +139,7 @@ impl Results {
         let whole = !(report.incomplete || skipped);
         let language = report.options.language.unwrap_or_default();
         self.failure = None;
+        self.checked = Some(source.text.clone());
         let leftovers: Vec<_> = report.diagnostics.extract_if(.., |finding| is_leftover(finding)).collect();
 
         // A part of the graph beats an empty pane, but not the last whole graph.
@@ -153,7 +157,7 @@ impl Results {
                 self.output = Some(Shared::new(Output { language, listing, stages, trace }));
                 None
             }
-            None if !leftovers.is_empty() && !report.has_errors() => {
+            None if report.passes.is_some() || !leftovers.is_empty() && !report.has_errors() => {
                 self.output = None;
                 None
             }

@@ -15,19 +15,13 @@ impl Parser<'_> {
         // Skipped text may have held the closing brace.
         let mut just_skipped = self.body.has_holes;
         while !self.eat(b'}') {
-            let start = self.token.span;
             if self.token.kind == Kind::End || self.is_at_item_line() {
                 if !just_skipped {
                     self.report_unclosed_body(function_name);
                 }
                 break;
             }
-            let described = self.body.described.len();
-            just_skipped = self.statement().is_err();
-            if just_skipped {
-                self.body.described.values_mut().skip(described).for_each(|dropped| dropped.values.clear());
-                self.salvage_statement(start);
-            }
+            just_skipped = self.statement_or_salvage();
         }
         if self.body.blocks.is_empty() && !self.body.has_holes {
             let error = Diagnostic::new(&rules::TERMINATOR, function_name, "this function has no instructions");
@@ -38,6 +32,17 @@ impl Parser<'_> {
         }
         self.close_block();
         self.resolve_locals();
+    }
+
+    /// Says whether text was skipped.
+    pub(super) fn statement_or_salvage(&mut self) -> bool {
+        let (start, described) = (self.token.span, self.body.described.len());
+        let is_broken = self.statement().is_err();
+        if is_broken {
+            self.body.described.values_mut().skip(described).for_each(|dropped| dropped.values.clear());
+            self.salvage_statement(start);
+        }
+        is_broken
     }
 
     /// Telling `%t = type` from an instruction costs two more tokens, so it is tried only without indentation.
@@ -142,7 +147,7 @@ impl Parser<'_> {
     }
 
     /// The verifier reports a block that stays without a terminator.
-    fn close_block(&mut self) {
+    pub(super) fn close_block(&mut self) {
         let Some(block) = self.open_block() else { return };
         self.body.has_broken_edges = true;
         if let Some(&last) = self.body.blocks[block].instructions.last()
@@ -152,7 +157,7 @@ impl Parser<'_> {
         }
     }
 
-    fn push(&mut self, inst: Instruction) {
+    pub(super) fn push(&mut self, inst: Instruction) {
         let id = self.body.instructions.push(inst);
         if let Some((_, block)) = self.body.blocks.last_mut() {
             block.instructions.push(id);

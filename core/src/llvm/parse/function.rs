@@ -35,14 +35,14 @@ impl Parser<'_> {
         self.add_function(global, function, start)
     }
 
-    fn add_function(&mut self, global: Global, function: Function, start: Span) -> ItemKind {
+    pub(super) fn add_function(&mut self, global: Global, function: Function, start: Span) -> ItemKind {
         let kind = GlobalKind::Function(self.module.functions.next_key());
         let global = self.define_global(Global { kind, span: self.since(start), ..global });
         self.module.functions.push(Function { global, ..function });
         ItemKind::Global(global)
     }
 
-    fn function_attachments(&mut self) -> Parse<Vec<Attachment>> {
+    pub(super) fn function_attachments(&mut self) -> Parse<Vec<Attachment>> {
         let mut attachments = Vec::new();
         while self.token.kind == Kind::MetadataName && !self.starts_item(self.token) {
             attachments.push(self.attachment()?);
@@ -50,7 +50,7 @@ impl Parser<'_> {
         Ok(attachments)
     }
 
-    fn function_header(&mut self) -> Parse<(Global, Function)> {
+    pub(super) fn function_header(&mut self) -> Parse<(Global, Function)> {
         self.forget_locals();
         let properties = self.leading_properties();
         let convention = self.convention()?;
@@ -130,7 +130,7 @@ impl Parser<'_> {
     }
 }
 
-fn blank_function(parameters_end: Span) -> Function {
+pub(super) fn blank_function(parameters_end: Span) -> Function {
     Function {
         global: GlobalId::from_u32(0),
         convention: Convention::C,

@@ -10,6 +10,7 @@ mod call;
 mod constant;
 mod cursor;
 mod debug_info;
+mod fragment;
 mod function;
 mod global;
 mod instruction;
@@ -25,6 +26,7 @@ mod types;
 use super::ir::*;
 use crate::diagnostic::{Diagnostic, Span};
 use alloc::vec::Vec;
+pub(super) use fragment::{ATTRIBUTES_COMMENT, Fragment, Gaps, Part, parse_fragment};
 use hashbrown::HashMap;
 use lexer::Token;
 pub(super) use lexer::{is_name_byte, token_texts};
@@ -37,21 +39,7 @@ pub struct Parsed {
 }
 
 pub fn parse(text: &str) -> Parsed {
-    let mut parser = Parser {
-        text,
-        token: lexer::token_at(text, 0),
-        previous: Span::default(),
-        depth: 0,
-        module: Module::default(),
-        diagnostics: Vec::new(),
-        named_types: HashMap::new(),
-        types_read: 0,
-        references: references::References::default(),
-        body: Body::default(),
-        locals: locals::Locals::default(),
-        skipped: recover::Skipped::default(),
-        header: top_level::Header::default(),
-    };
+    let mut parser = Parser::new(text);
     parser.top_level();
     parser.check_references();
     Parsed { incomplete: parser.skipped.any, module: parser.module, diagnostics: parser.diagnostics }
@@ -78,4 +66,24 @@ struct Parser<'a> {
     locals: locals::Locals,
     skipped: recover::Skipped,
     header: top_level::Header,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str) -> Self {
+        Self {
+            text,
+            token: lexer::token_at(text, 0),
+            previous: Span::default(),
+            depth: 0,
+            module: Module::default(),
+            diagnostics: Vec::new(),
+            named_types: HashMap::new(),
+            types_read: 0,
+            references: references::References::default(),
+            body: Body::default(),
+            locals: locals::Locals::default(),
+            skipped: recover::Skipped::default(),
+            header: top_level::Header::default(),
+        }
+    }
 }

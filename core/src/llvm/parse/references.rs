@@ -41,7 +41,7 @@ impl Missing {
 }
 
 impl Parser<'_> {
-    fn global_id(&mut self, name: Name, span: Span) -> GlobalId {
+    pub(super) fn global_id(&mut self, name: Name, span: Span) -> GlobalId {
         let globals = &mut self.module.globals;
         *self.module.globals_by_name.entry(name).or_insert_with(|| globals.push(Global::undeclared(name, span)))
     }

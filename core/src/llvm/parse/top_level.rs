@@ -15,6 +15,8 @@ pub(super) struct Header {
     first_other_item: Option<Span>,
     has_layout: bool,
     pub has_newer_spelling: bool,
+    /// Any name may be that of a type that is defined elsewhere.
+    pub is_fragment: bool,
     /// All that the text defines, and whether each has fields. Only a doubt makes them worth looking for.
     pub type_names: Option<HashMap<Name, bool>>,
 }

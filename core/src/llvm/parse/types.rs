@@ -156,6 +156,9 @@ impl Parser<'_> {
 
     /// Absent if no type has this name. Looks through the whole text, once.
     fn type_has_fields(&mut self, name: Name) -> Option<bool> {
+        if self.header.is_fragment {
+            return Some(false);
+        }
         if self.header.type_names.is_none() {
             let text = self.text;
             let tokens = lexer::tokens_in(text, Span::new(0, text.len() as u32));

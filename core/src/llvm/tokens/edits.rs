@@ -3,7 +3,8 @@
 use super::FunctionCalls;
 use crate::convergence::{Bundle, CallId, Edit};
 use crate::diagnostic::{Label, Span};
-use crate::llvm::ir::{BlockId, CONVERGENCE_TAG, CallKind, Name, Op};
+use crate::llvm::ir::{BlockId, CONVERGENCE_TAG, CallKind, Instruction, Name, Op};
+use crate::llvm::parse::token_texts;
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -11,7 +12,7 @@ use alloc::{format, vec};
 const LOOP_INTRINSIC: &str = "llvm.experimental.convergence.loop";
 const BLANKS: [char; 3] = [' ', '\t', '\u{a0}'];
 
-fn bundle_text(token: &str) -> String {
+pub(super) fn bundle_text(token: &str) -> String {
     format!("\"{CONVERGENCE_TAG}\"(token {token})")
 }
 
@@ -67,9 +68,9 @@ impl FunctionCalls<'_> {
         let text = kept.join(", ");
         match call.bundles.first().zip(call.bundles.last()) {
             Some((first, last)) if !kept.is_empty() => Some(Label { span: first.span.to(last.span), text }),
+            None => self.add_token(inst, token?),
             // After the bundles of an `invoke` come its labels.
             _ if call.kind != CallKind::Call => None,
-            None => Some(Label { span: Span::empty_at(inst.span.end), text: format!(" [ {text} ]") }),
             Some((first, _)) => {
                 let before =
                     self.text[inst.span.start as usize..first.span.start as usize].trim_end().strip_suffix('[')?;
@@ -80,16 +81,37 @@ impl FunctionCalls<'_> {
         }
     }
 
+    /// For a call that has no token.
+    pub(super) fn add_token(&self, inst: &Instruction, token: &str) -> Option<Label> {
+        let bundle = bundle_text(token);
+        if let Some(last) = inst.call()?.bundles.last() {
+            return Some(Label { span: Span::empty_at(last.span.end), text: format!(", {bundle}") });
+        }
+        let mut end = inst.span.end;
+        if let Some(first) = inst.blocks.first() {
+            let before: Vec<&str> =
+                token_texts(self.text.get(inst.span.range().start..first.span.range().start)?).collect();
+            let [.., last, _to, _label] = before[..] else { return None };
+            end = Span::of(last, self.text).end;
+        }
+        Some(Label { span: Span::empty_at(end), text: format!(" [ {bundle} ]") })
+    }
+
     /// The indentation before `offset`, if nothing else is before it on its line.
-    fn indentation(&self, offset: u32) -> Option<Span> {
+    pub(super) fn indentation(&self, offset: u32) -> Option<Span> {
         let before = self.text[..offset as usize].trim_end_matches(BLANKS);
         before.ends_with('\n').then(|| Span::new(before.len() as u32, offset))
     }
 
-    /// The indentation of the first instruction that a call may stand before.
-    fn top_of(&self, block: BlockId) -> Option<Span> {
+    /// The first instruction that a call may stand before.
+    pub(super) fn first_ordinary(&self, block: BlockId) -> Option<&Instruction> {
         let mut instructions = self.function.body.instructions_in(block).map(|(_, inst)| inst);
-        self.indentation(instructions.find(|inst| inst.op != Op::Phi && !inst.op.is_exception_pad())?.span.start)
+        instructions.find(|inst| inst.op != Op::Phi && !inst.op.is_exception_pad())
+    }
+
+    /// The indentation of that instruction.
+    fn top_of(&self, block: BlockId) -> Option<Span> {
+        self.indentation(self.first_ordinary(block)?.span.start)
     }
 
     /// The lines that hold a call and nothing else. A numbered value cannot move, since numbers must rise.

@@ -1,6 +1,7 @@
 //! An LLVM function as the token rules see it.
 
 mod edits;
+mod infer;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +14,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
+pub use infer::{Inferred, infer_tokens};
 
 /// In bytes. Each of many diagnostics may repeat a name, so a longer one is cut in messages and kept out of fixes.
 const LONGEST_NAME: usize = 400;
@@ -25,7 +27,7 @@ pub fn check_tokens(module: &Module, text: &str) -> Vec<Diagnostic> {
     }
     for (_, function) in module.definitions() {
         let calls = FunctionCalls::new(&callees, function, text);
-        if calls.calls.values().any(|call| call.kind.defines_token() || call.bundle != Bundle::Absent) {
+        if calls.has_tokens() {
             diagnostics.extend(convergence::diagnostics(&calls, &Tokens::new(&calls)));
         }
     }
@@ -101,6 +103,10 @@ impl<'a> FunctionCalls<'a> {
             found.calls[call].bundle = found.bundle(found.instruction(call));
         }
         found
+    }
+
+    fn has_tokens(&self) -> bool {
+        self.calls.values().any(|call| call.kind.defines_token() || call.bundle != Bundle::Absent)
     }
 
     fn instruction(&self, call: CallId) -> &'a Instruction {

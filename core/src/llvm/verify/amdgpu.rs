@@ -81,6 +81,7 @@ impl Verifier<'_> {
                     Some([scope]) if module.metadata_string(*scope).is_some() => {
                         (0, matches!(space(), Some(0 | 1)), "a pointer to flat or global memory")
                     }
+                    None if !self.has_all_nodes => return Ok(()),
                     _ => (last, false, "a node with the name of a scope, such as `!{!\"agent\"}`"),
                 }
             }

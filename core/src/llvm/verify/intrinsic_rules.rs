@@ -72,7 +72,7 @@ impl Verifier<'_> {
             }
             "experimental.noalias.scope.decl" => {
                 let list = if let Value::Metadata(node) = arguments[0].value { module.tuple(node) } else { None };
-                (list.is_some_and(|list| list.len() == 1), "a list of one scope")
+                (list.map_or(!self.has_all_nodes, |list| list.len() == 1), "a list of one scope")
             }
             "vector.extract" => (self.is_whole_part(inst, arguments[0].ty, inst.ty), WHOLE_PART),
             "vector.insert" => (self.is_whole_part(inst, inst.ty, arguments[1].ty), WHOLE_PART),

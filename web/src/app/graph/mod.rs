@@ -1,5 +1,6 @@
 //! The pane of the graph. The core draws it; this shows it.
 
+mod actions;
 mod camera;
 mod canvas;
 mod highlight;
@@ -11,6 +12,7 @@ use crate::languages::{Profile, stage_suffix};
 use crate::layout::{PaneId, Spot};
 use crate::results::{Drawing, Gap, Shared};
 use crate::widgets::{Icon, Notice, Pane, Segment, Select, placeholder, segments, stale_banner};
+pub use actions::{infer_button, pass_sides};
 use canvas::Canvas;
 use warplens_core::diagnostic::Location;
 use warplens_core::report::FunctionOutline;
@@ -30,6 +32,10 @@ pub struct GraphPaneProps {
     /// Something is replaced, folded or lowered, so there is a before and an after.
     pub has_sides: bool,
     pub has_errors: bool,
+    /// The text is one of dumps.
+    pub is_of_pass: bool,
+    /// These float over the drawing.
+    pub actions: Html,
     pub engine: Engine,
     pub on_side: Callback<Side>,
     pub on_reveal: Callback<Location>,
@@ -43,6 +49,7 @@ pub fn GraphPane(props: &GraphPaneProps) -> Html {
     let Some(drawing) = &props.drawing else {
         let (title, advice) = match Profile::of(props.language).has_boundary() {
             true => (Some(BOUNDARY_TITLE), "Define a function that takes a `mem.M`, and its tokens are drawn here."),
+            false if props.is_of_pass => (None, "The dump of this pass has no function to draw."),
             false => (None, "Define a function, and its blocks, cycles and tokens are drawn here."),
         };
         return html! { <Pane id={PaneId::Graph} {title}>{placeholder(props.gap, "graph", advice)}</Pane> };
@@ -70,6 +77,7 @@ pub fn GraphPane(props: &GraphPaneProps) -> Html {
                 <Canvas drawing={drawing.clone()} generation={props.generation} spot={props.spot}
                     on_line={props.on_reveal.reform(Spot::start_of)} on_go={&props.on_go} />
                 if props.has_sides { {side_picker(props, drawing.view.stage)} }
+                {props.actions.clone()}
                 {stale_banner(props.gap)}
             </div>
         </Pane>
@@ -129,7 +137,7 @@ pub fn export(drawing: &Drawing, format: Format, engine: &Engine, on_notice: Cal
         dot: true,
         ..GraphRequest::default()
     };
-    analysis.request.views = Views { graph: Some(graph), ..Views::default() };
+    analysis.request.views = Views { graph: Some(graph), pass: analysis.request.views.pass, ..Views::default() };
     let reply = move |outcome: Outcome| save(outcome.ok().and_then(|report| report.graph?.dot));
     engine.analyze(analysis, reply.into());
 }

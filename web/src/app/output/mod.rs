@@ -6,6 +6,7 @@ mod leftovers;
 mod listing;
 mod lowering;
 mod parameters;
+mod passes;
 mod summary;
 
 use crate::draft::{Document, ListedStage, Setting};
@@ -16,6 +17,7 @@ use crate::results::{Gap, Output, Shared};
 use crate::widgets::{Icon, Pane, Segment, icon_button, placeholder, segments, stale_banner, switch};
 use listing::ListingBox;
 use parameters::Parameters;
+pub use passes::PassesPane;
 use summary::Summary;
 use warplens_core::Report;
 use warplens_core::diagnostic::Location;

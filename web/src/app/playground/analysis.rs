@@ -12,7 +12,9 @@ use yew::Context;
 
 impl Playground {
     pub(super) fn plan(&self) -> Plan {
-        Plan::new(&self.draft.document, &self.results.text)
+        let mut plan = Plan::new(&self.draft.document, &self.results.text);
+        plan.request.views.pass = self.pass;
+        plan
     }
 
     pub(super) fn analyze(&mut self, context: &Context<Self>) {
@@ -66,6 +68,7 @@ impl Playground {
     pub(super) fn point_at(&mut self, context: &Context<Self>, spot: Spot) {
         self.spot = Some(spot);
         self.follow_cursor = true;
+        self.choose_pass_at(context, spot);
         self.draw_function_at_cursor(context);
     }
 

@@ -64,6 +64,10 @@ impl Embedding {
         Self { presets: settings.options.is_empty().then(Options::default), settings, on_text, on_result }
     }
 
+    pub(super) fn is_read_only(&self) -> bool {
+        self.settings.readonly
+    }
+
     pub fn is_dark(&self) -> bool {
         self.settings.dark
     }

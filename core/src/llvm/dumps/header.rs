@@ -1,0 +1,90 @@
+//! The lines with which LLVM's tools announce a dump.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    /// No pass has run, or the IR has no header.
+    Start,
+    Before,
+    After,
+    /// The pass changed nothing, and no IR follows.
+    Omitted,
+    /// The pass deleted the loop or the functions that it ran on. The whole module may follow.
+    Deleted,
+    /// A pass manager, or a function that was filtered out.
+    Ignored,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Header<'a> {
+    pub moment: Moment,
+    pub pass: &'a str,
+    /// What the pass ran on, as LLVM puts it: `[module]`, `f`, `(f, g)` or `loop %l in function f`. May be empty.
+    pub unit: &'a str,
+}
+
+const OPENINGS: [(&str, Moment); 7] = [
+    ("IR Dump After ", Moment::After),
+    ("IR Dump Before ", Moment::Before),
+    ("IR Dump At Start", Moment::Start),
+    ("IR Pass ", Moment::Ignored),
+    ("IR Deleted After ", Moment::Deleted),
+    ("Dump of IR Before Last Pass ", Moment::Before),
+    ("Dump of Module IR Before Last Pass ", Moment::Before),
+];
+
+const ENDINGS: [(&str, Option<Moment>); 7] = [
+    (" omitted because no change", Some(Moment::Omitted)),
+    (" filtered out", Some(Moment::Ignored)),
+    (" Filtered Out", Some(Moment::Ignored)),
+    (" ignored", Some(Moment::Ignored)),
+    (" (invalidated)", Some(Moment::Deleted)),
+    (" invalidated", Some(Moment::Deleted)),
+    (" Started", None),
+];
+
+impl<'a> Header<'a> {
+    pub fn read(line: &'a str) -> Option<Self> {
+        let (title, after) =
+            line.trim_start_matches([';', '#', ' ', '\u{feff}']).strip_prefix("*** ")?.split_once(" ***")?;
+        let (title, moment) =
+            OPENINGS.iter().find_map(|&(start, moment)| Some((title.strip_prefix(start)?, moment)))?;
+        let ending = ENDINGS.iter().find_map(|&(end, moment)| Some((title.strip_suffix(end)?, moment)));
+        let (title, said) = ending.unwrap_or((title, None));
+        let named_after = after.trim().strip_prefix("(function: ").and_then(|rest| rest.strip_suffix(')'));
+        // The legacy pass manager's titles are prose, and end with the pass's flag in parentheses.
+        let is_prose = |&(_, unit): &(&str, &str)| unit.ends_with(')') && !unit.starts_with('(');
+        let parts = title.split_once(" on ").filter(|parts| !is_prose(parts));
+        let (pass, unit) = parts.unwrap_or((title, named_after.unwrap_or_default()));
+        Some(Self { moment: said.unwrap_or(moment), pass, unit })
+    }
+
+    pub fn function_of_loop(&self) -> Option<&'a str> {
+        Some(self.unit.strip_prefix("loop ")?.rsplit_once(" in function ")?.1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Moment::*;
+    use super::*;
+
+    #[test]
+    fn each_form_is_read() {
+        let cases = [
+            ("; *** IR Dump After SROAPass on k ***", After, "SROAPass", "k"),
+            ("*** IR Dump Before InlinerPass on (f, g) ***\r", Before, "InlinerPass", "(f, g)"),
+            ("; *** IR Dump After P on loop %l in function k (invalidated) ***", Deleted, "P", "loop %l in function k"),
+            ("*** IR Dump After P on [module] omitted because no change ***", Omitted, "P", "[module]"),
+            ("*** IR Pass LoopDeletionPass invalidated ***", Deleted, "LoopDeletionPass", ""),
+            ("*** IR Pass PassManager<Function> on k ignored ***", Ignored, "PassManager<Function>", "k"),
+            ("*** IR Dump After Work on loops (flag) *** (function: k)", After, "Work on loops (flag)", "k"),
+            ("# *** IR Dump After Selection (isel) ***:", After, "Selection (isel)", ""),
+            ("*** IR Dump After Selection (isel) on k ***", After, "Selection (isel)", "k"),
+            ("*** IR Dump At Start ***", Start, "", ""),
+        ];
+        for (line, moment, pass, unit) in cases {
+            assert_eq!(Header::read(line), Some(Header { moment, pass, unit }), "{line}");
+        }
+        assert_eq!(Header::read("; CHECK: *** IR Dump After P on k ***"), None);
+    }
+}

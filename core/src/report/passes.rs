@@ -1,0 +1,75 @@
+//! What a text of `-print-after-all` dumps tells of each pass.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PassList {
+    /// In the order in which they ran.
+    pub passes: Vec<PassRun>,
+    /// The index of the first that has a new error.
+    pub first_broken: Option<usize>,
+    /// The index of the one that the listing and the graph are of.
+    pub chosen: Option<usize>,
+    /// The line of the dump that the listing is compared with. Absent if no earlier one has that code.
+    pub compared_line: Option<u32>,
+    /// Whether the graph can be drawn before and after the chosen pass, and which of them it is.
+    pub has_sides: bool,
+    pub is_before: bool,
+}
+
+/// One run of a pass on a module, some functions or a loop.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PassRun {
+    /// As LLVM gives it, or `Input` or `Output`.
+    pub name: String,
+    /// What it ran on, as in `module`, `@f` or `loop %l in @f`. May be empty.
+    pub unit: String,
+    /// Of its header.
+    pub line: u32,
+    pub effect: Effect,
+    pub errors: u32,
+    /// Those that no earlier dump of the same function had.
+    pub new_errors: u32,
+    /// An earlier pass may be the cause of those, since no dump shows the same code just before this one.
+    pub may_be_innocent: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    Unchanged,
+    Changed,
+    /// No earlier dump has this code.
+    First,
+    /// It differs from its last dump, but passes that did not show all of it have changed it since.
+    Unknown,
+    /// The loop or function that it ran on is gone.
+    Deleted,
+    MachineCode,
+    /// No dump that can be read shows its result.
+    NotShown,
+}
+
+impl PassRun {
+    /// A list may leave it out.
+    pub fn is_quiet(&self) -> bool {
+        self.new_errors == 0 && matches!(self.effect, Effect::Unchanged | Effect::MachineCode)
+    }
+
+    /// A word or two for a list.
+    pub fn status(&self) -> &'static str {
+        match self.effect {
+            _ if self.new_errors > 0 => "broken",
+            Effect::Unchanged => "unchanged",
+            _ if self.errors > 0 => "still broken",
+            Effect::Changed => "changed",
+            Effect::First => "first dump",
+            Effect::Unknown => "maybe changed",
+            Effect::Deleted => "deleted",
+            Effect::MachineCode => "machine code",
+            Effect::NotShown => "not shown",
+        }
+    }
+}
