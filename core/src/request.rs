@@ -121,6 +121,7 @@ pub struct RunRequest {
     /// The thread block whose steps are recorded, counted from 0 with x varying fastest.
     pub traced_block: Option<u32>,
     /// Ends the run just after the recorded step of this index, with a snapshot. Runs repeat exactly.
+    /// If there is no such step, the snapshot has only the buffers, as the last block to run left them.
     pub pause_after: Option<u32>,
 }
 

@@ -30,6 +30,8 @@ pub(super) fn read(text: &str) -> Directive {
             directive.span = span_of(comment);
         }
         let mut is_launch = false;
+        // Arguments go by position, so those of a later line replace those of an earlier one.
+        let earlier = core::mem::take(&mut directive.options.run);
         while let Some(word) = words.next() {
             if word == "run" {
                 is_launch = true;
@@ -46,6 +48,7 @@ pub(super) fn read(text: &str) -> Directive {
                 ));
             }
         }
+        directive.options.run = core::mem::take(&mut directive.options.run).over(earlier);
     }
     directive
 }
@@ -103,6 +106,13 @@ mod tests {
         let Options { block, chip, run, .. } = read("; warplens: run --block 64 --arg i32[0;4] --chip sm_60").options;
         assert_eq!((block, chip.as_deref(), run.block.as_deref()), (None, Some("sm_60"), Some("64")));
         assert_eq!(run.args, ["i32[0;4]"]);
+    }
+
+    #[test]
+    fn a_later_launch_lies_over_an_earlier_one() {
+        let run = read("; warplens: run --block 64 --arg 1 --arg 2\n; warplens: run --arg= --arg 3").options.run;
+        assert_eq!(run.block.as_deref(), Some("64"));
+        assert_eq!(run.args, ["1", "3"]);
     }
 
     #[test]

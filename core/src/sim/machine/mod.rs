@@ -138,6 +138,7 @@ pub fn run(setup: Setup, memory: Memory) -> Finished {
         memory,
     };
     let ending = machine.run_grid().err().unwrap_or(Ending::Finished);
+    machine.record_end();
     let (branches, accesses) = machine.counted();
     let Machine { totals, recorder, faults, printed, memory, .. } = machine;
     let record::Recorder { trace, snapshot, .. } = recorder;

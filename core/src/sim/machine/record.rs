@@ -60,10 +60,20 @@ impl Machine<'_> {
             exited: warp.exited & !active,
         });
         if self.setup.request.pause_after == Some(step) {
-            let buffers = self.memory.allocations.iter().take(MAX_SHOWN_ELEMENTS).map(buffer).collect();
-            self.recorder.snapshot = Some(Snapshot { step, values: self.lane_values(), buffers });
+            self.recorder.snapshot = Some(Snapshot { step, values: self.lane_values(), buffers: self.buffers() });
         }
         self.recorder.snapshot.is_some()
+    }
+
+    /// A pause that never came is answered with the memory as the run left it.
+    pub(super) fn record_end(&mut self) {
+        if let Some(step) = self.setup.request.pause_after.filter(|_| self.recorder.snapshot.is_none()) {
+            self.recorder.snapshot = Some(Snapshot { step, values: Vec::new(), buffers: self.buffers() });
+        }
+    }
+
+    fn buffers(&self) -> Vec<Buffer> {
+        self.memory.allocations.iter().take(MAX_SHOWN_ELEMENTS).map(buffer).collect()
     }
 
     fn describe(&self, site: u32) -> Site {
