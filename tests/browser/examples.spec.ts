@@ -15,6 +15,7 @@ for (const { group, examples } of groups) {
       await app.openExample(example.file, example.title.replaceAll("`", ""));
       await expect(app.source.locator(".wl-file-name")).toHaveText(example.file);
       await expect(app.svg).toBeVisible();
+      if (await app.run.isVisible()) await expect(app.run.locator(".wl-run")).toHaveAttribute("aria-busy", "false");
       const codes = await app.entries.locator(".wl-explain code").allTextContents();
       expect(new Set(codes), example.file).toEqual(new Set(example.expect));
     }

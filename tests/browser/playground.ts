@@ -37,6 +37,7 @@ export class Playground {
   readonly graph: Locator;
   readonly svg: Locator;
   readonly output: Locator;
+  readonly run: Locator;
   readonly listing: Locator;
   readonly added: Locator;
   readonly removed: Locator;
@@ -52,6 +53,7 @@ export class Playground {
     this.graph = page.getByRole("region", { name: /^(Convergence graph|Host and device)$/ });
     this.svg = this.graph.locator("svg.wl-graph");
     this.output = page.getByRole("region", { name: "Lowered output" });
+    this.run = page.getByRole("region", { name: "Run", exact: true });
     this.listing = page.getByRole("textbox", { name: "Lowered output" });
     this.added = this.listing.locator(".wl-added");
     this.removed = this.listing.locator(".wl-removed");

@@ -1,31 +1,48 @@
 //! What the page and its workers share.
 //!
-//! Every message is a string. A worker sends an empty one when it is ready, and then one answer to each question.
+//! A worker first sends its compiled module, which says that it is ready. Then it sends one answer to each question, both
+//! being strings. Before an answer it may tell of its progress, with a string in an array.
 //! They all ship together, so none of this is a stable format.
 
 use gloo_events::EventListener;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use warplens_core::Request;
-use wasm_bindgen::{JsCast, UnwrapThrowExt};
+use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-/// A text and what to work out about it: the checker's question, as JSON.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A text and what to work out about it.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Analysis {
     pub text: Rc<str>,
     pub request: Request,
+}
+
+/// What the checker is sent, as JSON.
+#[derive(Serialize, Deserialize)]
+pub struct Question {
+    pub text: Rc<str>,
+    pub request: Request,
+    /// Stops a run at the first chance after this many steps.
+    pub stop_after: Option<u64>,
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+pub fn tell_progress(progress: &str) {
+    scope().post_message(&js_sys::Array::of1(&progress.into())).unwrap_throw();
 }
 
 /// Makes this worker answer the page's questions.
 pub fn serve(answer: fn(&str) -> String) {
     // An exception reaches the page as the worker's `error` event, with the panic's message.
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
-    let scope = || js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>();
-    let send = move |text: &str| scope().post_message(&text.into()).unwrap_throw();
     let on_question = move |event: &web_sys::Event| {
-        send(&answer(&event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_throw()));
+        let question = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_throw();
+        scope().post_message(&answer(&question).into()).unwrap_throw();
     };
     EventListener::new(&scope(), "message", on_question).forget();
-    send("");
+    scope().post_message(&wasm_bindgen::module()).or_else(|_| scope().post_message(&JsValue::NULL)).unwrap_throw();
 }

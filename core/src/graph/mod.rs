@@ -8,13 +8,13 @@ mod diagram;
 mod dot;
 mod geometry;
 mod layout;
-mod palette;
+pub mod palette;
 mod regions;
 mod scene;
 mod svg;
 #[cfg(test)]
 mod tests;
-mod text;
+pub mod text;
 mod token_lines;
 pub mod view;
 

@@ -3,7 +3,8 @@
 export const TAG = "warplens-playground";
 export const ATTRIBUTES = "language chip ptx options panes readonly theme height src fold-lines".split(" ");
 
-const PANES = ["diagnostics", "graph", "output"];
+const USUAL_PANES = ["diagnostics", "graph", "output"];
+const PANES = [...USUAL_PANES, "run"];
 const LAST_LINE = 2 ** 32 - 1;
 
 /** In pixels. The first two are as in the styles. */
@@ -11,6 +12,7 @@ const LINE_HEIGHT = 19;
 const HEADER_AND_PADDING = 72;
 const ROOM_FOR_DIAGNOSTICS = 190;
 const ROOM_FOR_VIEWS = 320;
+const ROOM_FOR_RUN = 480;
 
 type Run = [first: number, last: number];
 export type Settings = ReturnType<typeof settingsOf>;
@@ -43,7 +45,8 @@ export function settingsOf(element: Element) {
     chip: given("chip"),
     ptx: given("ptx"),
     options: given("options")?.replace(/\s+/g, " ") ?? "",
-    panes: PANES.filter((pane) => panes === null || words(panes).includes(pane)),
+    panes: panes === null ? USUAL_PANES : PANES.filter((pane) => words(panes).includes(pane)),
+    names_panes: panes !== null,
     readonly: element.hasAttribute("readonly"),
     folds: runsOf(given("fold-lines")),
   };
@@ -78,5 +81,5 @@ export function usualHeight(content: string, { folds, panes }: Settings): number
   const hidden = folds.reduce((sum, [first, last]) => sum + Math.max(0, Math.min(last, lines) - first), 0);
   const shown = content ? Math.min(Math.max(lines - hidden, 4), 24) : 14;
   const room = panes.some((pane) => pane !== "diagnostics") ? ROOM_FOR_VIEWS : panes.length * ROOM_FOR_DIAGNOSTICS;
-  return HEADER_AND_PADDING + shown * LINE_HEIGHT + room;
+  return HEADER_AND_PADDING + shown * LINE_HEIGHT + (panes.includes("run") ? ROOM_FOR_RUN : room);
 }

@@ -6,7 +6,7 @@
 use crate::languages;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use warplens_core::request::{Language, Stage};
+use warplens_core::request::{Language, Launch, Stage};
 
 const VERSION: u32 = 1;
 const EARLIER_LIMIT: usize = 10;
@@ -53,6 +53,44 @@ pub struct Document {
     pub stage: ListedStage,
     /// If absent, a specialized text shows its after, and a lowered one its before.
     pub side: Option<Side>,
+    #[serde(skip_serializing_if = "TypedLaunch::is_untouched")]
+    pub run: TypedLaunch,
+    /// Whether Run has the place of the output. If absent, it has where the text's own comment gives a launch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shows_run: Option<bool>,
+}
+
+/// What was typed into the fields of Run. What is absent or empty is left to the text's own comment, and then to the
+/// simulator.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TypedLaunch {
+    pub kernel: Option<String>,
+    pub grid: Option<String>,
+    pub block: Option<String>,
+    /// By position.
+    pub args: Vec<Option<String>>,
+    pub shared_bytes: Option<String>,
+    pub max_steps: Option<String>,
+}
+
+impl TypedLaunch {
+    pub fn is_untouched(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn launch(&self) -> Launch {
+        let given =
+            |typed: &Option<String>| typed.as_deref().map(str::trim).filter(|it| !it.is_empty()).map(String::from);
+        Launch {
+            kernel: self.kernel.clone(),
+            grid: given(&self.grid),
+            block: given(&self.block),
+            args: self.args.iter().map(|arg| given(arg).unwrap_or_default()).collect(),
+            shared_bytes: given(&self.shared_bytes).and_then(|count| count.parse().ok()),
+            max_steps: given(&self.max_steps).and_then(|count| count.parse().ok()),
+        }
+    }
 }
 
 /// The stage in the output pane.
@@ -136,11 +174,13 @@ pub struct Splits {
     pub columns: u8,
     pub left: u8,
     pub right: u8,
+    /// In place of `right` while Run shows.
+    pub run: u8,
 }
 
 impl Default for Splits {
     fn default() -> Self {
-        Self { columns: 54, left: 70, right: 55 }
+        Self { columns: 54, left: 70, right: 55, run: 34 }
     }
 }
 
@@ -250,6 +290,7 @@ impl Document {
 
     fn has_choices(&self) -> bool {
         self.overrides_text()
+            || !self.run.is_untouched()
             || [&self.language, &self.chip, &self.ptx, &self.acc_lookup].into_iter().any(Option::is_some)
     }
 

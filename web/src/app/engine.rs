@@ -1,10 +1,12 @@
-//! What the page asks of its two workers.
+//! What the page asks of its workers.
 
 use crate::glue::json;
+use crate::widgets::When;
 use crate::worker::{Failure, Job, Supervisor};
 use std::cell::{Cell, OnceCell};
 use warplens_core::Report;
-use warplens_web::Analysis;
+use warplens_core::report::run::Progress;
+use warplens_web::{Analysis, Question};
 use yew::Callback;
 
 pub type Outcome = Result<Box<Report>, Failure>;
@@ -12,44 +14,80 @@ pub type Outcome = Result<Box<Report>, Failure>;
 #[derive(Clone, PartialEq)]
 pub struct Engine {
     checker: Supervisor,
+    /// A second checker, for the simulator, so that a long run does not hold up the typing.
+    runner: Supervisor,
     explainer: Supervisor,
     /// Tells this playground's live questions from those of the others on the page.
     asker: u32,
 }
 
 thread_local! {
-    static WORKERS: OnceCell<(Supervisor, Supervisor)> = const { OnceCell::new() };
+    static WORKERS: OnceCell<[Supervisor; 3]> = const { OnceCell::new() };
     static ASKERS: Cell<u32> = const { Cell::new(0) };
 }
 
 impl Engine {
     /// All playgrounds of a page come from one `base`, and share their workers.
     pub fn new(base: &str) -> Self {
-        let supervise = |name| Supervisor::new(format!("{base}{name}_loader.js"));
-        let start = || (supervise("checker"), supervise("explainer"));
-        let (checker, explainer) = WORKERS.with(|workers| workers.get_or_init(start).clone());
-        Self { checker, explainer, asker: ASKERS.replace(ASKERS.get().wrapping_add(1)) }
+        let supervise = |name, twin| Supervisor::new(format!("{base}{name}_loader.js"), twin);
+        let start = || {
+            let checker = supervise("checker", None);
+            [checker.clone(), supervise("runner", Some(checker)), supervise("explainer", None)]
+        };
+        let [checker, runner, explainer] = WORKERS.with(|workers| workers.get_or_init(start).clone());
+        // The number after each is for its replays.
+        Self { checker, runner, explainer, asker: ASKERS.replace(ASKERS.get().wrapping_add(2)) }
     }
 
     /// Takes the place of any live analysis of this playground that has not begun. That one gets no reply.
     pub fn analyze_live(&self, analysis: Analysis, reply: Callback<Outcome>) {
-        self.checker.ask(Job { live_for: Some(self.asker), ..analysis_job(analysis, reply) });
+        self.checker.ask(Job { live_for: Some(self.asker), ..analysis_job(analysis, None, reply) });
     }
 
     pub fn analyze(&self, analysis: Analysis, reply: Callback<Outcome>) {
-        self.checker.ask(analysis_job(analysis, reply));
+        self.checker.ask(analysis_job(analysis, None, reply));
+    }
+
+    /// Takes the place of this playground's earlier runs and replays, which may then get no reply.
+    pub fn run(
+        &self,
+        analysis: Analysis,
+        stop_after: Option<u64>,
+        on_progress: Callback<Progress>,
+        reply: Callback<Outcome>,
+    ) {
+        self.withdraw_runs();
+        let on_progress = on_progress.when(|progress: String| serde_json::from_str(&progress).ok());
+        self.runner.ask(Job { live_for: Some(self.asker), on_progress, ..analysis_job(analysis, stop_after, reply) });
+    }
+
+    /// Takes the place of this playground's earlier replays.
+    pub fn replay(&self, analysis: Analysis, reply: Callback<Outcome>) {
+        self.runner.ask(Job { live_for: Some(self.asker + 1), ..analysis_job(analysis, None, reply) });
+    }
+
+    pub fn withdraw_runs(&self) {
+        self.runner.withdraw(self.asker);
+        self.runner.withdraw(self.asker + 1);
     }
 
     /// Replies with the rule's page as HTML, if it can be had.
     pub fn explain(&self, code: String, reply: Callback<Option<String>>) {
         let reply = reply.reform(|answer: Result<String, Failure>| answer.ok().filter(|page| !page.is_empty()));
-        self.explainer.ask(Job { question: Box::new(move || code.clone()), live_for: None, reply });
+        let question = Box::new(move || code.clone());
+        self.explainer.ask(Job { question, live_for: None, on_progress: Callback::noop(), reply });
     }
 }
 
-fn analysis_job(analysis: Analysis, reply: Callback<Outcome>) -> Job {
+fn analysis_job(Analysis { text, request }: Analysis, stop_after: Option<u64>, reply: Callback<Outcome>) -> Job {
     let read = |answer: Result<String, Failure>| {
         serde_json::from_str(&answer?).map_err(|error| Failure::Crashed(error.to_string()))
     };
-    Job { question: Box::new(move || json(&analysis)), live_for: None, reply: reply.reform(read) }
+    let question = Question { text, request, stop_after };
+    Job {
+        question: Box::new(move || json(&question)),
+        live_for: None,
+        on_progress: Callback::noop(),
+        reply: reply.reform(read),
+    }
 }

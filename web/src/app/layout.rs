@@ -1,4 +1,5 @@
-//! Four panes in two columns. In a narrow container the styles show one at a time, under tabs.
+//! Four places in two columns, the last shared by the output and Run. In a narrow container the styles show
+//! one pane at a time, under tabs.
 
 use crate::browser::{find, focus};
 use crate::draft::Splits;
@@ -13,21 +14,23 @@ pub enum PaneId {
     Diagnostics,
     Graph,
     Output,
+    Run,
 }
 
 impl PaneId {
-    const ALL: [Self; 4] = [Self::Source, Self::Diagnostics, Self::Graph, Self::Output];
+    pub const ALL: [Self; 5] = [Self::Source, Self::Diagnostics, Self::Graph, Self::Output, Self::Run];
+    pub const SHARING: [Self; 2] = [Self::Output, Self::Run];
 
     pub fn key(self) -> &'static str {
-        ["source", "diagnostics", "graph", "output"][self as usize]
+        ["source", "diagnostics", "graph", "output", "run"][self as usize]
     }
 
     pub fn title(self) -> &'static str {
-        ["Source", "Diagnostics", "Convergence graph", "Lowered output"][self as usize]
+        ["Source", "Diagnostics", "Convergence graph", "Lowered output", "Run"][self as usize]
     }
 
     fn tab_title(self) -> &'static str {
-        ["Source", "Diagnostics", "Graph", "Output"][self as usize]
+        ["Source", "Diagnostics", "Graph", "Output", "Run"][self as usize]
     }
 }
 
@@ -57,6 +60,9 @@ pub struct LayoutProps {
     pub diagnostics: Html,
     pub graph: Html,
     pub output: Html,
+    pub run: Html,
+    /// Run has the place that it shares with the output.
+    pub shows_run: bool,
     /// An element shows only these beside the source, which there has no tab.
     pub only: Option<Vec<PaneId>>,
     /// Shown on the tab of the diagnostics.
@@ -71,17 +77,25 @@ pub struct LayoutProps {
 #[component]
 pub fn Layout(props: &LayoutProps) -> Html {
     let splits = props.splits;
-    let Splits { columns, left, right } = splits;
+    let Splits { columns, left, .. } = splits;
     let usual = Splits::default();
+    let shows_run = props.shows_run;
+    let (shown, right, usual_right) =
+        if shows_run { (PaneId::Run, splits.run, usual.run) } else { (PaneId::Output, splits.right, usual.right) };
+    let with_right =
+        move |share| if shows_run { Splits { run: share, ..splits } } else { Splits { right: share, ..splits } };
+    let in_place_of = |pane| if PaneId::SHARING.contains(&pane) { shown } else { pane };
+    let expansion = Expansion { pane: props.expansion.pane.map(in_place_of), ..props.expansion.clone() };
     let tabs = props.only.clone().unwrap_or(PaneId::ALL.into());
-    let tab = tabs.iter().find(|&&pane| pane == props.tab).or(tabs.first()).copied().unwrap_or(PaneId::Source);
-    let [diagnostics, graph, output] =
-        [PaneId::Diagnostics, PaneId::Graph, PaneId::Output].map(|id| tabs.contains(&id));
+    let tab =
+        tabs.iter().find(|&&pane| pane == in_place_of(props.tab)).or(tabs.first()).copied().unwrap_or(PaneId::Source);
+    let [_, diagnostics, graph, output, run] = PaneId::ALL.map(|id| tabs.contains(&id));
+    let lower = output || run;
     let class = |name, is_pair: bool| classes!(name, (!is_pair).then_some("is-single"));
 
     // A strict page blocks `style` attributes, but not these calls.
     let pairs = [use_node_ref(), use_node_ref(), use_node_ref()];
-    use_effect_with((pairs.clone(), splits, graph || output), move |(pairs, ..)| {
+    use_effect_with((pairs.clone(), splits, right, graph || lower), move |(pairs, ..)| {
         for (pair, percent) in pairs.iter().zip([columns, left, right]) {
             let share = format!("{}%", clamp_share(percent.into()));
             pair.cast::<HtmlElement>().map(|pair| pair.style().set_property("--first", &share));
@@ -89,9 +103,9 @@ pub fn Layout(props: &LayoutProps) -> Html {
     });
     let [whole, left_column, right_column] = pairs;
     html! {
-        <ContextProvider<Expansion> context={props.expansion.clone()}>
-            if tabs.len() > 1 { <Tabs {tabs} {tab} badge={props.badge.clone()} on_tab={&props.on_tab} /> }
-            <div class={class("wl-panes", graph || output)} role={props.only.is_none().then_some("main")}
+        <ContextProvider<Expansion> context={expansion}>
+            if tabs.len() > 1 { <Tabs class="wl-tabs" label="Panes" {tabs} {tab} badge={props.badge.clone()} on_tab={&props.on_tab} /> }
+            <div class={class("wl-panes", graph || lower)} role={props.only.is_none().then_some("main")}
                 data-tab={tab.key()} ref={whole}>
                 <div class={class("wl-column", diagnostics)} ref={left_column}>
                     {props.source.clone()}
@@ -101,16 +115,25 @@ pub fn Layout(props: &LayoutProps) -> Html {
                         {props.diagnostics.clone()}
                     }
                 </div>
-                if graph || output {
+                if graph || lower {
                     <Splitter label="Width of the source" vertical=true share={columns} usual={usual.columns}
                         on_share={props.on_splits.reform(move |columns| Splits { columns, ..splits })} />
-                    <div class={class("wl-column", graph && output)} ref={right_column}>
+                    <div class={class("wl-column", graph && lower)} ref={right_column}>
                         if graph { {props.graph.clone()} }
-                        if graph && output {
-                            <Splitter label="Height of the graph" share={right} usual={usual.right}
-                                on_share={props.on_splits.reform(move |right| Splits { right, ..splits })} />
+                        if graph && lower {
+                            <Splitter label="Height of the graph" share={right} usual={usual_right}
+                                on_share={props.on_splits.reform(with_right)} />
                         }
-                        if output { {props.output.clone()} }
+                        if lower {
+                            <div class="wl-shared" data-shown={shown.key()}>
+                                if output && run {
+                                    <Tabs class="wl-shared-tabs" label="Output or run" tabs={PaneId::SHARING.to_vec()}
+                                        tab={shown} on_tab={&props.on_tab} />
+                                }
+                                if output { {props.output.clone()} }
+                                if run { {props.run.clone()} }
+                            </div>
+                        }
                     </div>
                 }
             </div>
@@ -120,14 +143,17 @@ pub fn Layout(props: &LayoutProps) -> Html {
 
 #[derive(PartialEq, Properties)]
 struct TabsProps {
+    class: &'static str,
+    label: &'static str,
     tabs: Vec<PaneId>,
     tab: PaneId,
+    #[prop_or_default]
     badge: Html,
     on_tab: Callback<PaneId>,
 }
 
 #[component]
-fn Tabs(TabsProps { tabs, tab, badge, on_tab }: &TabsProps) -> Html {
+fn Tabs(TabsProps { class, label, tabs, tab, badge, on_tab }: &TabsProps) -> Html {
     let list = use_node_ref();
     let onkeydown = {
         let (list, on_tab, tabs) = (list.clone(), on_tab.clone(), tabs.clone());
@@ -155,7 +181,7 @@ fn Tabs(TabsProps { tabs, tab, badge, on_tab }: &TabsProps) -> Html {
         }
     };
     html! {
-        <div class="wl-tabs" role="tablist" aria-label="Panes" ref={list} {onkeydown}>
+        <div class={*class} role="tablist" aria-label={*label} ref={list} {onkeydown}>
             {for tabs.iter().copied().map(button)}
         </div>
     }

@@ -19,6 +19,7 @@ mod output;
 mod plan;
 mod playground;
 mod results;
+mod run;
 mod share;
 mod source;
 mod storage;

@@ -1,6 +1,6 @@
 //! What to ask the checker. That depends on the user's choices, and on what the last report said of the text.
 
-use crate::draft::{Document, Side};
+use crate::draft::{Document, Side, TypedLaunch};
 use crate::languages::Profile;
 use crate::results::Shared;
 use warplens_core::diagnostic::Severity;
@@ -13,7 +13,7 @@ use warplens_core::{Options, Report, Request};
 pub struct TextFacts {
     pub language: Language,
     pub functions: Shared<Vec<FunctionOutline>>,
-    /// What its own comment asks of specialization. A part that the request overrides may be missing.
+    /// What its own comment asks of specialization and of a run. A part that the request overrides may be missing.
     pub comment: Options,
     pub has_errors: bool,
     /// These stop folding, but not the stages before it.
@@ -39,6 +39,7 @@ impl TextFacts {
             kernel: inherited(&asked.kernel, &in_force.kernel),
             acc_lookup: inherited(&asked.acc_lookup, &in_force.acc_lookup),
             fold: if asked.fold.is_none() { in_force.fold } else { self.comment.fold },
+            run: in_force.run.clone(),
             ..Options::default()
         };
 
@@ -140,6 +141,12 @@ fn typed_options(document: &Document, text: &TextFacts, base: Options) -> Option
         kernel: document.kernel.clone().filter(|name| text.kernels().any(|kernel| kernel.name == *name)),
         ..base
     }
+}
+
+/// Likewise for the launch of a function that is gone.
+pub fn typed_launch(document: &Document, text: &TextFacts) -> TypedLaunch {
+    let is_there = |name: &String| text.functions.iter().any(|function| function.name == *name);
+    if document.run.kernel.as_ref().is_none_or(is_there) { document.run.clone() } else { TypedLaunch::default() }
 }
 
 /// The comment's values and sizes that `typed` does not override.

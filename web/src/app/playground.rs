@@ -3,6 +3,7 @@
 mod analysis;
 pub mod embedded;
 mod passes;
+mod running;
 mod sharing;
 
 use crate::diagnostics::{Diagnostics, tally};
@@ -78,6 +79,7 @@ pub enum Message {
     Save,
     Embedded(embedded::Message),
     Passes(passes::Message),
+    Run(crate::run::Event),
 }
 
 pub struct Playground {
@@ -86,6 +88,7 @@ pub struct Playground {
     editor: Editor,
     engine: Engine,
     results: Results,
+    run: running::RunState,
     /// The question whose answer is awaited. Any other answer is stale.
     awaited: Option<Analysis>,
     spot: Option<Spot>,
@@ -155,6 +158,7 @@ impl Component for Playground {
             editor,
             engine: Engine::new(&props.base),
             results: Results::default(),
+            run: Default::default(),
             awaited: None,
             spot: None,
             pass: PassRequest::default(),
@@ -223,9 +227,13 @@ impl Component for Playground {
                     self.editor.select(&json(&function.location));
                     self.spot = Some(Spot { line: function.location.line, origin: PaneId::Graph });
                 }
+                self.run.leave_graph();
                 self.change(context, |document| document.function = Some(name));
             }
-            Message::Set(setting) => self.change(context, |document| document.set(setting)),
+            Message::Set(setting) => {
+                self.run.leave_graph();
+                self.change(context, |document| document.set(setting));
+            }
             Message::ShowDiff(shown) => {
                 self.draft.hide_diff = !shown;
                 self.save_soon(context);
@@ -238,13 +246,14 @@ impl Component for Playground {
                 self.draft.splits = splits;
                 self.save_soon(context);
             }
-            Message::SetTab(tab) => self.tab = tab,
+            Message::SetTab(tab) => self.set_tab(context, tab),
             Message::Expand(pane) => self.expanded = pane,
             Message::SystemThemeChanged => {}
             Message::Notify(notice) => self.notice = notice,
             Message::Save => self.save(context),
             Message::Passes(message) => self.update_passes(context, message),
             Message::Embedded(message) => self.update_embedded(context, message),
+            Message::Run(event) => self.update_run(context, event),
         }
         true
     }
@@ -282,7 +291,7 @@ impl Component for Playground {
         let graph = html! {
             <GraphPane drawing={results.drawing.clone()} gap={results.drawing_gap} generation={self.generation}
                 language={results.text.language} functions={results.text.functions.clone()} spot={*spot} engine={self.engine.clone()}
-                has_sides={replaces || folds || results.is_lowered() || results.has_kernels()}
+                focus={self.run.focus.clone()} has_sides={replaces || folds || results.is_lowered() || results.has_kernels()}
                 has_errors={results.text.has_errors && !results.is_lowered() || results.output_gap.is_some()}
                 is_of_pass={passes.is_some()} actions={self.graph_actions(context)}
                 on_side={link.callback(|side| Message::Set(Setting::Side(side)))}
@@ -304,7 +313,7 @@ impl Component for Playground {
         let panes = html! {
             <>
                 <Layout {source} {diagnostics} {graph} {output} splits={draft.splits} tab={self.tab}
-                    only={embedding.map(Embedding::panes)}
+                    run={self.run_pane(context)} shows_run={self.shows_run()} only={self.embedded_panes()}
                     expansion={Expansion { pane: self.expanded, set: link.callback(Message::Expand) }}
                     badge={tally(results.report.as_deref(), results.failure.is_some())}
                     on_splits={link.callback(Message::SetSplits)} on_tab={link.callback(Message::SetTab)} />
@@ -354,7 +363,7 @@ impl Playground {
 
     fn start_afresh(&mut self, context: &Context<Self>) {
         // The last good views are of another text.
-        (self.results, self.pass) = Default::default();
+        (self.results, self.pass, self.run) = Default::default();
         (self.spot, self.follow_cursor, self.expected_language) = (None, false, None);
         self.generation += 1;
         self.change(context, |_| {});

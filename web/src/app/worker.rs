@@ -8,7 +8,7 @@ use gloo_timers::callback::Timeout;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 use yew::Callback;
 
@@ -39,13 +39,14 @@ pub struct Job {
     pub question: Box<dyn Fn() -> String>,
     /// Follows the typing in this playground, so that a newer job for the same one makes it pointless.
     pub live_for: Option<u32>,
+    pub on_progress: Callback<String>,
     pub reply: Callback<Result<String, Failure>>,
 }
 
 struct Running {
     worker: Worker,
     ready: bool,
-    _listeners: [EventListener; 2],
+    _listeners: [EventListener; 3],
 }
 
 impl Drop for Running {
@@ -57,8 +58,14 @@ impl Drop for Running {
 #[derive(Default)]
 struct State {
     url: String,
+    /// The worker is a second instance of this one's, and is sent its module.
+    twin: Option<Supervisor>,
+    /// As the worker compiled it.
+    module: JsValue,
     running: Option<Running>,
     asked: Option<Job>,
+    /// Nobody waits for the answer to `asked` any more.
+    is_withdrawn: bool,
     waiting: VecDeque<Job>,
     watchdog: Option<Timeout>,
 }
@@ -74,12 +81,19 @@ impl PartialEq for Supervisor {
 
 impl Supervisor {
     /// The worker is not started until the first question.
-    pub fn new(url: String) -> Self {
-        Self(Rc::new(RefCell::new(State { url, ..State::default() })))
+    pub fn new(url: String, twin: Option<Self>) -> Self {
+        Self(Rc::new(RefCell::new(State { url, twin, ..State::default() })))
+    }
+
+    /// Drops the live jobs that have not begun. One that has is ended if it takes long enough to tell of its progress.
+    pub fn withdraw(&self, live_for: u32) {
+        let state = &mut *self.0.borrow_mut();
+        state.waiting.retain(|job| job.live_for != Some(live_for));
+        state.is_withdrawn |= state.asked.as_ref().is_some_and(|job| job.live_for == Some(live_for));
     }
 
     pub fn ask(&self, job: Job) {
-        self.0.borrow_mut().waiting.retain(|older| older.live_for.is_none() || older.live_for != job.live_for);
+        job.live_for.inspect(|&live_for| self.withdraw(live_for));
         self.0.borrow_mut().waiting.push_back(job);
         if self.0.borrow().running.is_none() {
             self.start();
@@ -93,8 +107,12 @@ impl Supervisor {
 
         let weak = Rc::downgrade(&self.0);
         let on_message = EventListener::new(&worker, "message", move |event| {
-            let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
-            if_alive(&weak, |this| this.receive(text));
+            if_alive(&weak, |this| this.receive(event.unchecked_ref::<MessageEvent>().data()));
+        });
+        // Only a module can fail to arrive, where a browser does not let it leave its worker.
+        let weak = Rc::downgrade(&self.0);
+        let on_loss = EventListener::new(&worker, "messageerror", move |_| {
+            if_alive(&weak, |this| this.receive(JsValue::NULL));
         });
         let weak = Rc::downgrade(&self.0);
         let on_error = EventListener::new(&worker, "error", move |event| {
@@ -103,7 +121,10 @@ impl Supervisor {
         });
 
         let mut state = self.0.borrow_mut();
-        state.running = Some(Running { worker, ready: false, _listeners: [on_message, on_error] });
+        if let Some(twin) = &state.twin {
+            worker.post_message(&twin.0.borrow().module).or_else(|_| worker.post_message(&JsValue::NULL)).ok();
+        }
+        state.running = Some(Running { worker, ready: false, _listeners: [on_message, on_loss, on_error] });
         state.watchdog = Some(self.watchdog(START_SECONDS));
     }
 
@@ -120,15 +141,19 @@ impl Supervisor {
         let Some(job) = state.waiting.pop_front() else { return };
         // If it cannot be sent, no answer comes and the watchdog says so.
         running.worker.post_message(&(job.question)().into()).ok();
-        state.asked = Some(job);
+        (state.asked, state.is_withdrawn) = (Some(job), false);
         state.watchdog = Some(self.watchdog(ANSWER_SECONDS));
     }
 
-    fn receive(&self, answer: String) {
+    fn receive(&self, message: JsValue) {
+        if let Some(progress) = message.dyn_ref::<js_sys::Array>() {
+            return self.receive_progress(progress.get(0).as_string().unwrap_or_default());
+        }
+        let answer = message.as_string().unwrap_or_default();
         let mut state = self.0.borrow_mut();
         state.watchdog = None;
-        if let Some(running) = &mut state.running {
-            running.ready = true;
+        if state.running.as_mut().is_some_and(|running| !std::mem::replace(&mut running.ready, true)) {
+            state.module = message;
         }
         let answered = state.asked.take();
         drop(state);
@@ -136,6 +161,23 @@ impl Supervisor {
         if let Some(job) = answered {
             job.reply.emit(Ok(answer));
         }
+    }
+
+    fn receive_progress(&self, progress: String) {
+        let mut state = self.0.borrow_mut();
+        // A busy worker reads no messages, so only a new one can take the next question.
+        if state.is_withdrawn {
+            (state.running, state.asked, state.watchdog) = (None, None, None);
+            let is_needed = !state.waiting.is_empty();
+            drop(state);
+            return if is_needed {
+                self.start()
+            };
+        }
+        state.watchdog = Some(self.watchdog(ANSWER_SECONDS));
+        let on_progress = state.asked.as_ref().map(|job| job.on_progress.clone());
+        drop(state);
+        on_progress.inspect(|on_progress| on_progress.emit(progress));
     }
 
     fn fail(&self, failure: Failure) {

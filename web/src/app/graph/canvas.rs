@@ -1,10 +1,11 @@
 //! Shows the graph, and pans and zooms it. Moving it sets one style and renders nothing.
 
 use super::camera::{Camera, Pair};
-use super::highlight;
+use super::{highlight, mask};
 use crate::browser::{SizeWatch, closest, find};
 use crate::layout::{PaneId, Spot};
 use crate::results::{Drawing, Shared};
+use crate::run::Focus;
 use crate::widgets::{Icon, When, icon_button};
 use gloo_timers::callback::Timeout;
 use web_sys::Element;
@@ -23,6 +24,7 @@ pub struct CanvasProps {
     pub drawing: Shared<Drawing>,
     pub generation: u32,
     pub spot: Option<Spot>,
+    pub focus: Option<Focus>,
     pub on_line: Callback<u32>,
     pub on_go: Callback<()>,
 }
@@ -83,7 +85,7 @@ impl Component for Canvas {
             self.pause =
                 (is_edit && is_heavy).then(|| Timeout::new(PAUSE_MS, move || link.send_message(Message::Paused)));
         }
-        self.pause.is_none() && (&new.drawing, new.spot) != (&old.drawing, old.spot)
+        self.pause.is_none() && (&new.drawing, new.spot, &new.focus) != (&old.drawing, old.spot, &old.focus)
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
@@ -150,7 +152,7 @@ impl Component for Canvas {
             let link = context.link().clone();
             self.size_watch = SizeWatch::new(&viewport, move || link.send_message(Message::Resized));
         }
-        let CanvasProps { drawing, generation, spot, .. } = context.props();
+        let CanvasProps { drawing, generation, spot, focus, .. } = context.props();
         let before = self.shown.replace((drawing.clone(), *generation));
         if before.as_ref().is_none_or(|(old, _)| old != drawing && old.view.svg != drawing.view.svg) {
             // The core escapes every name that it writes into the SVG.
@@ -165,10 +167,12 @@ impl Component for Canvas {
             self.open();
         }
 
+        let badge = mask::show(&picture, focus.as_ref());
         let active = highlight::mark(&picture, spot.map(|spot| spot.line));
         if let Some(active) = active.filter(|_| self.revealed != *spot) {
             self.revealed = *spot;
             if spot.is_some_and(|spot| spot.origin != PaneId::Graph) {
+                badge.filter(|_| spot.is_some_and(|spot| spot.origin == PaneId::Run)).inspect(|it| self.reveal(it));
                 self.reveal(&active);
             }
         }

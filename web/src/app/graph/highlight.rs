@@ -7,7 +7,7 @@ pub fn first_line(element: &Element) -> Option<u32> {
     element.get_attribute("data-line")?.parse().ok()
 }
 
-fn lines(element: &Element) -> Option<std::ops::RangeInclusive<u32>> {
+pub fn lines(element: &Element) -> Option<std::ops::RangeInclusive<u32>> {
     let first = first_line(element)?;
     Some(first..=element.get_attribute("data-end-line").and_then(|line| line.parse().ok()).unwrap_or(first))
 }

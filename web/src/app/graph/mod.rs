@@ -4,6 +4,7 @@ mod actions;
 mod camera;
 mod canvas;
 mod highlight;
+mod mask;
 
 use crate::browser::download;
 use crate::draft::Side;
@@ -11,6 +12,7 @@ use crate::engine::{Engine, Outcome};
 use crate::languages::{Profile, stage_suffix};
 use crate::layout::{PaneId, Spot};
 use crate::results::{Drawing, Gap, Shared};
+use crate::run::Focus;
 use crate::widgets::{Icon, Notice, Pane, Segment, Select, placeholder, segments, stale_banner};
 pub use actions::{infer_button, pass_sides};
 use canvas::Canvas;
@@ -29,6 +31,8 @@ pub struct GraphPaneProps {
     pub language: Language,
     pub functions: Shared<Vec<FunctionOutline>>,
     pub spot: Option<Spot>,
+    /// The step of the run, whose lanes are shown on its block.
+    pub focus: Option<Focus>,
     /// Something is replaced, folded or lowered, so there is a before and an after.
     pub has_sides: bool,
     pub has_errors: bool,
@@ -75,6 +79,7 @@ pub fn GraphPane(props: &GraphPaneProps) -> Html {
         <Pane id={PaneId::Graph} {title} {detail} tools={[Format::Svg, Format::Dot].map(export_button).into_iter().collect::<Html>()}>
             <div class={classes!("wl-view", props.gap.map(|_| "is-stale"))}>
                 <Canvas drawing={drawing.clone()} generation={props.generation} spot={props.spot}
+                    focus={props.focus.clone().filter(|focus| drawing.function() == Some(&focus.function))}
                     on_line={props.on_reveal.reform(Spot::start_of)} on_go={&props.on_go} />
                 if props.has_sides { {side_picker(props, drawing.view.stage)} }
                 {props.actions.clone()}

@@ -1,6 +1,6 @@
 //! The pane of the lowered output: the fields that specialize the code, the listing of a stage, and what that bought.
 
-mod field;
+pub mod field;
 mod launch;
 mod leftovers;
 mod listing;

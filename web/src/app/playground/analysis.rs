@@ -7,6 +7,7 @@ use crate::glue::json;
 use crate::layout::Spot;
 use crate::plan::{Plan, is_leftover, is_misfit};
 use crate::widgets::Notice;
+use warplens_core::Report;
 use warplens_web::Analysis;
 use yew::Context;
 
@@ -14,7 +15,7 @@ impl Playground {
     pub(super) fn plan(&self) -> Plan {
         let mut plan = Plan::new(&self.draft.document, &self.results.text);
         plan.request.views.pass = self.pass;
-        plan
+        self.run.drawn_in(plan, &self.results.text)
     }
 
     pub(super) fn analyze(&mut self, context: &Context<Self>) {
@@ -51,11 +52,12 @@ impl Playground {
                 if self.with_presets(self.plan().request) != analysis.request {
                     return self.analyze(context);
                 }
-                let findings = report.diagnostics.iter().filter(|finding| !is_misfit(finding) && !is_leftover(finding));
-                self.editor.set_findings(&json(&findings.collect::<Vec<_>>()));
+                self.mark_findings(&report);
                 let file = self.draft.document.name_in(guessed);
                 self.embedding.as_ref().inspect(|embedding| embedding.tell_result(&report, &file));
+                let is_first = self.results.report.is_none();
                 self.results.accept(*report, analysis);
+                self.run_after_check(is_first);
                 self.draw_function_at_cursor(context);
             }
             Err(failure) => {
@@ -65,10 +67,16 @@ impl Playground {
         }
     }
 
+    pub(super) fn mark_findings(&self, report: &Report) {
+        let findings = report.diagnostics.iter().filter(|finding| !is_misfit(finding) && !is_leftover(finding));
+        self.editor.set_findings(&json(&findings.collect::<Vec<_>>()));
+    }
+
     pub(super) fn point_at(&mut self, context: &Context<Self>, spot: Spot) {
         self.spot = Some(spot);
         self.follow_cursor = true;
         self.choose_pass_at(context, spot);
+        self.run.leave_graph();
         self.draw_function_at_cursor(context);
     }
 

@@ -31,6 +31,8 @@ pub struct Settings {
     ptx: Option<String>,
     options: String,
     panes: Vec<String>,
+    /// False if `panes` are only the usual ones.
+    names_panes: bool,
     readonly: bool,
     dark: bool,
     /// The first and last line of each.
@@ -72,10 +74,8 @@ impl Embedding {
         self.settings.dark
     }
 
-    /// Those beside the source.
-    pub fn panes(&self) -> Vec<PaneId> {
-        let is_named = |pane: &PaneId| self.settings.panes.iter().any(|name| name == pane.key());
-        [PaneId::Diagnostics, PaneId::Graph, PaneId::Output].into_iter().filter(is_named).collect()
+    fn has_pane(&self, pane: PaneId) -> bool {
+        self.settings.panes.iter().any(|name| name == pane.key())
     }
 
     pub fn document(&self, text: Rc<str>) -> Document {
@@ -168,6 +168,18 @@ impl Playground {
         }
     }
 
+    /// Those beside the source. A launch adds Run to the usual ones.
+    pub(super) fn embedded_panes(&self) -> Option<Vec<PaneId>> {
+        let embedding = self.embedding.as_ref()?;
+        let adds_run = !embedding.settings.names_panes && self.has_launch();
+        Some(
+            PaneId::ALL
+                .into_iter()
+                .filter(|&pane| embedding.has_pane(pane) || pane == PaneId::Run && adds_run)
+                .collect(),
+        )
+    }
+
     pub(super) fn set_up_editor(&self) {
         if let Some(Embedding { settings, .. }) = &self.embedding {
             self.editor.set_read_only(settings.readonly);
@@ -216,7 +228,7 @@ impl Playground {
         let chips = report.into_iter().flat_map(chips_in_force).map(String::as_str);
         let language = report.map(|_| results.text.language).or(document.language());
         // Without that pane, nothing else would say how the check went.
-        let status = match (embedding.panes().contains(&PaneId::Diagnostics), &results.failure) {
+        let status = match (embedding.has_pane(PaneId::Diagnostics), &results.failure) {
             (true, _) => Html::default(),
             (false, None) => tally(report, false),
             (false, Some(failure)) => html!(<span class="wl-detail wl-warning" role="alert">{failure.title()}</span>),
@@ -224,7 +236,7 @@ impl Playground {
         html! {
             <EmbeddedSource editor={CodeView::clone(&self.editor)} {language} base={&context.props().base} {status}
                 chips={chips.collect::<Vec<_>>().join(", ")} readonly={embedding.settings.readonly}
-                is_changed={document.text != embedding.settings.original || document.overrides_text()}
+                is_changed={document.text != embedding.settings.original || document.overrides_text() || !document.run.is_untouched()}
                 document={embedding.exported(document, language.unwrap_or_default())}
                 on_reset={context.link().callback(|()| Message::Reset)} />
         }

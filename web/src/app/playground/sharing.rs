@@ -62,6 +62,7 @@ impl Playground {
                 let name = format!("{}.diagnostics.txt", languages::stem(&document.name));
                 files::download(&name, &self.subject().diagnostics())
             }
+            PaneId::Run => None,
             PaneId::Graph => {
                 let on_notice = context.link().callback(|notice| Message::Notify(Some(notice)));
                 let Some(drawing) = &results.drawing else { return };

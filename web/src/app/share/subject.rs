@@ -2,7 +2,7 @@
 
 use crate::draft::Document;
 use crate::link;
-use crate::plan::{Plan, TextFacts};
+use crate::plan::{Plan, TextFacts, typed_launch};
 use crate::results::Shared;
 use crate::worker::Failure;
 use warplens_core::Report;
@@ -92,21 +92,35 @@ impl Subject {
         let (options, comment) = (request.options, &self.facts.comment);
         let compact = |value: &str| value.split_whitespace().collect::<String>();
         let mut flags = Flags { words: Vec::new(), is_whole: folds || comment.fold != Some(true) };
-        let mut add = |flag: &str, value: String| match value.contains(char::is_whitespace) {
+        let add = |flags: &mut Flags, flag: &str, value: String| match value.contains(char::is_whitespace) {
             true => flags.is_whole = false,
             false => flags.words.push(format!("{flag}={value}")),
         };
         let (emptied, given): (Vec<_>, Vec<_>) = options.specialize.iter().partition(|given| given.value.is_empty());
         for Specialization { function, parameter, value } in given {
-            add("--specialize", format!("{function}:{parameter}={}", compact(value)));
+            add(&mut flags, "--specialize", format!("{function}:{parameter}={}", compact(value)));
         }
         let (block, grid) = (options.block.as_deref().map(compact), options.grid.as_deref().map(compact));
         let rest = [("--block", block), ("--grid", grid), ("--kernel", options.kernel)];
         for (flag, value) in rest.into_iter().chain([("--acc-lookup", options.acc_lookup)]) {
-            value.into_iter().for_each(|value| add(flag, value));
+            value.into_iter().for_each(|value| add(&mut flags, flag, value));
         }
         flags.words.extend(folds.then(|| "--fold".into()));
         flags.is_whole &= emptied.is_empty();
+
+        let launch = typed_launch(&self.document, &self.facts).launch();
+        flags.words.extend((!launch.is_open()).then(|| "run".into()));
+        let named = [
+            ("--kernel", launch.kernel),
+            ("--grid", launch.grid.as_deref().map(compact)),
+            ("--block", launch.block.as_deref().map(compact)),
+            ("--shared-bytes", launch.shared_bytes.map(|count| count.to_string())),
+            ("--max-steps", launch.max_steps.map(|count| count.to_string())),
+        ];
+        // An empty argument keeps the place of those after it.
+        for (flag, value) in named.into_iter().chain(launch.args.iter().map(|arg| ("--arg", Some(compact(arg))))) {
+            value.into_iter().for_each(|value| add(&mut flags, flag, value));
+        }
         flags
     }
 }

@@ -30,6 +30,12 @@ pub enum Icon {
     Shrink,
     Reset,
     Leave,
+    Play,
+    Hold,
+    Back,
+    Forward,
+    SkipBack,
+    SkipForward,
 }
 
 macro_rules! in_circle {
@@ -69,6 +75,12 @@ impl Icon {
             Self::Expand => "M9.5 3H13v3.5M13 3 9.5 6.5m-3 6.5H3V9.5M3 13l3.5-3.5",
             Self::Reset => "M3 2.8v3.2h3.2M3.2 6A5.2 5.2 0 1 1 2.9 9",
             Self::Leave => "M5 11 11 5M6 5h5v5",
+            Self::Play => "M5 3v10l8-5z",
+            Self::Hold => "M5.5 3.5v9m5-9v9",
+            Self::Back => "M10 4 6 8l4 4",
+            Self::Forward => "m6 4 4 4-4 4",
+            Self::SkipBack => "M11.5 4l-4 4 4 4M4.5 4v8",
+            Self::SkipForward => "m4.5 4 4 4-4 4m7-8v8",
             Self::Shrink => "M13 6.5H9.5V3m0 3.5 4-4M3 9.5h3.5V13m0-3.5-4 4",
         }
     }

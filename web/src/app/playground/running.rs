@@ -1,0 +1,136 @@
+//! How the other panes follow Run, and what it is asked to run.
+
+use super::{Message, Playground};
+use crate::glue::json;
+use crate::languages::Profile;
+use crate::layout::{PaneId, Spot};
+use crate::plan::{Plan, TextFacts, typed_launch};
+use crate::results::Shared;
+use crate::run::{Event, Focus, RunPane, is_of_run};
+use warplens_core::Report;
+use warplens_core::report::Finding;
+use warplens_core::request::{Stage, Views};
+use warplens_web::Analysis;
+use yew::prelude::*;
+
+/// None of this is stored.
+#[derive(Default)]
+pub struct RunState {
+    pub focus: Option<Focus>,
+    /// The function that stepping has led the graph to.
+    drawn: Option<String>,
+    /// With the run that met them.
+    faults: Option<(Analysis, Vec<Finding>)>,
+}
+
+impl RunState {
+    /// Lets the user's own choice decide what is drawn, until the next step.
+    pub fn leave_graph(&mut self) {
+        self.drawn = None;
+    }
+
+    pub fn drawn_in(&self, mut plan: Plan, text: &TextFacts) -> Plan {
+        if let (Some(function), Some(graph)) = (&self.drawn, &mut plan.request.views.graph) {
+            graph.function = Some(function.clone());
+            graph.stage = graph.stage.map(|it| if it == Stage::Input { Profile::of(text.language).base } else { it });
+        }
+        plan
+    }
+}
+
+impl Playground {
+    /// In the text's comment, or in an element's options.
+    pub(super) fn has_launch(&self) -> bool {
+        !self.results.text.comment.run.is_open()
+    }
+
+    pub(super) fn shows_run(&self) -> bool {
+        match self.embedded_panes() {
+            Some(panes) if !PaneId::SHARING.iter().all(|pane| panes.contains(pane)) => panes.contains(&PaneId::Run),
+            _ => self.draft.document.shows_run.unwrap_or(self.has_launch()),
+        }
+    }
+
+    pub(super) fn set_tab(&mut self, context: &Context<Self>, tab: PaneId) {
+        self.tab = tab;
+        if PaneId::SHARING.contains(&tab) {
+            self.draft.document.shows_run = Some(tab == PaneId::Run);
+            self.save_soon(context);
+        }
+    }
+
+    fn run_analysis(&self) -> Analysis {
+        let document = &self.draft.document;
+        let mut request = self.plan().request;
+        request.options.run = typed_launch(document, &self.results.text).launch();
+        request.views = Views::default();
+        Analysis { text: document.text.clone(), request: self.with_presets(request) }
+    }
+
+    pub(super) fn run_pane(&self, context: &Context<Self>) -> Html {
+        let (document, results, link) = (&self.draft.document, &self.results, context.link());
+        html! {
+            <RunPane engine={self.engine.clone()} analysis={self.run_analysis()} generation={self.generation}
+                is_open={self.shows_run()} is_checked={self.awaited.is_none() && results.report.is_some()}
+                is_expanded={self.expanded.is_some_and(|pane| PaneId::SHARING.contains(&pane))}
+                functions={results.text.functions.clone()} typed={typed_launch(document, &results.text)}
+                on_event={link.callback(Message::Run)} />
+        }
+    }
+
+    pub(super) fn update_run(&mut self, context: &Context<Self>, event: Event) {
+        match event {
+            Event::Typed(launch) => {
+                // Mending the comment's launch away must not take the pane from under what was typed.
+                (self.draft.document.run, self.draft.document.shows_run) = (launch, Some(true));
+                self.save_soon(context);
+            }
+            Event::Ran(analysis, faults) => {
+                self.run.faults = Some((*analysis, faults));
+                self.show_run_faults();
+            }
+            Event::Placed(focus) => {
+                if focus.is_none() && self.run.drawn.take().is_some() {
+                    self.analyze(context);
+                }
+                self.run.focus = focus;
+            }
+            Event::Stepped(focus) => {
+                self.editor.select(&json(&Spot::start_of(focus.line)));
+                (self.spot, self.follow_cursor) = (Some(Spot { line: focus.line, origin: PaneId::Run }), false);
+                let before = self.plan().request;
+                (self.run.drawn, self.run.focus) = (Some(focus.function.clone()), Some(focus));
+                if self.plan().request != before {
+                    self.analyze(context);
+                }
+            }
+            Event::Revealed(location) => context.link().send_message(Message::Reveal(location, PaneId::Run)),
+            Event::Warned(notice) => self.notice = Some(notice),
+        }
+    }
+
+    pub(super) fn run_after_check(&mut self, is_first: bool) {
+        if is_first && self.shows_run() {
+            self.tab = PaneId::Run;
+        }
+        self.show_run_faults();
+    }
+
+    /// Puts them among the checker's findings, for as long as the text and the launch are those that were run.
+    fn show_run_faults(&mut self) {
+        let Some(report) = self.results.report.as_ref().filter(|_| self.awaited.is_none()) else { return };
+        let current = self.run.faults.as_ref().filter(|(ran, _)| *ran == self.run_analysis());
+        let faults = current.map_or(&[][..], |(_, faults)| faults);
+        if report.diagnostics.iter().filter(|finding| is_of_run(finding)).eq(faults) {
+            return;
+        }
+        let mut report = Report::clone(report);
+        report.diagnostics.retain(|finding| !is_of_run(finding));
+        for fault in faults {
+            let at = report.diagnostics.partition_point(|other| other.location.line <= fault.location.line);
+            report.diagnostics.insert(at, fault.clone());
+        }
+        self.mark_findings(&report);
+        self.results.report = Some(Shared::new(report));
+    }
+}

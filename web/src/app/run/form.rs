@@ -1,0 +1,132 @@
+//! The fields of the launch. Each shows what was typed, or else what the simulator chose.
+
+use crate::draft::TypedLaunch;
+use crate::output::field::Field;
+use crate::results::Shared;
+use crate::widgets::{Icon, Select};
+use warplens_core::report::{FunctionOutline, ParameterOutline, ValueKind};
+use warplens_core::request::Launch;
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct FormProps {
+    pub filled: Launch,
+    pub typed: TypedLaunch,
+    pub functions: Shared<Vec<FunctionOutline>>,
+    pub on_typed: Callback<TypedLaunch>,
+}
+
+/// One of the fields of a launch.
+#[derive(Clone, Copy)]
+enum Slot {
+    Grid,
+    Block,
+    Arg(usize),
+    SharedBytes,
+    MaxSteps,
+}
+
+impl Slot {
+    fn of(self, launch: &mut TypedLaunch) -> &mut Option<String> {
+        match self {
+            Self::Grid => &mut launch.grid,
+            Self::Block => &mut launch.block,
+            Self::SharedBytes => &mut launch.shared_bytes,
+            Self::MaxSteps => &mut launch.max_steps,
+            Self::Arg(position) => {
+                launch.args.resize(launch.args.len().max(position + 1), None);
+                &mut launch.args[position]
+            }
+        }
+    }
+
+    fn filled(self, launch: &Launch) -> Option<String> {
+        match self {
+            Self::Grid => launch.grid.clone(),
+            Self::Block => launch.block.clone(),
+            Self::SharedBytes => launch.shared_bytes.map(|count| count.to_string()),
+            Self::MaxSteps => launch.max_steps.map(|count| count.to_string()),
+            Self::Arg(position) => launch.args.get(position).cloned(),
+        }
+    }
+}
+
+#[component]
+pub fn Form(FormProps { filled, typed, functions, on_typed }: &FormProps) -> Html {
+    let shows_limits = use_state(|| false);
+    let named = typed.kernel.as_ref().or(filled.kernel.as_ref());
+    let function = functions.iter().find(|function| Some(&function.name) == named);
+    let kernel = function.map(|function| function.name.clone());
+
+    let field = |slot: Slot, label: Html, hint| {
+        // What is typed belongs to this kernel, whichever the simulator may come to prefer.
+        let mut launch = TypedLaunch { kernel: kernel.clone(), ..typed.clone() };
+        let (own, filled) = (slot.of(&mut typed.clone()).take(), slot.filled(filled).unwrap_or_default());
+        launch.args.truncate(function.map_or(usize::MAX, |function| function.parameters.len()));
+        let on_value = on_typed.reform(move |value| {
+            let mut launch = launch.clone();
+            *slot.of(&mut launch) = Some(value);
+            launch
+        });
+        let value = own.as_deref().unwrap_or(&filled);
+        Field { label, value, fault: None, is_marked: own.is_some(), on_value }.input(filled.clone(), hint)
+    };
+    let word = |word: &str| html!(<span class="wl-word">{word}</span>);
+    let argument = |position| {
+        let parameter = function.and_then(|function| function.parameters.get(position));
+        let label = match parameter {
+            Some(ParameterOutline { name, type_name, .. }) => {
+                html!(<span><span class="wl-type">{type_name}</span>{format!(" %{name}")}</span>)
+            }
+            None => word(&format!("argument {position}")),
+        };
+        let hint = match parameter.map(|parameter| parameter.takes) {
+            Some(ValueKind::Bool) => "`true` or `false`",
+            Some(ValueKind::Integer | ValueKind::Float) => "A number: `7`, `-3`, `0x1000` or `1.5`",
+            _ => "A list: `i32[1,2,3]`, `f32[0;128]` or `bytes[00ff]`",
+        };
+        field(Slot::Arg(position), label, hint)
+    };
+    let count = function.map_or(filled.args.len(), |function| function.parameters.len());
+
+    let (kernels, others): (Vec<_>, Vec<_>) = functions.iter().partition(|function| function.is_kernel);
+    let choices: Vec<_> = kernels.iter().chain(&others).map(|it| (it.name.clone(), format!("@{}", it.name))).collect();
+    let on_pick = on_typed.reform(|name| TypedLaunch { kernel: Some(name), ..TypedLaunch::default() });
+    let launch = typed.launch();
+    let is_misread =
+        |typed: &Option<String>, is_read: bool| typed.as_ref().is_some_and(|it| !it.trim().is_empty() && !is_read);
+    let has_bad_limit = is_misread(&typed.shared_bytes, launch.shared_bytes.is_some())
+        || is_misread(&typed.max_steps, launch.max_steps.is_some());
+    let toggle = {
+        let shows_limits = shows_limits.clone();
+        move |_| shows_limits.set(!*shows_limits)
+    };
+    html! {
+        <div class="wl-settings">
+            <div class="wl-parameters">
+                <div class="wl-function" role="group" aria-label="Launch of the run">
+                    <Select label="Kernel to run" {choices} chosen={kernel.clone().unwrap_or_default()} {on_pick} />
+                    {field(Slot::Grid, word("grid"), "The blocks of the grid, on up to three axes: `2` or `4,4`")}
+                    {field(Slot::Block, word("block"), "The threads of a block, on up to three axes: `64` or `16,16`")}
+                    {for (0..count).map(argument)}
+                    <button class="wl-button wl-unmarked" aria-expanded={shows_limits.to_string()} onclick={toggle}>
+                        {"Limits"}
+                    </button>
+                    if *shows_limits {
+                        {field(Slot::SharedBytes, word("shared bytes"), "The size of shared memory that is declared without one")}
+                        {field(Slot::MaxSteps, word("most steps"), "How many instructions all warps together may issue")}
+                    }
+                    if !typed.is_untouched() {
+                        <button class="wl-button wl-unmarked" aria-label="Reset the launch"
+                            onclick={on_typed.reform(|_| TypedLaunch::default())}>{"Reset"}</button>
+                    }
+                    if has_bad_limit {
+                        <p class="wl-fault wl-warning" role="alert">
+                            {Icon::Warning.html()}<span>{"A limit that is not a whole number is ignored."}</span>
+                        </p>
+                    }
+                </div>
+            </div>
+        </div>
+    }
+}

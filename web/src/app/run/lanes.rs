@@ -1,0 +1,27 @@
+//! Masks of lanes, in words.
+
+use warplens_core::report::run::WARP_SIZE;
+
+pub fn of(mask: u32) -> impl Iterator<Item = u32> {
+    (0..WARP_SIZE as u32).filter(move |lane| mask >> lane & 1 == 1)
+}
+
+/// As in `0–3, 8` or `1, 3, … 31`.
+pub fn listed(mask: u32) -> String {
+    let lanes: Vec<u32> = of(mask).collect();
+    if let [first, second, _, _, .., last] = lanes[..]
+        && second - first > 1
+        && lanes.windows(2).all(|pair| pair[1] - pair[0] == second - first)
+    {
+        return format!("{first}, {second}, … {last}");
+    }
+    let run = |run: &[u32]| match run {
+        [first, .., last] => format!("{first}–{last}"),
+        _ => run[0].to_string(),
+    };
+    lanes.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(", ")
+}
+
+pub fn named(mask: u32) -> String {
+    format!("lane{} {}", if mask.count_ones() == 1 { "" } else { "s" }, listed(mask))
+}

@@ -1,0 +1,341 @@
+//! The Run pane. It asks for a run whenever it is open and the question has changed, and for a replay to each step
+//! whose values are looked at.
+
+mod counts;
+mod details;
+mod form;
+mod inspect;
+pub mod lanes;
+mod picture;
+mod timeline;
+mod track;
+mod verdict;
+mod view;
+
+use crate::browser::download;
+use crate::draft::TypedLaunch;
+use crate::engine::{Engine, Outcome};
+use crate::results::Shared;
+use crate::widgets::Notice;
+use crate::worker::Failure;
+use details::Detail;
+use std::ops::Range;
+use std::rc::Rc;
+use track::{Track, warp_count};
+use warplens_core::diagnostic::Location;
+use warplens_core::graph::text::clipped;
+use warplens_core::report::run::{Ending, Progress, RunView, Snapshot, Trace};
+use warplens_core::report::{Finding, FunctionOutline};
+use warplens_core::request::{Language, Launch, RunRequest};
+use warplens_web::Analysis;
+use yew::prelude::*;
+
+/// A worker can be stopped only by ending it. So much of a stopped run is then run again, to have something to show.
+const STEPS_KEPT_AT_STOP: u64 = 50_000;
+
+/// The step that the other panes show.
+#[derive(Clone, PartialEq)]
+pub struct Focus {
+    pub function: String,
+    pub block: String,
+    pub line: u32,
+    pub active: u32,
+    /// The lanes that have a thread.
+    pub present: u32,
+}
+
+pub enum Event {
+    Typed(TypedLaunch),
+    /// With the faults that it met.
+    Ran(Box<Analysis>, Vec<Finding>),
+    /// The step is another, but not by the user's doing, so the cursor stays where it is.
+    Placed(Option<Focus>),
+    Stepped(Focus),
+    Revealed(Location),
+    Warned(Notice),
+}
+
+pub fn is_of_run(finding: &Finding) -> bool {
+    finding.code.starts_with("run/")
+}
+
+#[derive(PartialEq, Properties)]
+pub struct RunPaneProps {
+    pub engine: Engine,
+    /// Without its views.
+    pub analysis: Analysis,
+    pub generation: u32,
+    pub is_open: bool,
+    /// The checker has answered for this text. Until then `analysis` may still change.
+    pub is_checked: bool,
+    pub is_expanded: bool,
+    pub functions: Shared<Vec<FunctionOutline>>,
+    pub typed: TypedLaunch,
+    pub on_event: Callback<Event>,
+}
+
+pub enum Message {
+    /// These three name the question that they are about by its number.
+    Progressed(u32, Progress),
+    Ran(u32, Outcome),
+    Replayed(u32, Outcome),
+    Stop,
+    Retry,
+    Go(usize),
+    SetBlock(u32),
+    SetWarp(Option<u32>),
+    SetDetail(Detail),
+    Export(Range<usize>),
+}
+
+/// The last run that started.
+struct Ran {
+    /// Without its trace and its snapshot.
+    view: RunView,
+    trace: Option<Rc<Trace>>,
+    end: Option<Shared<Snapshot>>,
+}
+
+/// Why there is no run of the present text.
+enum Obstacle {
+    Errors,
+    NothingToRun(Language),
+    /// The text is a log of passes.
+    Dumps,
+    /// A size or an argument does not fit. The faults say which.
+    Launch,
+    Failed(Failure),
+}
+
+#[derive(Default)]
+pub struct RunPane {
+    /// The last question, and the thread block that it traces.
+    asked: Option<(Analysis, u32)>,
+    serial: u32,
+    is_running: bool,
+    progress: Option<Progress>,
+    /// As the last answer filled it in, which may be of a run that did not start.
+    filled: Launch,
+    ran: Option<Ran>,
+    obstacle: Option<Obstacle>,
+    faults: Vec<Finding>,
+    block: u32,
+    warp: u32,
+    shows_all_warps: bool,
+    track: Option<Shared<Track>>,
+    position: usize,
+    detail: Detail,
+    snapshot: Option<Shared<Snapshot>>,
+    /// The step that `snapshot` is of, or will be once the replay ends.
+    replayed: Option<u32>,
+    /// What the other panes were last told.
+    told: Option<Focus>,
+}
+
+impl Component for RunPane {
+    type Message = Message;
+    type Properties = RunPaneProps;
+
+    fn create(context: &Context<Self>) -> Self {
+        let mut pane = Self::default();
+        pane.catch_up(context);
+        pane
+    }
+
+    fn changed(&mut self, context: &Context<Self>, old: &RunPaneProps) -> bool {
+        if context.props().generation != old.generation {
+            context.props().engine.withdraw_runs();
+            *self = Self { serial: self.serial + 1, ..Self::default() };
+        }
+        self.catch_up(context);
+        true
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let props = context.props();
+        match message {
+            Message::Progressed(serial, _) | Message::Ran(serial, _) | Message::Replayed(serial, _)
+                if serial != self.serial =>
+            {
+                return false;
+            }
+            Message::Progressed(_, progress) => self.progress = Some(progress),
+            Message::Ran(_, outcome) => self.receive(props, outcome),
+            Message::Replayed(_, Ok(report)) => {
+                self.snapshot = report.run.and_then(|run| run.snapshot).map(Shared::new)
+            }
+            Message::Replayed(_, Err(failure)) => self.obstacle = Some(Obstacle::Failed(failure)),
+            Message::Stop => self.ask(context, Some(self.progress.map_or(0, |it| it.steps).min(STEPS_KEPT_AT_STOP))),
+            Message::Retry => self.asked = None,
+            Message::Go(position) => {
+                self.place(position);
+                if let Some(focus) = self.focus(props) {
+                    self.told = Some(focus.clone());
+                    props.on_event.emit(Event::Stepped(focus));
+                }
+            }
+            Message::SetBlock(block) => self.block = block,
+            Message::SetWarp(warp) => {
+                let index = self.track.as_ref().map_or(0, |track| track.entries[self.position].index);
+                (self.warp, self.shows_all_warps) = (warp.unwrap_or(self.warp), warp.is_none());
+                self.lay_track();
+                self.position = self.track.as_ref().map_or(0, |track| track.position_of(index));
+            }
+            Message::SetDetail(detail) => self.detail = detail,
+            Message::Export(steps) => self.export(props, steps),
+        }
+        self.catch_up(context);
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        self.pane(context)
+    }
+
+    fn destroy(&mut self, context: &Context<Self>) {
+        context.props().engine.withdraw_runs();
+    }
+}
+
+impl RunPane {
+    /// Whether what is shown is the answer to the present question.
+    fn is_current(&self, props: &RunPaneProps) -> bool {
+        self.has_asked(props) && !self.is_running && self.obstacle.is_none()
+    }
+
+    fn has_asked(&self, props: &RunPaneProps) -> bool {
+        self.asked.as_ref().is_some_and(|(analysis, block)| *analysis == props.analysis && *block == self.block)
+    }
+
+    fn focus(&self, props: &RunPaneProps) -> Option<Focus> {
+        self.track.as_ref().filter(|_| props.is_open && self.is_current(props)).map(|track| track.focus(self.position))
+    }
+
+    /// Asks for what is missing, and tells the other panes what has changed.
+    fn catch_up(&mut self, context: &Context<Self>) {
+        let props = context.props();
+        if !props.is_open && self.is_running {
+            props.engine.withdraw_runs();
+            (self.asked, self.is_running, self.serial) = (None, false, self.serial + 1);
+        }
+        if props.is_open && props.is_checked && !self.has_asked(props) {
+            self.ask(context, None);
+        }
+        let focus = self.focus(props);
+        let wanted = self.track.as_ref().map(|track| track.entries[self.position].index);
+        if let Some(index) =
+            wanted.filter(|_| focus.is_some() && self.detail.needs_snapshot() && self.replayed != wanted)
+        {
+            self.replayed = wanted;
+            let serial = self.serial;
+            let reply = context.link().callback(move |outcome| Message::Replayed(serial, outcome));
+            let mut replay = self.question(props, index);
+            // That saves trying out again what was left open.
+            replay.request.options.run = self.filled.clone();
+            props.engine.replay(replay, reply);
+        }
+        if focus != self.told {
+            self.told = focus.clone();
+            props.on_event.emit(Event::Placed(focus));
+        }
+    }
+
+    fn question(&self, props: &RunPaneProps, pause_after: u32) -> Analysis {
+        let mut analysis = props.analysis.clone();
+        analysis.request.views.run =
+            Some(RunRequest { traced_block: Some(self.block), pause_after: Some(pause_after) });
+        analysis
+    }
+
+    fn ask(&mut self, context: &Context<Self>, stop_after: Option<u64>) {
+        let (props, link) = (context.props(), context.link());
+        self.serial += 1;
+        (self.asked, self.is_running, self.progress) = (Some((props.analysis.clone(), self.block)), true, None);
+        let serial = self.serial;
+        let on_progress = link.callback(move |progress| Message::Progressed(serial, progress));
+        let reply = link.callback(move |outcome| Message::Ran(serial, outcome));
+        // A pause that never comes gives a snapshot of the end.
+        props.engine.run(self.question(props, u32::MAX), stop_after, on_progress, reply);
+    }
+
+    fn receive(&mut self, props: &RunPaneProps, outcome: Outcome) {
+        (self.is_running, self.progress, self.replayed) = (false, None, None);
+        self.faults.clear();
+        self.obstacle = match outcome {
+            Err(failure) => Some(Obstacle::Failed(failure)),
+            Ok(mut report) => {
+                self.faults.extend(report.diagnostics.extract_if(.., |finding| is_of_run(finding)));
+                match report.run.take().filter(|_| !props.functions.is_empty()) {
+                    Some(view) => self.accept(view),
+                    None if report.has_errors() && report.passes.is_none() => Some(Obstacle::Errors),
+                    None => {
+                        (self.ran, self.track, self.filled, self.faults) = Default::default();
+                        let nothing = Obstacle::NothingToRun(report.options.language.unwrap_or_default());
+                        Some(if report.passes.is_some() { Obstacle::Dumps } else { nothing })
+                    }
+                }
+            }
+        };
+        if let Some((analysis, _)) = &self.asked {
+            props.on_event.emit(Event::Ran(analysis.clone().into(), self.faults.clone()));
+        }
+    }
+
+    fn accept(&mut self, mut view: RunView) -> Option<Obstacle> {
+        if view.launch.kernel != self.filled.kernel {
+            self.position = 0;
+        }
+        self.filled = view.launch.clone();
+        if view.ending == Ending::NotStarted {
+            return Some(Obstacle::Launch);
+        }
+        // A smaller grid may have taken the traced block away. That changes the question, so it is asked again.
+        if self.block >= block_count(&view) {
+            self.block = 0;
+        }
+        let (trace, end) = (view.trace.take().map(Rc::new), view.snapshot.take().map(Shared::new));
+        if trace.as_ref().is_some_and(|trace| self.warp >= warp_count(trace)) {
+            self.warp = 0;
+        }
+        self.ran = Some(Ran { view, trace, end });
+        self.lay_track();
+        self.place(self.position);
+        None
+    }
+
+    fn place(&mut self, position: usize) {
+        self.position = position.min(self.track.as_ref().map_or(0, |track| track.len() - 1));
+    }
+
+    fn lay_track(&mut self) {
+        let trace = self.ran.as_ref().and_then(|ran| ran.trace.clone());
+        let warp = (!self.shows_all_warps).then_some(self.warp);
+        self.track = trace.and_then(|trace| Track::new(trace, warp)).map(Shared::new);
+    }
+
+    fn export(&self, props: &RunPaneProps, steps: Range<usize>) {
+        let (Some(track), Some(Ran { view, .. })) = (&self.track, &self.ran) else { return };
+        let kernel = clipped(view.launch.kernel.as_deref().unwrap_or_default(), 48);
+        let warps = track.warp.map_or("all warps".into(), |warp| format!("warp {warp}"));
+        let title = format!("@{kernel} on {}: thread block {}, {warps}", view.chip, track.trace.block);
+        let stem: String = kernel.chars().map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
+        if download(&format!("{stem}.timeline.svg"), "image/svg+xml", &picture::for_slides(track, steps, &title))
+            .is_err()
+        {
+            props.on_event.emit(Event::Warned(Notice::warning("The timeline could not be exported.")));
+        }
+    }
+}
+
+fn block_count(view: &RunView) -> u32 {
+    view.grid.iter().fold(1, |count, &size| count.saturating_mul(size))
+}
+
+/// As in `12,345`.
+fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+fn counted(number: u64, thing: &str) -> String {
+    format!("{} {thing}{}", grouped(number), if number == 1 { "" } else { "s" })
+}

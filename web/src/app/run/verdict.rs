@@ -1,0 +1,115 @@
+//! How the run is going or how it ended, with its faults.
+
+use super::counts::{line_link, percent};
+use super::{Event, Message, Obstacle, Ran, RunPane, counted, grouped};
+use crate::widgets::{Icon, prose};
+use crate::worker::Failure;
+use warplens_core::report::Finding;
+use warplens_core::report::run::{Ending, Progress};
+use warplens_core::request::Language;
+use yew::prelude::*;
+
+impl RunPane {
+    pub(super) fn verdict(&self, context: &Context<Self>) -> Html {
+        let (link, on_event) = (context.link(), &context.props().on_event);
+        let button = |label: &str, message: fn() -> Message| html!(<button class="wl-button wl-outlined" onclick={link.callback(move |_| message())}>{label}</button>);
+        let (words, action) = match (self.progress, &self.obstacle, &self.ran) {
+            (Some(progress), ..) => (running(progress), button("Stop", || Message::Stop)),
+            (_, Some(obstacle), ran) => {
+                let is_failure = matches!(obstacle, Obstacle::Failed(_));
+                let retry = if is_failure { button("Try again", || Message::Retry) } else { Html::default() };
+                (stopped_by(obstacle, ran.is_some()), retry)
+            }
+            (_, _, Some(ran)) => {
+                let is_stopped = ran.view.ending == Ending::Stopped;
+                let retry = if is_stopped { button("Run again", || Message::Retry) } else { Html::default() };
+                (ending(ran, self.faults.is_empty()), retry)
+            }
+            _ => (html!(<span>{"Starting…"}</span>), Html::default()),
+        };
+        let fault = |Finding { severity, message, location, .. }: &Finding| {
+            html! {
+                <li>
+                    <span class={format!("wl-{}", severity.name())} role="img" aria-label={severity.name()}>
+                        {Icon::from(*severity).html()}
+                    </span>
+                    <span>{prose(message)}{" "}{line_link(*location, &on_event.reform(Event::Revealed))}</span>
+                </li>
+            }
+        };
+        html! {
+            <div class="wl-run-verdict">
+                <div>
+                    <p role="status" aria-label="Outcome" aria-live={if self.progress.is_some() { "off" } else { "polite" }}>
+                        {words}
+                    </p>
+                    {action}
+                </div>
+                if self.progress.is_none() && !self.faults.is_empty() {
+                    <ul aria-label="Faults">{for self.faults.iter().map(fault)}</ul>
+                }
+            </div>
+        }
+    }
+}
+
+fn running(Progress { steps, max_steps, blocks_done, blocks }: Progress) -> Html {
+    // The run ends with its last block or at its last allowed step, whichever comes first.
+    let done = percent(steps, max_steps).max(percent(blocks_done, blocks));
+    html! {
+        <>
+            <b>{"Running"}</b>
+            <progress aria-label="Progress" max="100" value={done.to_string()} />
+            <span>{format!("{}, {} of {} done", counted(steps, "step"), grouped(blocks_done), counted(blocks, "block"))}</span>
+        </>
+    }
+}
+
+fn headline(class: &'static str, icon: Icon, words: &str) -> Html {
+    html!(<b {class}>{icon.html()}{words}</b>)
+}
+
+fn ending(Ran { view, trace, .. }: &Ran, is_clean: bool) -> Html {
+    let headline = match view.ending {
+        Ending::Finished if is_clean => headline("wl-passed", Icon::Passed, "Finished"),
+        Ending::Finished => headline("wl-warning", Icon::Warning, "Finished, with faults"),
+        Ending::Faulted | Ending::NotStarted => headline("wl-error", Icon::Error, "Ended by a fault"),
+        Ending::Hung => headline("wl-error", Icon::Error, "Hangs"),
+        Ending::OutOfSteps => headline("wl-warning", Icon::Warning, "Out of steps"),
+        Ending::Stopped | Ending::Paused => headline("", Icon::Pause, "Stopped"),
+    };
+    let totals = view.totals;
+    let first = if view.ending == Ending::Stopped { "the first " } else { "" };
+    html! {
+        <>
+            {headline}{" "}
+            <span>{first}{counted(totals.steps, "step")}</span>{" "}
+            <span>{(totals.utilization() * 100.0).round() as u32}{"% lane utilization"}</span>{" "}
+            if totals.branches > 0 {
+                <span>{format!("{} of {} branches diverged", grouped(totals.divergent_branches), grouped(totals.branches))}</span>
+            }
+            if let Some(trace) = trace.as_ref().filter(|trace| trace.is_cut) {
+                {" "}<span>{format!("the timeline ends after {}", grouped(trace.steps.len() as u64))}</span>
+            }
+        </>
+    }
+}
+
+fn stopped_by(obstacle: &Obstacle, shows_earlier: bool) -> Html {
+    let reason = match obstacle {
+        Obstacle::Errors => "The text has errors.".into(),
+        Obstacle::Dumps => "Dumps of passes are not run. Copy one module into a text of its own.".into(),
+        Obstacle::Launch => "The launch does not fit.".into(),
+        Obstacle::NothingToRun(Language::Llvm) => "Define a function, and its threads are run here.".into(),
+        Obstacle::NothingToRun(language) => {
+            format!("The simulator runs LLVM IR, and no kernel of this {} was lowered to that.", language.title())
+        }
+        Obstacle::Failed(Failure::Crashed(words)) => {
+            format!("The simulator crashed, which is a bug in Warplens: {words}")
+        }
+        Obstacle::Failed(Failure::Hung) => "The simulator gave no answer.".into(),
+        Obstacle::Failed(Failure::NotStarted) => "The simulator could not be started. Check your connection.".into(),
+    };
+    let earlier = if shows_earlier { " An earlier run is shown." } else { "" };
+    html!(<>{headline("", Icon::Pause, "Not run")}{" "}<span>{reason}{earlier}</span></>)
+}

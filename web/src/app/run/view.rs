@@ -1,0 +1,73 @@
+//! Puts the parts of the pane together.
+
+use super::form::Form;
+use super::timeline::Timeline;
+use super::track::warp_count;
+use super::{Event, Message, Obstacle, Ran, RunPane, block_count, counts};
+use crate::layout::PaneId;
+use crate::widgets::{Pane, Select, When};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+impl RunPane {
+    pub(super) fn pane(&self, context: &Context<Self>) -> Html {
+        let (props, link) = (context.props(), context.link());
+        if !props.is_open {
+            return html!(<Pane id={PaneId::Run}>{Html::default()}</Pane>);
+        }
+        let detail = self.ran.as_ref().map(|ran| self.scope(context, ran)).unwrap_or_default();
+        let is_stale = !self.is_current(props);
+        let has_form = self.filled.kernel.is_some() || matches!(self.obstacle, Some(Obstacle::Launch));
+        html! {
+            <Pane id={PaneId::Run} {detail}>
+                if has_form {
+                    <Form filled={self.filled.clone()} typed={props.typed.clone()} functions={props.functions.clone()}
+                        on_typed={props.on_event.reform(Event::Typed)} />
+                }
+                {self.verdict(context)}
+                if let Some(ran) = &self.ran {
+                    <div class={classes!("wl-run", is_stale.then_some("is-stale"))} aria-busy={self.is_running.to_string()}>
+                        if let Some(track) = &self.track {
+                            <Timeline track={track.clone()} position={self.position} is_held={is_stale}
+                                on_position={link.callback(Message::Go)} on_export={link.callback(Message::Export)} />
+                        } else {
+                            <p class="wl-placeholder">{"No step of these threads was recorded."}</p>
+                        }
+                        if props.is_expanded {
+                            <div class="wl-run-aside">{counts::tables(&ran.view, &props.on_event)}</div>
+                        }
+                        {self.details(context, ran)}
+                    </div>
+                }
+            </Pane>
+        }
+    }
+
+    /// Which threads the timeline is of.
+    fn scope(&self, context: &Context<Self>, ran: &Ran) -> Html {
+        let link = context.link();
+        let (blocks, warps) = (block_count(&ran.view), ran.trace.as_deref().map_or(1, warp_count));
+        let on_block = link.callback(Message::SetBlock).when(move |event: InputEvent| {
+            event.target_unchecked_into::<HtmlInputElement>().value().parse().ok().filter(|&block| block < blocks)
+        });
+        let choices = (0..warps).map(|warp| (warp.to_string(), format!("warp {warp}")));
+        let choices: Vec<_> = choices.chain([("all".into(), "all warps".into())]).collect();
+        let chosen = if self.shows_all_warps { "all".into() } else { self.warp.to_string() };
+        html! {
+            <>
+                if blocks > 1 {
+                    <label class="wl-traced">
+                        {"thread block"}
+                        <input type="number" min="0" max={(blocks - 1).to_string()} value={self.block.to_string()}
+                            oninput={on_block} />
+                    </label>
+                }
+                if warps > 1 {
+                    <Select label="Warp" {choices} {chosen}
+                        on_pick={link.callback(|warp: String| Message::SetWarp(warp.parse().ok()))} />
+                }
+                <p class="wl-model" role="note">{format!("A model of what {} allows, not of a GPU's timing.", ran.view.chip)}</p>
+            </>
+        }
+    }
+}
