@@ -17,7 +17,8 @@ pub const ALL: &[(&str, fn())] = &[
 
 fn report(text: &str, options: Options, stage: Stage) -> Report {
     let graph = Some(GraphRequest { stage: Some(stage), structure: true, svg: true, ..GraphRequest::default() });
-    analyze(text, &Request { options, views: Views { outline: true, lowered: Some(stage), graph, chips: true } })
+    let views = Views { outline: true, lowered: Some(stage), graph, chips: true, ..Views::default() };
+    analyze(text, &Request { options, views })
 }
 
 fn mim() -> Options {

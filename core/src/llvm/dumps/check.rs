@@ -105,7 +105,10 @@ pub fn check(text: &str, dump: &Dump, borrowed: &Borrowed, function: &str) -> Fr
     };
     diagnostics.retain(is_sound);
     diagnostics.sort_by_key(|fault| fault.primary.span.start);
-    // A dump is a record of what a pass did, and editing it mends nothing.
-    diagnostics.iter_mut().for_each(|fault| fault.fix = None);
+    for fault in diagnostics {
+        fault.related.retain(|place| blocks.is_empty() || !place.span.range().is_empty());
+        // A dump is a record of what a pass did, and editing it mends nothing.
+        fault.fix = None;
+    }
     fragment
 }

@@ -153,7 +153,7 @@ impl<'a> Parser<'a> {
         let is_entry = !text[first.range()].contains("; preds = ");
         if !is_entry {
             self.open_stand_in(outside, nowhere);
-            self.end_stand_in(Op::Br, nowhere);
+            self.end_stand_in(nowhere);
         } else if self.within(text, *first).token.kind != Kind::Label {
             let name = Name::Text(self.module.symbols.intern("entry block"));
             self.open_stand_in(name, nowhere);
@@ -206,7 +206,7 @@ impl<'a> Parser<'a> {
         for span in targets {
             if let Some(name) = self.missing_local(span) {
                 self.open_stand_in(name, Span::empty_at(span.start));
-                self.end_stand_in(Op::Unreachable, Span::empty_at(span.start));
+                self.end_stand_in(Span::empty_at(span.start));
             }
         }
         let mut anchors = Vec::new();
@@ -233,8 +233,9 @@ impl<'a> Parser<'a> {
         self.body.blocks.push(Block { name, span, instructions: Vec::new() });
     }
 
-    fn end_stand_in(&mut self, op: Op, span: Span) {
-        self.push(Instruction::new(op, TypeId::VOID, span));
+    /// A jump without a target, which claims nothing about the code that it stands for.
+    fn end_stand_in(&mut self, span: Span) {
+        self.push(Instruction::new(Op::Br, TypeId::VOID, span));
     }
 
     fn outer_token(&mut self, name: Name, span: Span) -> InstId {
