@@ -58,7 +58,7 @@ pub enum Message {
     GoToEditor,
     Repair(Repair),
     Analyze,
-    Analyzed(Analysis, Outcome),
+    Analyzed(Box<Analysis>, Outcome),
     OpenExample(String),
     OpenFile(File),
     Open(Document),
@@ -202,7 +202,7 @@ impl Component for Playground {
             }
             Message::Repair(repair) => self.editor.repair(&json(&repair)),
             Message::Analyze => self.analyze(context),
-            Message::Analyzed(analysis, outcome) => self.receive(context, analysis, outcome),
+            Message::Analyzed(analysis, outcome) => self.receive(context, *analysis, outcome),
             Message::OpenExample(file) => context.link().send_future(load_example(context.props().base.clone(), file)),
             Message::OpenFile(file) => context.link().send_future(read_file(file)),
             Message::Open(document) => {

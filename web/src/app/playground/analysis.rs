@@ -26,7 +26,7 @@ impl Playground {
             Analysis { text: self.draft.document.text.clone(), request: self.with_presets(self.plan().request) };
         self.awaited = Some(analysis.clone());
         let asked = analysis.clone();
-        let reply = context.link().callback(move |outcome| Message::Analyzed(asked.clone(), outcome));
+        let reply = context.link().callback(move |outcome| Message::Analyzed(asked.clone().into(), outcome));
         self.engine.analyze_live(analysis, reply);
     }
 
