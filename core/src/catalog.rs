@@ -17,6 +17,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         mim::check::rules::ALL,
         mim::lower::rules::ALL,
         convergence::rules::ALL,
+        llvm::uniformity::rules::ALL,
         mlir::target::rules::ALL,
         target::rules::ALL,
         target::memory::ALL,

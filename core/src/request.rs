@@ -90,6 +90,8 @@ pub struct Views {
     pub infer_tokens: Option<InferFor>,
     /// In a text of dumps, what the listing and the graph are of.
     pub pass: PassRequest,
+    /// Marks on what differs between threads, with their causes.
+    pub uniformity: bool,
     /// A run of the launch in [`Options::run`].
     pub run: Option<RunRequest>,
 }

@@ -19,7 +19,14 @@ fn with_all_views_as(language: Option<Language>, text: &str) -> Report {
         text,
         &Request {
             options,
-            views: Views { outline: true, lowered: Some(Stage::Llvm), graph, chips: true, ..Views::default() },
+            views: Views {
+                outline: true,
+                lowered: Some(Stage::Llvm),
+                graph,
+                chips: true,
+                uniformity: true,
+                ..Views::default()
+            },
         },
     )
 }
@@ -306,5 +313,48 @@ fn mangled_text_gets_located_one_line_messages() {
                 assert!(!finding.message.contains('\n'), "{finding:?}");
             }
         }
+    }
+}
+
+/// Each shape could cost the square of its size. The barrier after it makes the warnings look too.
+#[test]
+fn divergence_in_long_and_deep_functions_is_followed() {
+    let count = 5_000;
+    let next = |i: usize| i + 1;
+    let entries = repeated(count, |i| format!("[ {i}, %b{i} ], "));
+    let shapes = [
+        repeated(count, |i| format!("b{i}:\nbr i1 %c, label %b{i}, label %b{}\n", next(i)))
+            + &format!("b{count}:\nbr label %end\nend:\n"),
+        repeated(count, |i| format!("b{i}:\nbr i1 %c, label %end, label %b{}\n", next(i)))
+            + &format!("b{count}:\nbr label %end\nend:\n%p = phi i32 {entries}[ 0, %b{count} ]\n"),
+        repeated(count, |i| format!("b{i}:\nbr i1 %c, label %e{i}, label %b{0}\ne{0}:\nbr label %e{i}\n", next(i)))
+            + &format!("b{count}:\nbr label %e{count}\ne0:\n"),
+        repeated(count, |i| format!("b{i}:\nbr label %b{0}\ne{0}:\nbr i1 %c, label %b{i}, label %e{i}\n", next(i)))
+            + &format!("b{count}:\nbr label %e{count}\ne0:\n"),
+        repeated(count, |i| {
+            format!("b{i}:\nbr i1 %c, label %e0, label %b{0}\ne{0}:\nbr i1 %c, label %b{i}, label %e{i}\n", next(i))
+        }) + &format!("b{count}:\nbr label %e{count}\ne0:\n"),
+        format!("b0:\nswitch i32 %tid, label %end [\n{}]\n", repeated(count, |i| format!("i32 {i}, label %s{i}\n")))
+            + &repeated(count, |i| format!("s{i}:\nbr label %s{}\n", next(i)))
+            + &format!("s{count}:\nbr label %end\nend:\n"),
+    ];
+    let barrier = "call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)";
+    let kernel = |body: &str| {
+        let start = "%tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()\n%c = icmp eq i32 %tid, 3";
+        format!("define ptx_kernel void @k() {{\n{start}\nbr label %b0\n{body}{barrier}\nret void\n}}\n")
+    };
+    let calls = repeated(count, |i| {
+        let call = format!("call i32 @f{}(i32", next(i));
+        format!("define internal i32 @f{i}(i32 %x) {{\n%a = {call} %x)\n%b = {call} %a)\nret i32 %b\n}}\n")
+    });
+    let last = format!("define internal i32 @f{count}(i32 %x) {{\n{barrier}\nret i32 %x\n}}\n");
+    let deep_calls = kernel("b0:\n%r = call i32 @f0(i32 %tid)\n") + &calls + &last;
+    let graph = Some(GraphRequest { structure: true, ..GraphRequest::default() });
+    let request = Request { views: Views { graph, uniformity: true, ..Views::default() }, ..Request::default() };
+    for text in shapes.iter().map(|shape| kernel(shape)).chain([deep_calls]) {
+        let (request, thread) = (request.clone(), std::thread::Builder::new().stack_size(WASM_STACK_BYTES));
+        let report = thread.spawn(move || analyze(&text, &request)).unwrap().join().unwrap();
+        assert_eq!(describe(&report.diagnostics), "nothing");
+        assert!(report.uniformity.unwrap().marks.len() >= 3);
     }
 }

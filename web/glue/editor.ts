@@ -7,7 +7,9 @@ import { Compartment, EditorState, type Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, placeholder } from "@codemirror/view";
 import { applyRepair, diagnosticsOf, type Finding, type Location, rangeOf } from "./findings";
 import { folding, foldOnly } from "./folds";
+import { hover } from "./hover";
 import { symbols } from "./symbols";
+import { setUniformity, uniformityHover, uniformityMarks } from "./uniformity";
 import { CodeView, codeExtensions } from "./view";
 
 const access = new Compartment();
@@ -32,6 +34,8 @@ export class Editor extends CodeView {
       bracketMatching({ brackets: "()[]{}«»‹›" }),
       access.of(symbols),
       folding,
+      uniformityMarks,
+      hover((state, position) => (this.showsChainAt(position) ? undefined : uniformityHover(state, position))),
       highlightActiveLine(),
       highlightActiveLineGutter(),
       placeholder("Paste LLVM IR, MLIR or Mim here, or drop a file."),
@@ -52,6 +56,7 @@ export class Editor extends CodeView {
     view.dispatch(setDiagnostics(view.state, []), {
       changes: { from: 0, to: view.state.doc.length, insert: text },
       selection: { anchor: 0 },
+      effects: setUniformity.of(null),
       annotations: isolateHistory.of("full"),
       scrollIntoView: true,
       userEvent: "app",
@@ -78,6 +83,10 @@ export class Editor extends CodeView {
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 
+  setUniformity(json: string): void {
+    this.view.dispatch({ effects: setUniformity.of(JSON.parse(json)) });
+  }
+
   /** Puts the cursor at the start of a place. It leaves the focus where it is, so that a list can be walked by key. */
   select(json: string): void {
     const place: Location = JSON.parse(json);
@@ -92,6 +101,13 @@ export class Editor extends CodeView {
 
   repair(json: string): void {
     applyRepair(this.view, this.checked, JSON.parse(json));
+  }
+
+  /** A divergence warning has the chain of causes in its own hover. */
+  private showsChainAt(position: number): boolean {
+    const { number } = this.view.state.doc.lineAt(position);
+    const warnings = this.findings.filter(({ code }) => code.startsWith("divergence/"));
+    return warnings.some(({ related }) => related.some(({ line }) => line === number));
   }
 
   private repairAtCursor(): boolean {

@@ -65,7 +65,7 @@ export function applyRepair(view: EditorView, checked: Text | undefined, repair:
   return true;
 }
 
-function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
+export function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
   const node = document.createElement(tag);
   node.className = className;
   node.append(...children);
@@ -77,8 +77,11 @@ function prose(text: string): (Node | string)[] {
   return text.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
 }
 
+export function row(lead: string, text: string): HTMLElement {
+  return element("p", "", element("span", "wl-lead", lead), ...prose(text));
+}
+
 function hover(finding: Finding, label: string): HTMLElement {
-  const row = (lead: string, text: string) => element("p", "", element("span", "wl-lead", lead), ...prose(text));
   return element(
     "div",
     "wl-hover",

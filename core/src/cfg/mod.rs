@@ -4,6 +4,7 @@ mod ancestry;
 mod cycles;
 mod dominators;
 mod flow_graph;
+mod frontiers;
 mod search;
 mod table;
 #[cfg(test)]
@@ -15,6 +16,7 @@ pub(crate) use ancestry::Ancestry;
 pub use cycles::{CycleId, Cycles};
 pub use dominators::Dominators;
 pub use flow_graph::FlowGraph;
+pub use frontiers::Frontiers;
 pub(crate) use table::Table;
 
 /// Blocks are numbered densely from 0, in the order of the text.

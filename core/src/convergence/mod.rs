@@ -11,6 +11,7 @@ mod repair;
 pub mod rules;
 #[cfg(test)]
 mod tests;
+pub mod uniformity;
 
 use crate::cfg::{BlockId, Cfg};
 use crate::diagnostic::{Label, Span};

@@ -1,7 +1,7 @@
 //! The size of a block, and where its rows lie in it.
 
 use super::text::{self, LONGEST_NAME, LONGEST_ROW, LONGEST_TOKEN};
-use super::{Block, Diagram, Row, TokenId};
+use super::{Block, Diagram, Row, TokenId, divergence};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -11,6 +11,8 @@ pub const SMALL_FONT: i32 = 9;
 pub const TITLE_HEIGHT: i32 = 22;
 pub const ROW_HEIGHT: i32 = 17;
 pub const CAPTION_HEIGHT: i32 = 14;
+/// Of a line of divergent values, under the title.
+pub const VALUES_HEIGHT: i32 = 13;
 pub const PADDING: i32 = 9;
 const LANE_WIDTH: i32 = 12;
 /// Between what is set flush left and what is set flush right.
@@ -30,7 +32,8 @@ pub struct Card {
 impl Card {
     pub fn new(diagram: &Diagram, block: &Block, lanes: i32, has_entry_badge: bool) -> Self {
         let indent = if lanes == 0 { PADDING } else { lane_x(lanes as u8) - 1 };
-        let mut row_tops = alloc::vec![TITLE_HEIGHT - 1];
+        let values = divergence::value_lines(block);
+        let mut row_tops = alloc::vec![TITLE_HEIGHT - 1 + VALUES_HEIGHT * values.len() as i32];
         for row in &block.rows {
             row_tops.push(row_tops[row_tops.len() - 1] + ROW_HEIGHT + CAPTION_HEIGHT * row.faults.len() as i32);
         }
@@ -42,10 +45,12 @@ impl Card {
         } else {
             4
         };
-        let badge = if has_entry_badge { label_width(ENTRY_BADGE) + 6 } else { 0 };
+        let room = |badge, is_shown| if is_shown { label_width(badge) + 6 } else { 0 };
+        let badge = room(ENTRY_BADGE, has_entry_badge) + room(divergence::JOIN_BADGE, block.is_join);
         let count = hidden_count(block).map_or(0, |count| GAP + text::width(&count, SMALL_FONT));
         let title = text::width(&title(block), FONT) + badge + count;
-        let content = block.rows.iter().map(|row| row_width(diagram, row)).fold(title, i32::max);
+        let values = values.iter().map(|line| text::width(&line.text, SMALL_FONT));
+        let content = block.rows.iter().map(|row| row_width(diagram, row)).chain(values).fold(title, i32::max);
         let mut card = Self { width: 0, height: row_tops[block.rows.len()] + foot, indent, row_tops };
         card.widen(indent + content.max(44) + PADDING);
         card
@@ -64,8 +69,9 @@ impl Card {
 fn row_width(diagram: &Diagram, row: &Row) -> i32 {
     let defined = row.defines().map_or(0, |token| text::width(&format!("{} = ", token_name(diagram, token)), FONT));
     let used = row.uses.map_or(0, |used| GAP + text::width(&token_name(diagram, used.token), FONT));
+    let split = divergence::split_badge(row.splits).map_or(0, |(badge, _)| GAP + label_width(badge));
     let captions = row.faults.iter().map(|fault| CAPTION_HEIGHT + text::width(&fault.caption(), SMALL_FONT + 1));
-    captions.fold(defined + text::width(&row_text(row), FONT) + used, i32::max)
+    captions.fold(defined + text::width(&row_text(row), FONT) + used + split, i32::max)
 }
 
 pub fn lane_x(lane: u8) -> i32 {

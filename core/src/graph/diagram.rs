@@ -2,6 +2,7 @@
 
 use crate::cfg::{BlockId, Cfg, CycleId};
 use crate::diagnostic::Severity;
+use crate::report::uniformity::Spread;
 use alloc::string::String;
 use alloc::vec::Vec;
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -37,6 +38,10 @@ pub struct Block {
     /// How many others there are.
     pub hidden: usize,
     pub edges: Vec<Edge>,
+    /// The values made here that are not uniform, with sigils.
+    pub divergent: Vec<(String, Spread)>,
+    /// The threads of a divergent branch meet again here.
+    pub is_join: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +59,8 @@ pub struct Row {
     pub role: Role,
     pub uses: Option<TokenUse>,
     pub faults: Vec<Fault>,
+    /// Of a branch's condition.
+    pub splits: Spread,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

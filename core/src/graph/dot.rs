@@ -3,7 +3,7 @@
 use super::palette::{self, BORDER, DIM, EDGE, FRAME, IRREDUCIBLE};
 use super::scene::irreducible_entries;
 use super::token_lines::TokenLines;
-use super::{Block, Diagram, Role, put, text};
+use super::{Block, Diagram, Role, divergence, put, text};
 use crate::cfg::{BlockId, Cycles, Dominators, FlowGraph};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -36,7 +36,11 @@ pub fn to_dot(diagram: &Diagram) -> String {
     put!(out, "  node [shape=box, style=rounded, fontname=monospace, fontsize=11, color=\"{BORDER}\"];\n");
     put!(out, "  edge [fontname=monospace, fontsize=9, color=\"{EDGE}\"];\n");
     for (id, block) in &diagram.blocks {
-        put!(out, "  {id} [label=\"{}{}\\l", Quoted(&block.name), if is_entry[id] { " (entry)" } else { "" });
+        put!(out, "  {id} [label=\"{}{}", Quoted(&block.name), if is_entry[id] { " (entry)" } else { "" });
+        if block.is_join {
+            put!(out, " ({})", divergence::JOIN_BADGE);
+        }
+        put!(out, "\\l");
         node(out, diagram, block, graph.is_reachable(id));
     }
     clusters(out, &graph, &cycles);
@@ -66,11 +70,13 @@ pub fn to_dot(diagram: &Diagram) -> String {
 
 /// The rest of a node's label, and its attributes.
 fn node(out: &mut String, diagram: &Diagram, block: &Block, is_reachable: bool) {
+    divergence::value_lines(block).iter().for_each(|line| put!(out, "  {}\\l", Quoted(&line.text)));
     for row in &block.rows {
         put!(out, "{}", if matches!(row.role, Role::Heart(_)) { "♥ " } else { "  " });
         row.defines().into_iter().for_each(|token| put!(out, "{} = ", Quoted(&diagram.tokens[token])));
         put!(out, "{}", Quoted(&row.text));
         row.uses.into_iter().for_each(|used| put!(out, " [{}]", Quoted(&diagram.tokens[used.token])));
+        divergence::split_badge(row.splits).into_iter().for_each(|(badge, _)| put!(out, " ({badge})"));
         put!(out, "\\l");
         row.faults.iter().for_each(|fault| put!(out, "    {}: {}\\l", fault.severity.name(), Quoted(&fault.code)));
     }

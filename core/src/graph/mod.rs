@@ -5,6 +5,7 @@
 pub mod boundary;
 mod card;
 mod diagram;
+mod divergence;
 mod dot;
 mod geometry;
 mod layout;

@@ -11,6 +11,7 @@ pub const BORDER: &str = "#a9b3c3";
 pub const EDGE: &str = "#6b778a";
 pub const FRAME: &str = "#8793a6";
 pub const IRREDUCIBLE: &str = "#9a5b00";
+pub const DIVERGENT: &str = "#b0431a";
 
 /// A colour for lines and text, and a pale one to put behind them.
 #[derive(Clone, Copy)]

@@ -67,6 +67,7 @@ pub fn structure(
         name: function.into(),
         blocks: graph.blocks().map(block).collect(),
         cycles: cycles.iter().map(cycle).collect(),
+        divergent_values: None,
         side: None,
         steps: Vec::new(),
     }

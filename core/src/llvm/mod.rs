@@ -10,9 +10,11 @@ mod memory_spaces;
 mod parse;
 mod print;
 pub mod rules;
+mod slots;
 pub mod specialize;
 mod tokens;
 mod typing;
+pub mod uniformity;
 mod verify;
 
 pub use diagram::graph_view;

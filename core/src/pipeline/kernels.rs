@@ -2,7 +2,6 @@
 
 use super::Run;
 use crate::diagnostic::Diagnostic;
-use crate::llvm::specialize;
 use crate::mim::ast::File;
 use crate::mim::lower::{self, Lowered};
 use crate::request::Stage;
@@ -16,8 +15,7 @@ impl Run<'_> {
         let listed = views.lowered.filter(is_later);
         let drawn = views.graph.as_ref().and_then(|request| request.stage).filter(is_later);
         let is_shown = listed.is_some() || drawn.is_some() || views.chips || views.run.is_some();
-        let is_used = views.lowered.is_some() || views.outline || specialize::is_asked_for(&self.report.options);
-        if !(is_shown || is_used || target.is_some()) || !self.may_reach(Stage::Kernels) {
+        if !self.may_reach(Stage::Kernels) {
             return;
         }
         let Lowered { module, notes } = lower::lower(file, self.text);
@@ -31,6 +29,7 @@ impl Run<'_> {
         }
         let Some(module) = module else { return };
         self.chips(&module, target, views.chips && is_whole);
+        self.divergence(&module);
         if views.outline {
             self.report.functions = self.outline(&module);
         }

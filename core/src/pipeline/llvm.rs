@@ -19,6 +19,7 @@ impl Run<'_> {
         self.chips(&module, target, views.chips);
         self.diagnostics.extend(llvm::check_memory_spaces(&module));
         self.diagnostics.extend(llvm::check_tokens(&module, self.text));
+        self.divergence(&module);
         if views.outline {
             self.report.functions = self.outline(&module);
         }
@@ -72,7 +73,7 @@ impl Run<'_> {
             }
             // The first is drawn in any case, since a later stage may yet be stopped.
             if drawn.is_some_and(|drawn| index == 0 || index == drawn && self.may_reach(stage)) {
-                self.draw(llvm::graph_view, &module, stage);
+                self.draw_llvm(&module, stage, index == 0);
             }
             if stage == Stage::Input {
                 self.infer(&module);

@@ -1,6 +1,7 @@
 //! Runs the stages that a request needs.
 
 mod directive;
+mod divergence;
 mod findings;
 mod graph;
 mod infer;
@@ -17,6 +18,7 @@ mod simulate;
 mod target;
 
 use crate::diagnostic::{Diagnostic, LineIndex, Span};
+use crate::llvm::uniformity::Spreads;
 use crate::report::run::Progress;
 use crate::request::{Language, Stage};
 use crate::{Options, Report, Request, limits};
@@ -60,6 +62,8 @@ struct Run<'a> {
     diagnostics: Vec<Diagnostic>,
     /// With the index of the entry in `Options::specialize`, for a fault in one.
     specialization_faults: Vec<(Option<usize>, Diagnostic)>,
+    /// Of the first LLVM module, until it is drawn.
+    first_spreads: Option<Spreads>,
     report: Report,
     /// A clean check never needs it.
     lines: OnceCell<LineIndex<'a>>,
@@ -79,6 +83,7 @@ impl<'a> Run<'a> {
             no_chip,
             diagnostics: faults,
             specialization_faults: Vec::new(),
+            first_spreads: None,
             report: Report { options, ..Report::default() },
             lines: OnceCell::new(),
         }

@@ -99,7 +99,8 @@ impl Run<'_> {
         }
         let findings = self.findings(faults.into_iter().map(|fault| (None, fault)).collect());
         let request = crate::request::GraphRequest { function: piece.function.map(String::from), ..request.clone() };
-        self.report.graph = llvm::graph_view(&module, self.text, self.lines(), &findings, &request);
+        self.report.graph =
+            llvm::graph_view(&(&module, &Default::default()), self.text, self.lines(), &findings, &request);
     }
 
     fn compared(&self, piece: &Piece) -> Listing {

@@ -2,6 +2,7 @@
 
 pub mod passes;
 pub mod run;
+pub mod uniformity;
 
 use crate::diagnostic::{Location, Severity};
 use crate::request::{Options, Stage};
@@ -42,6 +43,9 @@ pub struct Report {
     /// Absent if it was not asked for, or if errors or the lack of a function stop it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run: Option<run::RunView>,
+    /// Absent if it was not asked for, or if the text is not LLVM IR for a GPU.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uniformity: Option<uniformity::UniformityView>,
 }
 
 impl Report {
@@ -221,6 +225,9 @@ pub struct FunctionStructure {
     pub blocks: Vec<BlockStructure>,
     /// Nested cycles are listed flat, parents first.
     pub cycles: Vec<CycleStructure>,
+    /// The parameters and results that may differ within a warp, without sigils. Absent if that was not worked out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub divergent_values: Option<Vec<String>>,
     /// `host` or `device`, for Mim as it is written. That has steps in place of blocks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub side: Option<String>,

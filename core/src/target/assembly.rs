@@ -54,6 +54,17 @@ pub fn mentions(text: &str) -> Vec<Mention> {
     found
 }
 
+/// Each instruction with its modifiers, and its operands.
+pub fn statements(text: &str) -> Vec<(String, Vec<String>)> {
+    let statement = |statement: &str| {
+        let name = instruction_of(statement)?;
+        let rest = statement.split_once(&name).map_or("", |(_, rest)| rest);
+        let operands = rest.split(',').map(str::trim).filter(|operand| !operand.is_empty());
+        Some((name, operands.map(String::from).collect()))
+    };
+    without_comments(text).split(';').filter_map(statement).collect()
+}
+
 /// The opcode and modifiers, after any braces, labels and guard. A directive has none.
 fn instruction_of(statement: &str) -> Option<String> {
     let words = statement.split_whitespace().map(|word| word.trim_start_matches(['{', '}']));

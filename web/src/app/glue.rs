@@ -30,6 +30,8 @@ extern "C" {
     pub fn replace(this: &Editor, text: &str) -> String;
     #[wasm_bindgen(method, js_name = setFindings)]
     pub fn set_findings(this: &Editor, findings: &str);
+    #[wasm_bindgen(method, js_name = setUniformity)]
+    pub fn set_uniformity(this: &Editor, marks: &str);
     #[wasm_bindgen(method)]
     pub fn select(this: &Editor, location: &str);
     #[wasm_bindgen(method)]

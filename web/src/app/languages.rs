@@ -31,7 +31,7 @@ pub static PROFILES: [Profile; 3] = [
         language: Language::Llvm,
         steps: &[],
         base: Stage::Input,
-        checked: "Syntax, names, types, dominance, calls and convergence tokens.",
+        checked: "Syntax, names, types, dominance, calls, convergence tokens and evident divergence at barriers.",
         checked_for_chip: "Intrinsics, inline assembly and address spaces",
         unchecked: "What the code does when it runs, and the inside of debug info.",
         caveat: None,

@@ -122,6 +122,7 @@ fn views(function: Option<String>, drawn: Stage, listed: Stage) -> Views {
         graph: Some(graph),
         chips: true,
         infer_tokens: Some(InferFor::Drawn),
+        uniformity: true,
         ..Views::default()
     }
 }

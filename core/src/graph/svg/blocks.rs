@@ -3,12 +3,14 @@
 use super::open_fault;
 use super::shapes::{Area, Badge};
 use crate::cfg::BlockId;
-use crate::graph::card::{self, CAPTION_HEIGHT, ENTRY_BADGE, FONT, PADDING, ROW_HEIGHT, SMALL_FONT};
+use crate::graph::card::{
+    self, CAPTION_HEIGHT, ENTRY_BADGE, FONT, PADDING, ROW_HEIGHT, SMALL_FONT, TITLE_HEIGHT, VALUES_HEIGHT,
+};
 use crate::graph::geometry::{Point, Rect};
-use crate::graph::palette::{self, BORDER, DIM, IRREDUCIBLE, PAPER};
+use crate::graph::palette::{self, BORDER, DIM, DIVERGENT, IRREDUCIBLE, PAPER};
 use crate::graph::scene::Scene;
 use crate::graph::text::{self, Xml};
-use crate::graph::{Fault, Lines, Role, Row, put};
+use crate::graph::{Fault, Lines, Role, Row, divergence, put};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -32,6 +34,11 @@ pub fn draw(out: &mut String, scene: &Scene, id: BlockId) {
         Area(rect)
     );
     draw_title(out, scene, id);
+    for (line, index) in divergence::value_lines(block).iter().zip(0..) {
+        let (x, y) = (rect.left + scene.cards[id].indent, rect.top + TITLE_HEIGHT + 6 + VALUES_HEIGHT * index);
+        put!(out, r#"<text class="varies" x="{x}" y="{y}" font-size="{SMALL_FONT}" fill="{DIVERGENT}">"#);
+        put!(out, "{}<title>{}</title></text>", Xml(&line.text), Xml(&line.title));
+    }
     for (row, tops) in block.rows.iter().zip(scene.cards[id].row_tops.windows(2)) {
         let band = Rect { top: rect.top + tops[0], bottom: rect.top + tops[1], ..rect };
         draw_row(out, scene, row, band, rect.left + scene.cards[id].indent);
@@ -57,6 +64,10 @@ fn spoken(scene: &Scene, id: BlockId) -> String {
     let targets = targets.collect::<Vec<_>>().join(" or ");
     let mut words =
         format!("Block {}{role}{}{targets}", block.name, if targets.is_empty() { "" } else { ", goes to " });
+    let splits = block.rows.iter().filter_map(|row| divergence::split_badge(row.splits));
+    for (_, meaning) in block.is_join.then_some(("", divergence::JOIN_MEANING)).into_iter().chain(splits) {
+        put!(&mut words, "; {meaning}");
+    }
     for fault in block.rows.iter().flat_map(|row| &row.faults) {
         put!(&mut words, "; {}: {}", fault.severity.name(), fault.caption());
     }
@@ -71,9 +82,15 @@ fn draw_title(out: &mut String, scene: &Scene, id: BlockId) {
         put!(out, "<title>{}</title>", Xml(&block.name));
     }
     put!(out, "</text>");
+    let mut left = x + text::width(&title, FONT) + 6;
     if scene.is_entry[id] {
-        let x = x + text::width(&title, FONT) + 6 + card::label_width(ENTRY_BADGE) / 2;
+        let x = left + card::label_width(ENTRY_BADGE) / 2;
         pill(out, "entry", Point { x, y: y - 4 }, ENTRY_BADGE, IRREDUCIBLE, IRREDUCIBLE);
+        left += card::label_width(ENTRY_BADGE) + 6;
+    }
+    if block.is_join {
+        let x = left + card::label_width(divergence::JOIN_BADGE) / 2;
+        divergence_pill(out, "join", Point { x, y: y - 4 }, divergence::JOIN_BADGE, divergence::JOIN_MEANING);
     }
     if let Some(count) = card::hidden_count(block) {
         put!(
@@ -109,6 +126,10 @@ fn draw_row(out: &mut String, scene: &Scene, row: &Row, band: Rect, x: i32) {
         put!(out, r#"<text class="ink {}" x="{}" y="{y}" text-anchor="end" "#, hue.class, band.right - PADDING);
         put!(out, r#"fill="{}">{}</text>"#, hue.ink, Xml(&name));
     }
+    if let Some((badge, meaning)) = divergence::split_badge(row.splits) {
+        let x = band.right - PADDING - card::label_width(badge) / 2;
+        divergence_pill(out, "split", Point { x, y: y - 4 }, badge, meaning);
+    }
     for (fault, index) in row.faults.iter().zip(0..) {
         caption(out, fault, Point { x, y: band.top + ROW_HEIGHT + CAPTION_HEIGHT * index + 5 });
     }
@@ -129,6 +150,12 @@ pub fn caption(out: &mut String, fault: &Fault, Point { x, y }: Point) {
     open_fault(out, fault);
     put!(out, r#"{badge}<text class="ink" x="{}" y="{}" font-size="{}" "#, x + 15, y + 3, SMALL_FONT + 1);
     put!(out, r#"font-weight="700" fill="{ink}">{}</text></g>"#, Xml(&fault.caption()));
+}
+
+fn divergence_pill(out: &mut String, class: &str, middle: Point, badge: &str, meaning: &str) {
+    put!(out, r#"<g class="{class}"><title>{meaning}</title>"#);
+    pill(out, "divergence", middle, badge, DIVERGENT, DIVERGENT);
+    put!(out, "</g>");
 }
 
 pub fn pill(out: &mut String, class: &str, middle: Point, label: &str, line: &str, ink: &str) {

@@ -5,6 +5,8 @@ mod tests;
 
 use super::ir::*;
 use super::tokens::{Callees, FunctionCalls};
+use super::uniformity::{FunctionSpreads, Spreads};
+use crate::convergence::uniformity::Spread;
 use crate::convergence::{self, CallId, TokenBody, Tokens};
 use crate::diagnostic::{LineIndex, Span};
 use crate::graph::view::{self, Drawable, condensed, starting_in};
@@ -22,16 +24,17 @@ const FAMILIAR_PREFIXES: [&str; 5] =
 
 /// `findings` are in the order of the text. There is no view if no function has a body.
 pub fn graph_view<'a>(
-    module: &'a Module,
+    &(module, spreads): &(&'a Module, &'a Spreads),
     text: &str,
     index: &LineIndex,
     findings: &[Finding],
     request: &GraphRequest,
 ) -> Option<GraphView> {
     let (callees, kernels) = (&Callees::new(module), module.kernels());
-    let subject = |(_, function): (_, &'a Function)| Subject {
+    let subject = |(id, function): (_, &'a Function)| Subject {
         callees,
         function,
+        spreads: spreads[id].as_ref(),
         name: module.function_name(function).into(),
         is_kernel: kernels.contains(&function.global),
         text,
@@ -43,6 +46,7 @@ pub fn graph_view<'a>(
 struct Subject<'a> {
     callees: &'a Callees<'a>,
     function: &'a Function,
+    spreads: Option<&'a FunctionSpreads>,
     name: String,
     is_kernel: bool,
     text: &'a str,
@@ -67,13 +71,22 @@ impl Drawable for Subject<'_> {
 
     fn diagram(&self, findings: &[Finding]) -> Diagram {
         let calls = FunctionCalls::new(self.callees, self.function, self.text);
-        Drawer::new(&calls, self.callees.module, self.text, self.index).diagram(findings)
+        Drawer::new(&calls, self.callees.module, self.text, self.index, self.spreads).diagram(findings)
     }
 
     fn structure(&self) -> FunctionStructure {
         let body = &self.function.body;
         let name = |block: BlockId| self.callees.module.name(body.blocks[block].name).into();
-        view::structure(&self.name, body, name, |block| self.index.line(body.blocks[block].span.start))
+        let structure = view::structure(&self.name, body, name, |block| self.index.line(body.blocks[block].span.start));
+        let divergent = |spreads: &FunctionSpreads| {
+            let parameters =
+                self.function.parameters.iter().map(|it| Some(it.name)).zip(spreads.parameters.iter().copied());
+            let results = body.walk().map(|(_, id, inst)| (inst.name, spreads.instructions[id]));
+            let names =
+                parameters.chain(results).filter_map(|(name, spread)| name.filter(|_| spread == Spread::PerThread));
+            names.map(|name| self.callees.module.name(name).into()).collect()
+        };
+        FunctionStructure { divergent_values: self.spreads.map(divergent), ..structure }
     }
 }
 
@@ -82,18 +95,25 @@ struct Drawer<'a> {
     text: &'a str,
     index: &'a LineIndex<'a>,
     calls: &'a FunctionCalls<'a>,
+    spreads: Option<&'a FunctionSpreads>,
     tokens: Tokens,
     names: PrimaryMap<TokenId, String>,
     token_of: SecondaryMap<CallId, Option<TokenId>>,
 }
 
 impl<'a> Drawer<'a> {
-    fn new(calls: &'a FunctionCalls<'a>, module: &'a Module, text: &'a str, index: &'a LineIndex<'a>) -> Self {
+    fn new(
+        calls: &'a FunctionCalls<'a>,
+        module: &'a Module,
+        text: &'a str,
+        index: &'a LineIndex<'a>,
+        spreads: Option<&'a FunctionSpreads>,
+    ) -> Self {
         let (mut names, mut token_of) = (PrimaryMap::new(), SecondaryMap::new());
         for (id, _) in calls.calls().iter().filter(|(_, call)| call.kind.defines_token()) {
             token_of[id] = Some(names.push(calls.token_name(id)));
         }
-        Self { module, text, index, calls, tokens: Tokens::new(calls), names, token_of }
+        Self { module, text, index, calls, spreads, tokens: Tokens::new(calls), names, token_of }
     }
 
     fn diagram(self, findings: &[Finding]) -> Diagram {
@@ -122,15 +142,30 @@ impl<'a> Drawer<'a> {
             let faults = self.faults(findings_from(inst.span.start), call);
             let is_jump = inst.op == Op::Br && inst.operands.is_empty();
             if call.is_some() || !faults.is_empty() || (inst.op.is_terminator() && !is_jump) {
-                rows.push(self.row(inst, call, faults));
+                let splits = self.spreads.filter(|_| inst.name.is_none()).map(|spreads| spreads.instructions[inst_id]);
+                rows.push(Row { splits: splits.unwrap_or_default(), ..self.row(inst, call, faults) });
             } else if !is_jump && !matches!(inst.op, Op::DebugRecord(_)) {
                 hidden += 1;
             }
         }
         let edges = body.terminator(id).map_or_else(Vec::new, |inst| self.edges(inst));
-        let mut block = graph::Block { name, lines: self.lines(label.to(last)), rows, hidden, edges };
+        let mut block =
+            graph::Block { name, lines: self.lines(label.to(last)), rows, hidden, edges, ..self.divergence(id) };
         block.fold_runs();
         block
+    }
+
+    /// A block with nothing but its marks. The parameters count among the entry's values.
+    fn divergence(&self, id: BlockId) -> graph::Block {
+        let (function, Some(spreads)) = (self.calls.function, self.spreads) else { return graph::Block::default() };
+        let parameters = function.parameters.iter().zip(&spreads.parameters).filter(|_| id == BlockId::ENTRY);
+        let results =
+            function.body.instructions_in(id).filter_map(|(id, inst)| Some((inst.name?, spreads.instructions[id])));
+        let values = parameters.map(|(parameter, &spread)| (parameter.name, spread)).chain(results);
+        let divergent = values
+            .filter(|&(_, spread)| spread > Spread::Uniform)
+            .map(|(name, spread)| (self.module.local(name), spread));
+        graph::Block { divergent: divergent.collect(), is_join: spreads.is_join[id], ..graph::Block::default() }
     }
 
     fn row(&self, inst: &Instruction, id: Option<CallId>, faults: Vec<Fault>) -> Row {

@@ -64,6 +64,7 @@ fn structure(flow: &Flow, id: FunctionId, lines: &LineIndex) -> FunctionStructur
         }
     });
     FunctionStructure {
+        divergent_values: None,
         name: function.name.clone(),
         blocks: Vec::new(),
         cycles: Vec::new(),

@@ -222,7 +222,7 @@ impl Drawer<'_> {
         let written =
             self.subject.text.get(self.head(op).range()).filter(|_| !faults.is_empty() && self.is_written(op));
         let line = condensed(written.or(self.op_lines.get(&op).map(String::as_str)).unwrap_or_default());
-        Row { text: ops::gist(&line).into(), lines: self.lines(op), role, faults, uses: None }
+        Row { text: ops::gist(&line).into(), lines: self.lines(op), role, faults, ..Row::default() }
     }
 
     fn faults(&self, owner: Owner) -> Vec<Fault> {

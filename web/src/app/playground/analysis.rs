@@ -53,6 +53,7 @@ impl Playground {
                     return self.analyze(context);
                 }
                 self.mark_findings(&report);
+                self.editor.set_uniformity(&json(&report.uniformity.take()));
                 let file = self.draft.document.name_in(guessed);
                 self.embedding.as_ref().inspect(|embedding| embedding.tell_result(&report, &file));
                 let is_first = self.results.report.is_none();
@@ -62,6 +63,7 @@ impl Playground {
             }
             Err(failure) => {
                 self.editor.set_findings("[]");
+                self.editor.set_uniformity("null");
                 self.results.fail(failure);
             }
         }

@@ -1,0 +1,79 @@
+//! What is known of one value across the threads that compute it together.
+
+use super::Spread;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fact {
+    pub spread: Spread,
+    /// Only this many low bits may differ within a warp: 5 for `threadIdx.x`. It is 0 unless `spread` is per thread.
+    pub loose_bits: u8,
+    /// This many low bits are zero.
+    pub zero_bits: u8,
+    /// Sign-extended.
+    pub constant: Option<i64>,
+    /// A thread's index is below this.
+    pub ceiling: Option<u16>,
+    /// It is not negative, given that arithmetic on indices and sizes does not overflow.
+    pub is_natural: bool,
+    /// It may point into the thread's own memory, where one address holds a value for each thread.
+    pub is_private: bool,
+}
+
+impl Fact {
+    pub const ALL_BITS: u8 = u8::MAX;
+    pub const UNIFORM: Self = Self::with(Spread::Uniform);
+
+    pub const fn with(spread: Spread) -> Self {
+        let loose_bits = if matches!(spread, Spread::PerThread) { Self::ALL_BITS } else { 0 };
+        Self { spread, loose_bits, zero_bits: 0, constant: None, ceiling: None, is_natural: false, is_private: false }
+    }
+
+    pub fn number(value: i64) -> Self {
+        Self { constant: Some(value), zero_bits: value.trailing_zeros() as u8, is_natural: value >= 0, ..Self::UNIFORM }
+    }
+
+    /// Of any pure function of these.
+    pub fn computed_from(inputs: &[Self]) -> Self {
+        let spread = inputs.iter().map(|input| input.spread).max().unwrap_or_default();
+        Self { is_private: inputs.iter().any(|input| input.is_private), ..Self::with(spread) }
+    }
+
+    /// Of a value that is one of the two, if all threads choose alike.
+    #[must_use]
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            spread: self.spread.max(other.spread),
+            loose_bits: self.loose_bits.max(other.loose_bits),
+            zero_bits: self.zero_bits.min(other.zero_bits),
+            constant: self.constant.filter(|_| self.constant == other.constant),
+            ceiling: self.ceiling.filter(|_| self.ceiling == other.ceiling),
+            is_natural: self.is_natural && other.is_natural,
+            is_private: self.is_private || other.is_private,
+        }
+    }
+
+    /// Of this value, if threads may hold it from different paths or rounds.
+    #[must_use]
+    pub fn scattered(self, spread: Spread) -> Self {
+        if spread == Spread::Uniform {
+            return self;
+        }
+        let loose_bits = self.loose_bits.max(Self::with(spread).loose_bits);
+        Self { spread: self.spread.max(spread), loose_bits, constant: None, ..self }
+    }
+
+    /// With only this many low bits differing within a warp. If those are all zero, the warp agrees.
+    #[must_use]
+    pub fn loose_in(self, bits: u8) -> Self {
+        match self.spread {
+            Spread::PerThread if bits <= self.zero_bits => Self { spread: Spread::PerWarp, loose_bits: 0, ..self },
+            Spread::PerThread => Self { loose_bits: bits, ..self },
+            _ => self,
+        }
+    }
+
+    /// Whether a warp agrees on this value, and it is zero in all the bits of `other` that the warp disagrees on.
+    pub fn is_aligned_for(self, other: Self) -> bool {
+        self.loose_bits == 0 && self.zero_bits >= other.loose_bits
+    }
+}

@@ -1,0 +1,108 @@
+//! The stack slots that are only loaded and stored, and so can be taken for values.
+
+use super::ir::*;
+use crate::cfg::{Dominators, FlowGraph, Frontiers};
+use alloc::vec::Vec;
+use cranelift_entity::SecondaryMap;
+use hashbrown::{HashMap, HashSet};
+
+pub(super) struct Slot {
+    pub alloca: InstId,
+    /// Of all its loads and stores.
+    pub ty: TypeId,
+    stored_in: Vec<BlockId>,
+    /// Some block loads it before storing to it.
+    crosses_blocks: bool,
+}
+
+/// The slots, and which one each of their instructions belongs to: allocas, casts, markers, loads and stores.
+#[derive(Default)]
+pub(super) struct Slots {
+    pub all: Vec<Slot>,
+    pub of: SecondaryMap<InstId, Option<usize>>,
+}
+
+impl Slots {
+    pub fn new(module: &Module, body: &Body) -> Self {
+        let is_single =
+            |inst: &Instruction| inst.operands.iter().all(|count| module.as_unsigned(count.value) == Some(1));
+        let allocas = body
+            .instructions_in(BlockId::ENTRY)
+            .filter(|(_, inst)| matches!(inst.op, Op::Alloca { .. }) && inst.flags.is_empty() && is_single(inst));
+        let (mut slots, mut uses) = (Slots::default(), None);
+        for (alloca, _) in allocas {
+            let Some((members, ty)) = Self::accesses(module, body, uses.get_or_insert_with(|| body.uses()), alloca)
+            else {
+                continue;
+            };
+            members.into_iter().for_each(|member| slots.of[member] = Some(slots.all.len()));
+            slots.all.push(Slot { alloca, ty, stored_in: Vec::new(), crosses_blocks: false });
+        }
+        for (block, id, inst) in body.walk() {
+            let Some(slot) = slots.of[id].map(|index| &mut slots.all[index]) else { continue };
+            match inst.op {
+                _ if slot.stored_in.last() == Some(&block) => {}
+                Op::Store(_) => slot.stored_in.push(block),
+                Op::Load(_) => slot.crosses_blocks = true,
+                _ => {}
+            }
+        }
+        slots
+    }
+
+    /// The instructions of a slot and the one type that it is accessed as, unless its address gets out.
+    fn accesses(
+        module: &Module,
+        body: &Body,
+        uses: &HashMap<Value, Vec<(InstId, usize)>>,
+        alloca: InstId,
+    ) -> Option<(Vec<InstId>, TypeId)> {
+        let (mut members, mut addresses, mut common) = (Vec::from([alloca]), Vec::from([alloca]), None);
+        while let Some(address) = addresses.pop() {
+            for &(id, index) in uses.get(&Value::Inst(address)).into_iter().flatten() {
+                let inst = &body.instructions[id];
+                let is_plain = |access: &Access| access.ordering.is_none() && inst.flags.is_empty();
+                let accessed_as = match &inst.op {
+                    Op::Load(access) if is_plain(access) => Some(inst.ty),
+                    Op::Store(access) if is_plain(access) && index == 1 => Some(inst.operands[0].ty),
+                    // AMDGPU code reaches its slots through a cast to the generic space.
+                    Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => {
+                        addresses.push(id);
+                        None
+                    }
+                    _ if module.called_intrinsic(inst)?.name.starts_with("lifetime.") && inst.ty == TypeId::VOID => {
+                        None
+                    }
+                    _ => return None,
+                };
+                if accessed_as.is_some_and(|ty| *common.get_or_insert(ty) != ty) {
+                    return None;
+                }
+                members.push(id);
+            }
+        }
+        Some((members, common.unwrap_or(TypeId::I8)))
+    }
+
+    /// Each slot's index with each block that needs a phi for it. Absent if that takes more than `limit` steps.
+    pub fn phi_places(
+        &self,
+        graph: &FlowGraph,
+        dominators: &Dominators,
+        mut limit: usize,
+    ) -> Option<Vec<(usize, BlockId)>> {
+        let (frontiers, mut places) = (Frontiers::new(graph, dominators, limit)?, Vec::new());
+        for (index, slot) in self.all.iter().enumerate().filter(|(_, slot)| slot.crosses_blocks) {
+            let (mut pending, mut placed) = (slot.stored_in.clone(), HashSet::new());
+            while let Some(block) = pending.pop() {
+                limit = limit.checked_sub(frontiers.of(block).len())?;
+                for &join in frontiers.of(block).iter().filter(|&&join| placed.insert(join)) {
+                    limit = limit.checked_sub(graph.predecessors(join).len())?;
+                    places.push((index, join));
+                    pending.push(join);
+                }
+            }
+        }
+        Some(places)
+    }
+}

@@ -1,0 +1,21 @@
+//! Uniformity of LLVM IR for NVPTX and AMDGPU, and the warnings that follow from it.
+//!
+//! A function is analysed once for each distinct set of facts about its arguments, so a helper that is called with
+//! `threadIdx.x` in one place and with a constant in another keeps the two apart. `docs/uniformity.md` has the rest.
+
+mod arithmetic;
+mod assembly;
+mod builtins;
+mod explain;
+mod flow;
+mod instances;
+mod lanes;
+mod launch;
+mod marks;
+pub mod rules;
+mod survey;
+mod transfer;
+mod warnings;
+
+pub use marks::{FunctionSpreads, Spreads, Uniformity};
+pub use survey::Survey;

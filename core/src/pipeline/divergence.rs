@@ -1,0 +1,28 @@
+//! What differs between threads: the warnings, the editor's marks and the graph's.
+
+use super::Run;
+use crate::llvm;
+use crate::llvm::ir::Module;
+use crate::llvm::uniformity::{Spreads, Survey, Uniformity};
+use crate::request::{Language, Stage};
+
+impl Run<'_> {
+    /// For the first LLVM module of any language. It comes after the checks, since it leaves out what has errors.
+    pub(super) fn divergence(&mut self, module: &Module) {
+        let (views, options) = (&self.request.views, &self.report.options);
+        let survey = Survey::new(module, options, &self.diagnostics);
+        self.diagnostics.extend(survey.warnings(self.text));
+        let has_marks = views.uniformity && options.language == Some(Language::Llvm);
+        let Some(uniformity) = (has_marks || views.graph.is_some()).then(|| Uniformity::new(&survey)).flatten() else {
+            return;
+        };
+        self.first_spreads = views.graph.is_some().then(|| uniformity.spreads());
+        self.report.uniformity = has_marks.then(|| uniformity.view(self.text, self.lines()));
+    }
+
+    pub(super) fn draw_llvm(&mut self, module: &Module, stage: Stage, is_first: bool) {
+        let afresh = || Some(Uniformity::new(&Survey::new(module, &self.report.options, &[]))?.spreads());
+        let spreads: Spreads = if is_first { self.first_spreads.take() } else { afresh() }.unwrap_or_default();
+        self.draw(llvm::graph_view, &(module, &spreads), stage);
+    }
+}

@@ -1,0 +1,56 @@
+//! Which values and branches differ between threads, and why.
+
+use crate::diagnostic::Location;
+use alloc::string::String;
+use alloc::vec::Vec;
+use serde::{Deserialize, Serialize};
+
+/// How far threads that run an instruction together may disagree on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Spread {
+    /// The same across the block.
+    #[default]
+    Uniform,
+    /// The same across a warp.
+    PerWarp,
+    PerThread,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct UniformityView {
+    /// Function by function. What is uniform has no mark.
+    pub marks: Vec<Mark>,
+    pub causes: Vec<Cause>,
+    /// There were too many marks, so those from this line on are left out.
+    pub cut_at_line: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub kind: MarkKind,
+    pub spread: Spread,
+    /// A value's name, a branch, or a block's label.
+    pub location: Location,
+    /// The last link of its chain, as an index into `causes`.
+    pub cause: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum MarkKind {
+    Value,
+    Branch,
+    /// Where the threads of a divergent branch meet again. Its cause is that branch.
+    Join,
+}
+
+/// One link of a chain that starts at something like `threadIdx.x`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cause {
+    pub line: u32,
+    /// Names are in backticks.
+    pub text: String,
+    /// The link before, which has a lower index.
+    pub from: Option<u32>,
+}

@@ -1,0 +1,319 @@
+; Whole warps are not the whole block.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 32
+  br i1 %c, label %some, label %all
+some:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0) ; warning: divergence/barrier
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; One warning stands for all that a branch guards.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %other
+some:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0) ; warning: divergence/barrier
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  br label %all
+other:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; The old spelling.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  call void @llvm.nvvm.barrier0() ; warning: divergence/barrier
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+declare void @llvm.nvvm.barrier0()
+; -----
+; Inline PTX.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  call void asm sideeffect "bar.sync 0;", ""() convergent ; warning: divergence/barrier
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; An early return.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, %n
+  br i1 %c, label %some, label %all
+some:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0) ; warning: divergence/barrier
+  br label %all
+all:
+  ret void
+}
+; -----
+; A parameter is uniform.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %n, 16
+  br i1 %c, label %some, label %all
+some:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; warplens: --block 128
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 128
+  br i1 %c, label %some, label %all
+some:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; A barrier for one warp.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 32
+  br i1 %c, label %some, label %all
+some:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.count(i32 1, i32 32)
+  call void asm sideeffect "bar.sync 1, 32;", ""() convergent
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; A barrier counts whole warps.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.count(i32 1, i32 32) ; warning: divergence/barrier
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; Threads may meet at two barriers that are not aligned.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %other
+some:
+  call void @llvm.nvvm.barrier.cta.sync.all(i32 0)
+  br label %all
+other:
+  call void @llvm.nvvm.barrier.cta.sync.all(i32 0)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; But not at one.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  call void @llvm.nvvm.barrier.cta.sync.all(i32 0) ; warning: divergence/barrier
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; Through two calls.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  call void @outer() ; warning: divergence/barrier
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+define void @outer() convergent {
+  call void @inner()
+  ret void
+}
+define void @inner() convergent {
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  ret void
+}
+; -----
+; The caller passes what differs.
+define void @f(ptr %p, i32 %n) convergent {
+  %c = icmp ult i32 %n, 16
+  br i1 %c, label %some, label %all
+some:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0) ; warning: divergence/barrier
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+define ptx_kernel void @k(ptr %p) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  call void @f(ptr %p, i32 7)
+  call void @f(ptr %p, i32 %tid)
+  ret void
+}
+; -----
+; Nothing shows that this parameter differs.
+define void @f(ptr %p, i32 %n) convergent {
+  %c = icmp ult i32 %n, 16
+  br i1 %c, label %some, label %all
+some:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; Nor this result.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %x = call i32 @opaque()
+  %c = icmp ult i32 %x, 16
+  br i1 %c, label %some, label %all
+some:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+declare i32 @opaque()
+; -----
+; AMDGPU.
+define amdgpu_kernel void @k(ptr %p) {
+  %tid = call i32 @llvm.amdgcn.workitem.id.x()
+  %c = icmp ult i32 %tid, 64
+  br i1 %c, label %some, label %all
+some:
+  call void @llvm.amdgcn.s.barrier() ; warning: divergence/barrier
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; A function with an error is left alone.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  %x = add i32 %x, 1 ; error: ir/dominance
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; Threads leave in different rounds, and meet after the loop.
+define ptx_kernel void @k(i32 %n) convergent {
+entry:
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0) ; warning: divergence/barrier
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %tid
+  br i1 %more, label %loop, label %done
+done:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  ret void
+}
+; -----
+; All leave together.
+define ptx_kernel void @k(i32 %n) convergent {
+entry:
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  ret void
+}
+; -----
+; A path that traps does not count, and an endless loop is judged round by round.
+define ptx_kernel void @k(ptr %p) convergent {
+entry:
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br label %loop
+loop:
+  %bad = icmp eq i32 %tid, 999
+  br i1 %bad, label %trap, label %fine
+trap:
+  call void @llvm.trap()
+  unreachable
+fine:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  br i1 %c, label %some, label %next
+some:
+  call void @llvm.nvvm.bar.warp.sync(i32 -1) ; warning: divergence/warp-op
+  br label %next
+next:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  br label %loop
+}
+; -----
+; Both back edges bring the same count, so the test of the loop stays uniform.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+entry:
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ], [ %next, %some ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %done
+body:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  %next = add i32 %i, 1
+  br i1 %c, label %some, label %loop
+some:
+  store i32 %i, ptr %p
+  br label %loop
+done:
+  ret void
+}

@@ -1,0 +1,253 @@
+; Whole warps.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 32
+  br i1 %c, label %some, label %all
+some:
+  %v = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 -1, i32 %tid, i32 1, i32 31)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; The mask names just the lanes that come.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %other
+some:
+  %v = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 65535, i32 %tid, i32 1, i32 31)
+  br label %all
+other:
+  %w = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 -65536, i32 %tid, i32 1, i32 31)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; It names more.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 8
+  br i1 %c, label %some, label %all
+some:
+  %v = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 65535, i32 %tid, i32 1, i32 31) ; warning: divergence/warp-op
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; Nothing shows that it names more.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, %n
+  br i1 %c, label %some, label %all
+some:
+  %v = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 65535, i32 %tid, i32 1, i32 31)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; A mask from a ballot.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %low = icmp ult i32 %tid, 16
+  %mask = call i32 @llvm.nvvm.vote.ballot.sync(i32 -1, i1 %low)
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  %v = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 %mask, i32 %tid, i32 1, i32 31)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; The active lanes.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  %mask = call i32 @llvm.nvvm.activemask()
+  %v = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 %mask, i32 %tid, i32 1, i32 31)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; The mask of a reduction comes last.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  %v = call i32 @llvm.nvvm.redux.sync.add(i32 %tid, i32 -1) ; warning: divergence/warp-op
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; The same operation on both ways.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %other
+some:
+  call void @llvm.nvvm.bar.warp.sync(i32 -1)
+  br label %all
+other:
+  call void @llvm.nvvm.bar.warp.sync(i32 -1)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; Not the same one.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %other
+some:
+  call void @llvm.nvvm.bar.warp.sync(i32 -1) ; warning: divergence/warp-op
+  br label %all
+other:
+  %v = call i1 @llvm.nvvm.vote.any.sync(i32 -1, i1 %c)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; Lanes that have exited are not waited for.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  call void @llvm.nvvm.bar.warp.sync(i32 -1)
+  br label %all
+all:
+  ret void
+}
+; -----
+; But they cannot be read.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  %v = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 -1, i32 %tid, i32 1, i32 31) ; warning: divergence/warp-op
+  br label %all
+all:
+  ret void
+}
+; -----
+; The mask is passed to a wrapper.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  %v = call i32 @shuffle(i32 -1, i32 %tid) ; warning: divergence/warp-op
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+define internal i32 @shuffle(i32 %mask, i32 %tid) convergent {
+  %v = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 %mask, i32 %tid, i32 1, i32 31)
+  ret i32 %v
+}
+; -----
+; A right one.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  %v = call i32 @shuffle(i32 65535, i32 %tid)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+define internal i32 @shuffle(i32 %mask, i32 %tid) convergent {
+  %v = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 %mask, i32 %tid, i32 1, i32 31)
+  ret i32 %v
+}
+; -----
+; Inline PTX, with the mask written out.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  call void asm sideeffect "bar.warp.sync 0xffffffff;", ""() convergent ; warning: divergence/warp-op
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; And as an operand.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  %v = call i32 asm sideeffect "shfl.sync.up.b32 $0, $1, 1, 0, $2;", "=r,r,r"(i32 %tid, i32 -1) convergent ; warning: divergence/warp-op
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; A matrix instruction needs the whole warp.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %c = icmp ult i32 %tid, 16
+  br i1 %c, label %some, label %all
+some:
+  %v = call i32 @llvm.nvvm.ldmatrix.sync.aligned.m8n8.x1.b16.p0(ptr %p) ; warning: divergence/warp-op
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; Nothing shows that a warp spans two rows.
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %row = call i32 @llvm.nvvm.read.ptx.sreg.tid.y()
+  %c = icmp eq i32 %row, 0
+  br i1 %c, label %some, label %all
+some:
+  %v = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 -1, i32 %tid, i32 1, i32 31)
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}
+; -----
+; warplens: --block 16,16
+define ptx_kernel void @k(ptr %p, i32 %n) convergent {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %row = call i32 @llvm.nvvm.read.ptx.sreg.tid.y()
+  %c = icmp eq i32 %row, 0
+  br i1 %c, label %some, label %all
+some:
+  %v = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 -1, i32 %tid, i32 1, i32 31) ; warning: divergence/warp-op
+  br label %all
+all:
+  store i32 0, ptr %p
+  ret void
+}

@@ -1,0 +1,102 @@
+//! The spreads of single values, their causes, and how they are shown.
+
+use crate::{NVPTX, marks, spreads_by_line, structure};
+use warplens_core::report::uniformity::{MarkKind, Spread};
+use warplens_core::request::{GraphRequest, Views};
+use warplens_core::{Request, analyze};
+use warplens_tests::cases::{read, root};
+
+/// A result with no comment is uniform.
+pub fn are_as_written() {
+    for text in include_str!("spreads.ll").split("; -----\n") {
+        let spreads = spreads_by_line(text);
+        for (line, number) in text.lines().zip(1..).filter(|(line, _)| line.starts_with("  %")) {
+            let expected = match line.split_once("; ").map(|(_, comment)| comment) {
+                Some("thread") => Some(&Spread::PerThread),
+                Some("warp") => Some(&Spread::PerWarp),
+                _ => None,
+            };
+            assert_eq!(spreads.get(&number), expected, "{line}\nin\n{text}");
+        }
+    }
+    assert_eq!(structure("define i32 @f(i32 %x) {\nret i32 %x\n}").divergent_values, None);
+}
+
+pub fn have_chains() {
+    let text = format!(
+        "{NVPTX}define internal i32 @index() {{
+           %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+           ret i32 %tid
+         }}
+         define internal i32 @same(i32 %x) {{
+           ret i32 %x
+         }}
+         define internal void @test(i32 %w) {{
+           %first = icmp eq i32 %w, 0
+           br i1 %first, label %a, label %b
+         a:
+           br label %b
+         b:
+           ret void
+         }}
+         define ptx_kernel void @k() {{
+           %t = call i32 @index()
+           %other = call i32 @same(i32 %t)
+           %u = call i32 @index()
+           %copy = call i32 @same(i32 %u)
+           %warp = lshr i32 %copy, 5
+           call void @test(i32 %warp)
+           ret void
+         }}"
+    );
+    let view = marks(&text);
+    let join = view.marks.iter().find(|mark| mark.kind == MarkKind::Join).unwrap();
+    assert_eq!((join.location.line, join.spread), (14, Spread::PerWarp));
+    let links =
+        std::iter::successors(Some(&view.causes[join.cause as usize]), |link| Some(&view.causes[link.from? as usize]));
+    let mut chain: Vec<_> = links.map(|link| (link.line, link.text.as_str())).collect();
+    chain.reverse();
+    let expected = [
+        (3, "`%tid` is `threadIdx.x`, which differs from thread to thread"),
+        (20, "`%u` is what `@index` returns"),
+        (21, "`%copy` is computed from `%u`"),
+        (22, "`%warp` is computed from `%copy`, and is the same across a warp"),
+        (9, "`@test` is passed `%warp` as `%w`"),
+        (10, "`%first` is computed from `%w`"),
+        (11, "warps may go different ways on `%first`"),
+    ];
+    assert_eq!(chain, expected);
+}
+
+pub fn are_drawn() {
+    let graph = Some(GraphRequest { svg: true, dot: true, ..GraphRequest::default() });
+    let request = Request { views: Views { graph, ..Views::default() }, ..Request::default() };
+    let view = analyze(&read(&root().join("static/examples/whole-warps.ll")), &request).graph.unwrap();
+    for picture in [view.svg.unwrap(), view.dot.unwrap()] {
+        for words in ["per thread: %tid", "per warp: %first", "splits block", "rejoin"] {
+            assert!(picture.contains(words), "no `{words}` in {picture}");
+        }
+        assert!(!picture.contains("splits warp"));
+    }
+}
+
+/// Two chains with a rung between each pair of blocks: every branch has a join on each later rung.
+pub fn are_coarse_in_a_tangle() {
+    let rung = |at: usize| {
+        let (next, before) = (at + 1, at - 1);
+        format!(
+            "a{at}:\nbr i1 %c, label %a{next}, label %b{at}\n\
+             b{at}:\n%p{at} = phi i32 [ 1, %a{at} ], [ 2, %b{before} ]\nbr label %b{next}\n"
+        )
+    };
+    let text = format!(
+        "{NVPTX}define ptx_kernel void @f(i32 %n) {{\n%tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()\n\
+         %c = icmp eq i32 %tid, %n\nbr i1 %c, label %a1, label %b0\nb0:\nbr label %b1\n{}\
+         a2000:\nret void\nb2000:\n%twice = add i32 %n, %n\nret void\n}}",
+        (1..2000).map(rung).collect::<String>()
+    );
+    let divergent = structure(&text).divergent_values.unwrap();
+    assert_eq!(divergent.iter().filter(|name| name.starts_with('p')).count(), 1999);
+    assert!(!divergent.contains(&"twice".into()));
+    assert!(marks(&text).causes.iter().any(|cause| cause.text.contains("too tangled")));
+}
