@@ -82,7 +82,7 @@ fn is_in_name(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
-fn without_comments(mut text: &str) -> String {
+pub fn without_comments(mut text: &str) -> String {
     let mut kept = String::new();
     while let Some((before, after)) = text.split_once('/') {
         kept += before;

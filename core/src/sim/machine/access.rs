@@ -201,6 +201,7 @@ impl Machine<'_> {
             self.check_race(spot, lane, length, Touch { is_write: true, is_strong: true, is_idle: new == old });
             self.races.release(thread, address);
         }
+        self.progress.effort += self.races.cost_of_flags();
         self.frame_mut().write(to, mask, &olds, taint);
         if let Update::CompareAndSwap = update {
             self.frame_mut().write(to + 1, mask, &matches, taint);

@@ -25,7 +25,11 @@ impl Machine<'_> {
             Kind::Compute { function, to, from } => self.compute(function, to, from)?,
             Kind::Copy { to, from } => self.frame_mut().copy(to, from, mask),
             Kind::Select { to, condition, from } => self.select(to, condition, from),
-            Kind::Special { to, register } => self.set(to, &from_fn(|lane| self.special(register, lane))),
+            Kind::Special { to, register } => {
+                // A loop that watches the clock does not stand still.
+                self.progress.has_changed_memory |= register == Special::Clock;
+                self.set(to, &from_fn(|lane| self.special(register, lane)));
+            }
             Kind::ActiveMask(to) => self.set(to, &[self.path.mask.into(); WARP_SIZE]),
             Kind::Alloca { to, count, stride } => self.alloca(to, count, stride)?,
             Kind::Load { to, ref access } => self.load(to, access)?,

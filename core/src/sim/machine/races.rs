@@ -172,6 +172,11 @@ impl Races {
         threads.for_each(|thread| self.clocks[thread].clone_from(clock));
     }
 
+    /// Roughly, in operations, of a warp's releasing and acquiring.
+    pub fn cost_of_flags(&self) -> u64 {
+        if self.flags.is_empty() { 0 } else { self.clocks.len() as u64 / 4 }
+    }
+
     pub fn release(&mut self, thread: usize, address: u64) {
         if self.has_news(thread) {
             let mut clock = self.flags.remove(&address);
