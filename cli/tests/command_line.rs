@@ -301,3 +301,31 @@ fn inferring_tokens_prints_the_whole_text() {
     assert!(refused.status == 1 && refused.out == broken && refused.errors.contains("`@count` gets no tokens"));
     assert_eq!(warplens("infer-tokens - --function other", KERNEL).status, 2);
 }
+
+const DIVIDE: &str = "\
+define ptx_kernel void @divide(ptr %values, i32 %by) {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %own = getelementptr i32, ptr %values, i32 %tid
+  %value = load i32, ptr %own
+  %part = sdiv i32 %value, %by
+  store i32 %part, ptr %own
+  ret void
+}
+";
+
+#[test]
+fn run_gives_the_arguments_as_they_are_afterwards() {
+    let outcome = warplens("run k.ll --block 3 --arg i32[4,6,8] --arg -2 --json", DIVIDE);
+    assert_eq!((outcome.status, &outcome.json()["args"]), (0, &json!([[-2, -3, -4], -2])));
+    let summary = "@divide on sm_75, grid 1, block 3: finished\n  %values = i32[0..3] -> [0, 0, 1]\n  %by = 2\n\
+        6 steps, 9% of lanes active, 0 of 0 branches divergent\n";
+    assert_eq!(warplens("run k.ll --block 3 --arg  --arg 2", DIVIDE).out, summary);
+}
+
+#[test]
+fn a_fault_of_a_run_exits_with_1() {
+    let outcome = warplens("run k.ll --block 4 --arg i32[4,6,8] --json", DIVIDE);
+    let answer = outcome.json();
+    assert_eq!((outcome.status, &answer["ending"]), (1, &json!("faulted")));
+    assert_eq!(answer["diagnostics"][0]["message"], "thread 3 read past the end of `%values`, which has 12 bytes");
+}

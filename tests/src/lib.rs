@@ -7,6 +7,7 @@ pub mod reference;
 
 use libtest_mimic::{Arguments, Trial};
 use warplens_core::report::Finding;
+use warplens_core::report::run::Datum;
 use warplens_core::request::{Language, RunRequest, Stage, Views};
 use warplens_core::{Options, Report, Request, analyze};
 
@@ -34,6 +35,17 @@ pub fn check_and_lower(text: &str, options: Options) -> Report {
 /// With a run of the simulator, and its diagnostics.
 pub fn simulate(text: &str, options: Options) -> Report {
     analyze(text, &Request { options, views: Views { run: Some(RunRequest::default()), ..Views::default() } })
+}
+
+/// Of a buffer of integers after a run.
+pub fn numbers_in(buffer: &Datum) -> Vec<i64> {
+    let Datum::List(elements) = buffer else { panic!("{buffer:?} is no buffer") };
+    let number = |element: &Datum| match element {
+        Datum::Integer(number) => *number,
+        Datum::Text(digits) => digits.parse().expect("a number"),
+        _ => panic!("{element:?} is no integer"),
+    };
+    elements.iter().map(number).collect()
 }
 
 /// The text of a stage, or the diagnostics that stopped it.

@@ -43,7 +43,10 @@ fn findings_in(text: &str, case: &Case) -> Vec<Finding> {
     const OF_LOWERING: [&str; 3] = ["acc/clause-without-construct", "acc/runtime-clash", "lower/"];
     let is_about_lowering = ["example host-data"].iter().chain(&OF_LOWERING).any(|it| case.name.contains(it));
     if text.contains("warplens: run") {
-        return simulate(text, case.options()).diagnostics;
+        // What can be seen without a run is for other cases to hold.
+        let mut findings = simulate(text, case.options()).diagnostics;
+        findings.retain(|finding| !finding.code.starts_with("divergence/") || !case.name.contains("run/"));
+        return findings;
     }
     if case.name.contains("ptx/") {
         let views = Views { lowered: Some(Stage::Ptx), ..Views::default() };

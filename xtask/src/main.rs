@@ -1,5 +1,6 @@
 //! The project's commands, run as `cargo xtask COMMAND`.
 
+mod bench;
 mod crates;
 mod generate;
 mod paths;
@@ -28,6 +29,11 @@ enum Task {
     Test,
     /// Run rustfmt, clippy, the no_std check, a check of the packaged crates, and the linter and type checker of the TypeScript
     Lint,
+    /// Time the command line beside LLVM's tools
+    Bench {
+        /// [default: all]
+        only: Option<bench::Benchmark>,
+    },
     /// Write one of the committed tables again, from an installed LLVM 22
     Generate { table: generate::Table },
 }
@@ -38,6 +44,7 @@ fn main() -> ExitCode {
         Task::Build => tasks::build(),
         Task::Test => tasks::test(),
         Task::Lint => tasks::lint(),
+        Task::Bench { only } => bench::run(only),
         Task::Generate { table } => table.generate(),
     };
     match result {

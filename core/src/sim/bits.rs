@@ -16,6 +16,11 @@ pub fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
     })
 }
 
+/// By their numbers in the block.
+pub fn threads_of(warp: usize, mask: u32) -> impl Iterator<Item = usize> {
+    lanes_of(mask).map(move |lane| warp * WARP_SIZE + lane)
+}
+
 pub fn first_lane(mask: u32) -> usize {
     mask.trailing_zeros() as usize % WARP_SIZE
 }

@@ -50,27 +50,17 @@ pub fn blocks(module: &Module, kernel: FunctionId, program: &Program, memory: &M
         nested.take(3).map_while(of_array).collect::<Vec<u32>>()
     };
     let shapes: Vec<Vec<u32>> = arrays.map(lengths).collect();
-    let mut all = match axes(program, Special::Thread) {
-        [_, _, true] => vec![[4, 4, 4]],
-        [_, true, _] => {
-            let side = |shape: &Vec<u32>| match shape[..] {
-                [rows, columns, ..] => Some(rows.min(columns)),
-                [length] => Some(length.isqrt()).filter(|side| side * side == length),
-                _ => None,
-            };
-            shapes
-                .iter()
-                .filter_map(side)
-                .filter(|side| (2..=32).contains(side))
-                .chain([8])
-                .map(|it| [it, it, 1])
-                .collect()
-        }
-        _ => {
-            // An array of 32 most often holds a value for each warp.
-            let longest = shapes.iter().flatten().copied().filter(|length| (64..=1024).contains(length)).max();
-            longest.map(|length| [1 << length.ilog2(), 1, 1]).into_iter().chain([USUAL_BLOCK, [32, 1, 1]]).collect()
-        }
+    // An array of 32 most often holds a value for each warp.
+    let longest = shapes.iter().flatten().copied().filter(|length| (64..=1024).contains(length)).max();
+    let rows = longest.map(|length| [1 << length.ilog2(), 1, 1]).into_iter().chain([USUAL_BLOCK, [32, 1, 1]]);
+    let tiles = shapes.iter().filter_map(|shape| Some(*shape.first()?.min(shape.get(1)?)));
+    let flat_tiles = shapes.iter().filter_map(|shape| shape.first()).filter(|&&it| it >= 64 && it.isqrt().pow(2) == it);
+    let sides = tiles.chain(flat_tiles.map(|length| length.isqrt())).filter(|side| (2..=32).contains(side));
+    let mut all: Vec<[u32; 3]> = match (axes(program, Special::Thread), axes(program, Special::Block)) {
+        ([_, _, true], [_, _, true]) => vec![[4, 4, 4]],
+        // Cooperative groups read all three axes, only to number the threads.
+        ([_, true, false], _) | ([_, true, _], [_, true, _]) => sides.chain([8]).map(|side| [side, side, 1]).collect(),
+        _ => rows.collect(),
     };
     let threads = |sizes: &[u32; 3]| sizes.iter().product::<u32>();
     if let Some(bound) = launch_bound(module, kernel, "maxntid") {

@@ -6,11 +6,10 @@ use super::code::Program;
 use super::machine::{self, Finished, Setup};
 use super::memory::{Bytes, Memory, UNWRITTEN};
 use super::{Input, compile, guess, rules, shape};
-use crate::diagnostic::{Diagnostic, Span, counted, shortened};
+use crate::diagnostic::{Diagnostic, Rule, Span, counted, shortened};
 use crate::limits::{DEFAULT_STEPS, MAX_SHARED_BYTES, MAX_STEPS};
 use crate::llvm::ir::{Attr, AttrValue, FunctionId, Parameter, Sizes};
 use crate::llvm::specialize::{launch::sizes, target};
-use crate::report::run::Ending;
 use crate::request::{Launch, RunRequest};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -22,6 +21,9 @@ const MAX_TRIALS: usize = 48;
 const MAX_GUESSED_LENGTH: u64 = 1 << 18;
 /// Threads, from sm_70 on, each have a program counter of their own.
 const FIRST_INDEPENDENT_CHIP: u32 = 70;
+
+static FROM_BAD_GUESSES: [&Rule; 4] =
+    [&rules::OUT_OF_BOUNDS, &rules::MISALIGNED, &rules::UNDEFINED_BEHAVIOR, &rules::TRAP];
 
 type Faults = Vec<Diagnostic>;
 
@@ -123,7 +125,7 @@ impl<'a> Launcher<'a> {
             faults.push(self.refusal(format!("the most steps must be from 1 to {MAX_STEPS}")));
         }
         let mut guesses = Vec::new();
-        for small_size in [None, Some(4), Some(1), Some(0)] {
+        for small_size in [None, Some(4), Some(1)] {
             guesses.extend(blocks.iter().map(|&block| self.first_guess(grid, block, small_size)));
         }
         let is_open = given(&launch.block).is_none()
@@ -168,13 +170,13 @@ impl<'a> Launcher<'a> {
                     plan = self.plan(grid, &guess);
                     continue;
                 }
-                let may_be_ours = [&rules::OUT_OF_BOUNDS, &rules::UNDEFINED_BEHAVIOR, &rules::TRAP, &rules::MISALIGNED];
-                let is_spoilt = finished.diagnostics.last().is_some_and(|last| may_be_ours.contains(&last.rule));
-                match finished.view.ending {
-                    Ending::Faulted if is_spoilt => break,
-                    Ending::Finished => return plan,
-                    _ => return first.unwrap_or(plan),
+                let has = |rule: &Rule| finished.diagnostics.iter().any(|found| found.rule == rule);
+                if finished.diagnostics.is_empty() {
+                    return plan;
+                } else if has(&rules::RACE) || !FROM_BAD_GUESSES.iter().any(|rule| has(rule)) {
+                    return first.unwrap_or(plan);
                 }
+                break;
             }
             first.get_or_insert(plan);
         }

@@ -3,16 +3,20 @@
 use fastrand::Rng;
 use libtest_mimic::Failed;
 use std::collections::HashMap;
+use warplens_core::Options;
 use warplens_tests::programs::{TABLE_LENGTH, random_function};
 use warplens_tests::reference::Tool;
-use warplens_tests::{specialized, with_values};
+use warplens_tests::{describe, numbers_in, simulate, specialized, with_values};
 
 const THREADS: u32 = 8;
 
-pub fn agree(lli: &Tool, seed: u64) -> Result<(), Failed> {
+fn function_and_arguments(seed: u64) -> (String, i32, Vec<i32>) {
     let rng = &mut Rng::with_seed(seed);
-    let (original, n) = (random_function(rng), rng.i32(0..5));
-    let table: Vec<i32> = (0..TABLE_LENGTH).map(|_| rng.i32(-1..9)).collect();
+    (random_function(rng), rng.i32(0..5), (0..TABLE_LENGTH).map(|_| rng.i32(-1..9)).collect())
+}
+
+pub fn agree(lli: &Tool, seed: u64) -> Result<(), Failed> {
+    let (original, n, table) = function_and_arguments(seed);
     let folded = specialized(&original, with_values(&[format!("f:n={n}"), format!("f:table=i32{table:?}")], true))?;
     // The folded function is handed wrong arguments, which it must not read.
     let expected = behaviour(&lli.output(&["-O0"], &traced(&original, n, &table))?);
@@ -23,6 +27,56 @@ pub fn agree(lli: &Tool, seed: u64) -> Result<(), Failed> {
         );
     }
     Ok(())
+}
+
+/// In the simulator, `@meet` hashes the lanes that are together in it.
+pub fn simulated(lli: &Tool, seed: u64) -> Result<(), Failed> {
+    let (function, n, table) = function_and_arguments(seed);
+    let events = behaviour(&lli.output(&["-O0"], &traced(&function, n, &table))?);
+    let threads: Vec<_> = events.split_inclusive(|(_, group)| group.is_none()).collect();
+    let mask = |group| {
+        (0..).zip(&threads).filter(|(_, own)| own.iter().any(|it| it.1 == group)).map(|(lane, _)| 1 << lane).sum()
+    };
+    // The last event of a thread is its result.
+    let hash = |own: &&[(i64, Option<usize>)]| {
+        let words = own.iter().map(|&(value, group)| if group.is_some() { mask(group) } else { value as i32 });
+        i64::from(words.fold(0i32, |hash, word| hash.wrapping_mul(31).wrapping_add(word)))
+    };
+    let text = format!(
+        r#"; warplens: run --kernel k --block {THREADS} --arg {n} --arg i32{}
+{}
+@hashes = global [{THREADS} x i32] zeroinitializer
+define i32 @note(i32 %word) {{
+  %t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %own = getelementptr i32, ptr @hashes, i32 %t
+  %old = load i32, ptr %own
+  %moved = mul i32 %old, 31
+  %new = add i32 %moved, %word
+  store i32 %new, ptr %own
+  ret i32 %new
+}}
+define void @meet(i32) convergent {{
+  %top = call token @llvm.experimental.convergence.entry()
+  %mask = call i32 @llvm.nvvm.activemask() [ "convergencectrl"(token %top) ]
+  call i32 @note(i32 %mask)
+  ret void
+}}
+define void @k(i32 %n, ptr %table, ptr %out) {{
+  %t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %result = call i32 @f(i32 %t, i32 %n, ptr %table)
+  %hash = call i32 @note(i32 %result)
+  %slot = getelementptr i32, ptr %out, i32 %t
+  store i32 %hash, ptr %slot
+  ret void
+}}"#,
+        format!("{table:?}").replace(' ', ""),
+        function.replace("declare void @meet(i32) convergent", "")
+    );
+    let (report, expected) = (simulate(&text, Options::default()), threads.iter().map(hash).collect::<Vec<_>>());
+    match report.run.as_ref().filter(|_| !report.has_errors()).map(|run| numbers_in(&run.args[2])) {
+        Some(actual) if actual == expected => Ok(()),
+        actual => Err(format!("{text}\n{expected:?}\n{actual:?}\n{}", describe(&report.diagnostics)).into()),
+    }
 }
 
 /// A program that runs `@f` for each thread in turn, and prints a line for each token and each convergent call:

@@ -1,4 +1,4 @@
-//! Specialized and folded code must do under `lli` what the original does.
+//! Specialized and folded code must do under `lli` what the original does, and so must the simulator.
 
 mod functions;
 mod operations;
@@ -15,5 +15,7 @@ fn main() -> ExitCode {
         (0..seeds).map(|seed| trial_with("lli", format!("function {seed}"), move |lli| functions::agree(&lli, seed)));
     let operations = (0..seeds / 10)
         .map(|seed| trial_with("lli", format!("operations {seed}"), move |lli| operations::agree(&lli, seed)));
-    warplens_tests::run(functions.chain(operations).collect())
+    let simulated = (0..seeds)
+        .map(|seed| trial_with("lli", format!("simulated {seed}"), move |lli| functions::simulated(&lli, seed)));
+    warplens_tests::run(functions.chain(simulated).chain(operations).collect())
 }

@@ -1,10 +1,11 @@
-//! Single operations on awkward values: folding must give the bits that the machine gives.
+//! Single operations on awkward values: folding and the simulator must give the bits that the machine gives.
 
 use fastrand::Rng;
 use libtest_mimic::Failed;
+use warplens_core::Options;
 use warplens_core::llvm::ir::{FloatPredicate, IntPredicate};
 use warplens_tests::reference::Tool;
-use warplens_tests::{specialized, with_values};
+use warplens_tests::{describe, numbers_in, simulate, specialized, with_values};
 
 const OPERATIONS_IN_A_RUN: usize = 300;
 const WIDTHS: [u32; 8] = [1, 7, 8, 16, 32, 64, 128, 192];
@@ -48,9 +49,32 @@ pub fn agree(lli: &Tool, seed: u64) -> Result<(), Failed> {
             )
             .into());
         }
+        if let Some(actual) = simulated(operation).filter(|actual| is_settled && actual != expected) {
+            return Err(
+                format!("`{}` of {:x?} is {expected}, but runs to {actual}", operation.text, operation.values).into()
+            );
+        }
     }
     assert!(folded_fully > OPERATIONS_IN_A_RUN * 3 / 4, "only {folded_fully} were folded");
     Ok(())
+}
+
+/// Absent for what has too many bits for the simulator.
+fn simulated(
+    Operation { operand_type, width, values: [a, b], text, result_type, result_width }: &Operation,
+) -> Option<String> {
+    let widest = if text.starts_with("call") { 64 } else { 128 };
+    (*width.max(result_width) <= widest).then_some(())?;
+    let kernel = format!(
+        "; warplens: run --block 1 --arg i64[0,0] --arg {a} --arg {b}\ndefine void @k(ptr %out, i{width} %x, i{width} %y) {{\n\
+         %a = bitcast i{width} %x to {operand_type}\n%b = bitcast i{width} %y to {operand_type}\n%r = {text}\n\
+         store {result_type} %r, ptr %out\nret void\n}}"
+    );
+    let report = simulate(&kernel, Options::default());
+    Some(match report.run.as_ref().filter(|_| !report.has_errors()).map(|run| numbers_in(&run.args[0])) {
+        Some(words) => format!("0 {:x} {:x}", words[1], words[0]),
+        None => describe(&report.diagnostics),
+    })
 }
 
 fn program(operations: &[Operation]) -> String {

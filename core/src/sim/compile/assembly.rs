@@ -30,7 +30,9 @@ fn type_named(word: &str) -> Option<Scalar> {
         "bf16" => Scalar::BFloat,
         "f32" => Scalar::Float,
         "f64" => Scalar::Double,
-        _ => Scalar::Int(word.strip_prefix(['b', 's', 'u'])?.parse().ok().filter(|width| [8, 16, 32, 64].contains(width))?),
+        _ => Scalar::Int(
+            word.strip_prefix(['b', 's', 'u'])?.parse().ok().filter(|width| [8, 16, 32, 64].contains(width))?,
+        ),
     })
 }
 
@@ -78,8 +80,10 @@ impl Compiler<'_> {
     pub(super) fn assembly(&mut self, assembly: &InlineAsm, inst: &Instruction, to: Register) -> Compiled {
         let symbols = &self.module.symbols;
         let (text, constraints) = (without_comments(&symbols.text(assembly.text)), symbols.text(assembly.constraints));
-        let (outputs, inputs): (Vec<&str>, Vec<&str>) =
-            constraints.split(',').filter(|it| !it.is_empty() && !it.starts_with('~')).partition(|it| it.starts_with('='));
+        let (outputs, inputs): (Vec<&str>, Vec<&str>) = constraints
+            .split(',')
+            .filter(|it| !it.is_empty() && !it.starts_with('~'))
+            .partition(|it| it.starts_with('='));
         if constraints.contains('*') || outputs.len() != self.leaves(inst.ty)?.len() {
             return Err("inline assembly with these constraints".into());
         }
@@ -87,13 +91,17 @@ impl Compiler<'_> {
         let mut names: Names = (first..).zip(0..outputs.len()).map(|(it, number)| (format!("${number}"), it)).collect();
         for (number, (constraint, argument)) in (outputs.len()..).zip(inputs.iter().zip(inst.arguments())) {
             let (from, leaves) = (self.registers(argument)?, self.leaves(argument.ty)?);
-            let packed = self.pack(&from, leaves.first().map_or(64, |leaf| leaf.scalar.bits())).ok_or_else(|| self.of_type(argument.ty))?;
+            let packed = self
+                .pack(&from, leaves.first().map_or(64, |leaf| leaf.scalar.bits()))
+                .ok_or_else(|| self.of_type(argument.ty))?;
             if let Some(tied) = constraint.parse::<u32>().ok().filter(|&tied| (tied as usize) < outputs.len()) {
                 self.copy(first + tied, &[packed]);
             }
             names.insert(format!("${number}"), packed);
         }
-        for text in text.split(';').map(|text| text.trim_start_matches(|it: char| it.is_whitespace() || "{}".contains(it))) {
+        for text in
+            text.split(';').map(|text| text.trim_start_matches(|it: char| it.is_whitespace() || "{}".contains(it)))
+        {
             let done = self.statement(text.trim_end(), &mut names);
             self.guard = None;
             self.size += 16;
@@ -138,7 +146,13 @@ impl Compiler<'_> {
             ["bar" | "barrier", "sync" | "arrive", ..] | ["bar" | "barrier", "cta", "sync" | "arrive", ..] => {
                 let from = self.sources(&statement, 0, 32)?;
                 let (is_aligned, waits) = (statement.has("bar") || statement.has("aligned"), statement.has("sync"));
-                self.emit(Kind::Barrier(Barrier { number: *from.first()?, count: from.get(1).copied(), is_aligned, waits, tally: None }));
+                self.emit(Kind::Barrier(Barrier {
+                    number: *from.first()?,
+                    count: from.get(1).copied(),
+                    is_aligned,
+                    waits,
+                    tally: None,
+                }));
             }
             ["ld" | "st" | "atom" | "red" | "cp", ..] => self.ptx_access(&statement)?,
             ["mov" | "cvta", ..] => self.ptx_move(&statement)?,
@@ -173,7 +187,8 @@ impl Compiler<'_> {
         let (targets, whole) = (statement.targets()?, statement.scalar()?.bits());
         let texts: Vec<&str> = parts(statement.operands.get(1)?).collect();
         let part = Some(whole / texts.len() as u32).filter(|&width| width > 0)?;
-        let from: Vec<Register> = texts.iter().map(|text| self.source(text, statement.names, part)).collect::<Option<_>>()?;
+        let from: Vec<Register> =
+            texts.iter().map(|text| self.source(text, statement.names, part)).collect::<Option<_>>()?;
         let (packed, width) = (self.pack(&from, part)?, Some(whole / targets.len() as u32).filter(|&width| width > 0)?);
         for (index, to) in (0..).zip(targets) {
             self.compute(Function::Insert { from_bit: index * width, to_bit: 0, width }, to, &[ZERO, packed]);
@@ -186,31 +201,36 @@ impl Compiler<'_> {
         let position = usize::from(matches!(words[0], "ld" | "atom"));
         let address = self.ptx_address(operands.get(position)?, names)?;
         if words[0] == "cp" {
-            let from = self.ptx_address(operands.get(1).filter(|_| statement.has("ca") || statement.has("cg"))?, names)?;
+            let from =
+                self.ptx_address(operands.get(1).filter(|_| statement.has("ca") || statement.has("cg"))?, names)?;
             let sizes = self.sources(statement, 2, 32)?;
             self.copy_padded(address, from, *sizes.first()?, *sizes.get(1).or(sizes.first())?);
             return Some(());
         }
         let scalar = statement.scalar()?;
-        let count = [("v2", 2), ("v4", 4), ("v8", 8)].into_iter().find(|(word, _)| statement.has(word)).map_or(1, |it| it.1);
-        let leaves = (0..count).map(|index| Leaf { scalar, offset: index * bytes_of(scalar) as u32, is_pointer: false });
+        let count =
+            [("v2", 2), ("v4", 4), ("v8", 8)].into_iter().find(|(word, _)| statement.has(word)).map_or(1, |it| it.1);
+        let leaves =
+            (0..count).map(|index| Leaf { scalar, offset: index * bytes_of(scalar) as u32, is_pointer: false });
         let strength = match ["relaxed", "acquire", "release", "atom", "red"].iter().any(|word| statement.has(word)) {
             true => Strength::Atomic,
             false if statement.has("volatile") => Strength::Volatile,
             false => Strength::Plain,
         };
         let access = Access { strength, is_heeded: position == 1, ..self.access(address, leaves.collect()) };
-        let (to, values) = (self.fresh(count as usize + 1), operands.iter().skip(position + 1).flat_map(|it| parts(it)));
+        let (to, values) =
+            (self.fresh(count as usize + 1), operands.iter().skip(position + 1).flat_map(|it| parts(it)));
         let from: Vec<Register> = values.map(|text| self.source(text, names, scalar.bits())).collect::<Option<_>>()?;
         self.emit(match words[0] {
             "ld" => Kind::Load { to, access },
             "st" => Kind::Store { from: from.get(..count as usize)?.into(), access },
             _ => {
-                let update = match words.iter().find_map(|word| gpu::update(word, scalar.is_float())).filter(|_| count == 1)? {
-                    Update::Modify(RmwOp::Max) if !statement.is_signed() => Update::Modify(RmwOp::UMax),
-                    Update::Modify(RmwOp::Min) if !statement.is_signed() => Update::Modify(RmwOp::UMin),
-                    update => update,
-                };
+                let update =
+                    match words.iter().find_map(|word| gpu::update(word, scalar.is_float())).filter(|_| count == 1)? {
+                        Update::Modify(RmwOp::Max) if !statement.is_signed() => Update::Modify(RmwOp::UMax),
+                        Update::Modify(RmwOp::Min) if !statement.is_signed() => Update::Modify(RmwOp::UMin),
+                        update => update,
+                    };
                 Kind::Atomic { update, to, from: [*from.first()?, from.get(1).copied().unwrap_or(ZERO)], access }
             }
         });
@@ -228,7 +248,12 @@ impl Compiler<'_> {
         let mut from = self.sources(statement, targets.len().min(1), 32).filter(|_| !statement.has("abs"))?;
         let members = if statement.has("sync") { Some(from.pop()?) } else { None };
         let from = core::array::from_fn(|index| from.get(index).copied().unwrap_or(ZERO));
-        self.emit(Kind::Collective(Collective { exchange, members, from, to: [0, 1].map(|index| targets.get(index).copied()) }));
+        self.emit(Kind::Collective(Collective {
+            exchange,
+            members,
+            from,
+            to: [0, 1].map(|index| targets.get(index).copied()),
+        }));
         Some(())
     }
 
@@ -243,7 +268,8 @@ impl Compiler<'_> {
             }
             ("setp", [_, _]) if !scalar.is_float() => {
                 let relation = *statement.words.get(1)?;
-                let predicate = IntPredicate::from_keyword(relation).or(IntPredicate::from_keyword(&[sign, relation].concat()));
+                let predicate =
+                    IntPredicate::from_keyword(relation).or(IntPredicate::from_keyword(&[sign, relation].concat()));
                 Function::CompareInts(predicate?, scalar.bits())
             }
             ("cvt", [_]) if statement.has_only(&["rn", "rzi"]) => {
@@ -274,8 +300,13 @@ impl Compiler<'_> {
             }
             // The others have an intrinsic of nearly their own name.
             _ => {
-                let name = format!("llvm.nvvm.{}", statement.words.join(".")).replace(".f32", ".f").replace(".f64", ".d");
-                Function::Library(Pure::find(&name, scalar, [scalar; 4].get(..from.len()).filter(|_| scalar.is_float())?)?)
+                let name =
+                    format!("llvm.nvvm.{}", statement.words.join(".")).replace(".f32", ".f").replace(".f64", ".d");
+                Function::Library(Pure::find(
+                    &name,
+                    scalar,
+                    [scalar; 4].get(..from.len()).filter(|_| scalar.is_float())?,
+                )?)
             }
         };
         self.compute(function, to, &from);

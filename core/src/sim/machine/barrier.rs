@@ -4,7 +4,7 @@ use super::frame::Taint;
 use super::races::Clock;
 use super::{Machine, Outcome};
 use crate::report::run::WARP_SIZE;
-use crate::sim::bits::{first_lane, lanes_of, lanes_where};
+use crate::sim::bits::{first_lane, lanes_where, threads_of};
 use crate::sim::code::{Barrier, Kind, Tally};
 
 pub const COUNT: usize = 16;
@@ -57,7 +57,7 @@ impl Machine<'_> {
         // In lockstep, hardware counts warps.
         let counted = if self.setup.is_lockstep { self.warps[warp].alive() } else { mask };
         if counted != mask {
-            self.skipped_barrier(arrival, lanes_of(counted & !mask).map(|lane| self.thread(lane)).collect(), false);
+            self.skipped_barrier(arrival, threads_of(warp, counted & !mask).collect(), false);
         }
         if let Some((_, predicate, _)) = barrier.tally {
             self.need_defined(predicate, "this barrier counts it")?;
@@ -68,7 +68,7 @@ impl Machine<'_> {
         let gate = &mut self.barriers[number];
         gate.arrived[warp] |= counted;
         if count.is_some() {
-            self.races.gather(&mut gate.clock, lanes_of(mask).map(|lane| warp * WARP_SIZE + lane));
+            self.races.gather(&mut gate.clock, threads_of(warp, mask));
         }
         if barrier.waits {
             gate.waiting[warp] |= mask;
@@ -102,10 +102,8 @@ impl Machine<'_> {
     }
 
     fn open(&mut self, gate: &Gate, first: Arrival) {
-        let threads = |warp: usize, mask: u32| lanes_of(mask).map(move |lane| warp * WARP_SIZE + lane);
         if first.is_strict && self.warps.iter().any(|warp| warp.exited != 0) {
-            let exited = self.warps.iter().enumerate().flat_map(|(index, warp)| threads(index, warp.exited));
-            self.skipped_barrier(first, exited.collect(), true);
+            self.skipped_barrier(first, self.exited_threads(), true);
         }
         if first.count.is_none() {
             self.races.order_all();
@@ -113,7 +111,7 @@ impl Machine<'_> {
         for warp in 0..self.warps.len() {
             let waiting = gate.waiting[warp];
             if first.count.is_some() {
-                self.races.spread(&gate.clock, threads(warp, waiting));
+                self.races.spread(&gate.clock, threads_of(warp, waiting));
             }
             for position in 0..self.warps[warp].paths.len() {
                 let path = self.warps[warp].paths[position];

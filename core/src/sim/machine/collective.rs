@@ -4,7 +4,7 @@ use super::faults::Cause;
 use super::frame::Taint;
 use super::{Machine, Outcome, Path, compute};
 use crate::report::run::WARP_SIZE;
-use crate::sim::bits::{Lanes, first_lane, lanes_of, lanes_where, like_first};
+use crate::sim::bits::{Lanes, first_lane, lanes_of, lanes_where, like_first, threads_of};
 use crate::sim::code::{Collective, Exchange, Kind};
 use crate::sim::library::Scalar;
 use crate::sim::memory::DEFINED;
@@ -125,9 +125,9 @@ impl<'a> Machine<'a> {
         let (ballot, is_same) = (lanes_where(group, |lane| values[lane] != 0), like_first(group, values) == group);
         let for_all = match kind {
             Exchange::Sync => {
-                let (first, mut clock) = (self.thread(0), None);
-                self.races.gather(&mut clock, lanes_of(group).map(|lane| first + lane));
-                return self.races.spread(&clock, lanes_of(group).map(|lane| first + lane));
+                let mut clock = None;
+                self.races.gather(&mut clock, threads_of(self.warp, group));
+                return self.races.spread(&clock, threads_of(self.warp, group));
             }
             Exchange::All => (ballot == group).into(),
             Exchange::Any => (ballot != 0).into(),

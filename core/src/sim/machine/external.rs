@@ -1,11 +1,10 @@
 //! The functions that a module only declares, and the device's runtime supplies.
 
-use super::access::Spot;
 use super::{Machine, Outcome};
 use crate::diagnostic::shortened;
 use crate::limits::MAX_PRINTED_BYTES;
 use crate::report::run::WARP_SIZE;
-use crate::sim::bits::{first_lane, lanes_of};
+use crate::sim::bits::lanes_of;
 use crate::sim::code::{External, Register};
 use crate::sim::library::Scalar;
 use crate::sim::memory::{Bytes, Space, UNWRITTEN};
@@ -32,7 +31,7 @@ impl Machine<'_> {
             results[lane] = match function {
                 External::Print => self.print(lane, a, b)?,
                 External::FailAssertion => {
-                    let claim = self.text_at(first_lane(self.mask), a).unwrap_or_default();
+                    let claim = self.text_at(lane, a).unwrap_or_default();
                     return self.trap(format!("an assertion that failed: `{}`", shortened(&claim)));
                 }
                 External::Allocate => {
@@ -65,12 +64,11 @@ impl Machine<'_> {
     fn bytes_from(&self, lane: usize, address: u64) -> Option<&[u8]> {
         let region = self.region_near(self.path.frame, address)?;
         let offset = address.checked_sub(region.base).filter(|&offset| offset <= region.length)?;
-        let spot = Spot { space: region.space, index: region.index, at: region.start + offset as usize };
-        let bytes = match spot.space {
+        let bytes = match region.space {
             Space::Local => &self.stacks[self.thread(lane)],
-            _ => &self.memory.allocations[spot.index].bytes,
+            _ => &self.memory.allocations[region.index].bytes,
         };
-        bytes.data.get(spot.at..region.start + region.length as usize)
+        bytes.data.get(region.start + offset as usize..region.start + region.length as usize)
     }
 
     fn text_at(&self, lane: usize, address: u64) -> Option<String> {

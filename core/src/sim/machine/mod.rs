@@ -14,7 +14,7 @@ mod races;
 mod record;
 mod schedule;
 
-use super::bits::Lanes;
+use super::bits::{Lanes, threads_of};
 use super::code::Program;
 use super::memory::{Bytes, Memory};
 use crate::diagnostic::{Diagnostic, LineIndex, Span};
@@ -157,6 +157,10 @@ impl Machine<'_> {
 
     fn values(&self, register: u32) -> &Lanes {
         &self.frame().values[register as usize]
+    }
+
+    fn exited_threads(&self) -> Vec<usize> {
+        self.warps.iter().enumerate().flat_map(|(index, warp)| threads_of(index, warp.exited)).collect()
     }
 
     /// Its number in the block.

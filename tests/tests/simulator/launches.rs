@@ -1,0 +1,70 @@
+//! Arguments, and what is chosen for a launch that is left open.
+
+use crate::{clean, codes, kernel};
+use serde_json::json;
+use warplens_core::Options;
+use warplens_core::request::Language;
+use warplens_tests::{cases, simulate};
+
+const SAXPY: &str = "%block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()\n%size = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()\n\
+    %base = mul i32 %block, %size\n%i = add i32 %base, %tid\n%in = icmp slt i32 %i, %n\nbr i1 %in, label %work, label %done\n\
+    work:\n%from = getelementptr float, ptr %x, i32 %i\n%v = load float, ptr %from\n%w = fmul float %v, %a\n\
+    %to = getelementptr float, ptr %out, i32 %i\nstore float %w, ptr %to\nbr label %done\ndone:\nret void";
+
+#[test]
+fn an_open_launch_suits_the_kernel_and_repeats_from_its_text() {
+    let text = kernel("", ", ptr %x, float %a, i32 %n", SAXPY);
+    let run = clean(&text);
+    assert_eq!((run.grid, run.block, &*run.chip), ([2, 1, 1], [64, 1, 1], "sm_75"));
+    assert_eq!(run.launch.args, ["f32[0;128]", "f32[0..128]", "2.0", "128"]);
+    assert_eq!(json!(run.args[0])[127], 254.0);
+    assert_eq!(simulate(&text, Options { run: run.launch.clone(), ..Options::default() }).run, Some(run));
+}
+
+#[test]
+fn guessed_sizes_grow_and_given_ones_do_not() {
+    let body = "%far = mul i32 %tid, 5\n%cell = getelementptr i32, ptr addrspace(3) @s, i32 %far\nstore i32 1, ptr addrspace(3) %cell\n\
+        %to = getelementptr i32, ptr %out, i32 %far\nstore i32 1, ptr %to\nret void";
+    let text = |options| kernel(options, "", body) + "@s = external addrspace(3) global [0 x i32]";
+    let launch = clean(&text("")).launch;
+    assert_eq!((&*launch.args[0], launch.shared_bytes), ("i32[0;512]", Some(2048)));
+    assert_eq!(codes(&text("--shared-bytes 256")), ["run/out-of-bounds"]);
+    assert_eq!(codes(&text("--arg i32[0;64]")), ["run/out-of-bounds"]);
+}
+
+#[test]
+fn the_block_follows_shared_arrays_and_launch_bounds() {
+    let block = |code: &str, rest: &str| clean(&(kernel("", "", &format!("{code}\nret void")) + rest)).block;
+    let (touch, y) = ("store i32 0, ptr addrspace(3) @s", "%y = call i32 @llvm.nvvm.read.ptx.sreg.tid.y()");
+    assert_eq!(block(touch, "@s = addrspace(3) global [256 x i32] undef"), [256, 1, 1]);
+    assert_eq!(block(&format!("{touch}\n{y}"), "@s = addrspace(3) global [16 x [17 x i32]] undef"), [16, 16, 1]);
+    assert_eq!(block(y, ""), [8, 8, 1]);
+    assert_eq!(block("", "!nvvm.annotations = !{!0}\n!0 = !{ptr @k, !\"reqntidx\", i32 96}"), [96, 1, 1]);
+}
+
+#[test]
+fn arguments_come_back_exactly() {
+    let arguments = "--arg i64[9007199254740993,-2] --arg f32[0.5,inf,nan] --arg -3 --arg true --arg {7,f64[1,2]} --arg i16[4,5] --arg {1,2.5}";
+    let parameters = ", ptr %f, i8 %small, i1 %flag, {i32, ptr} %span, <2 x i16> %pair, ptr byval({i8, float}) %copy";
+    let body = "%p = extractvalue {i32, ptr} %span, 1\n%q = getelementptr i8, ptr %copy, i32 4\n%v = load float, ptr %q\n\
+        %w = fpext float %v to double\nstore double %w, ptr %p\nret void";
+    let run = clean(&kernel(&format!("--block 1 {arguments}"), parameters, body));
+    assert_eq!(
+        json!(run.args),
+        json!([["9007199254740993", -2], [0.5, "inf", "nan"], -3, true, [7, [2.5, 2.0]], [4, 5], [1, 2.5]])
+    );
+}
+
+#[test]
+fn errors_stop_a_run_but_for_those_of_the_chip() {
+    let redux = "%r = call i32 @llvm.nvvm.redux.sync.add(i32 %tid, i32 -1)\nret void";
+    assert!(simulate(&kernel("--chip sm_70", "", redux), Options::default()).run.is_some());
+    assert!(simulate(&kernel("", "", "ret i32 0"), Options::default()).run.is_none());
+}
+
+#[test]
+fn the_kernels_of_mim_run() {
+    let runs = cases::of(Language::Mim).into_iter().filter(|case| case.name.starts_with("example "));
+    let runs: Vec<_> = runs.filter_map(|case| simulate(&case.text, case.options()).run).collect();
+    assert!(!runs.is_empty() && runs.iter().all(|run| json!(run.ending) == "finished"), "{runs:?}");
+}
