@@ -4,7 +4,7 @@
 //! The module must have passed the verifier and the chip checks.
 
 mod abi;
-mod annotations;
+pub(crate) mod annotations;
 mod code;
 mod function;
 mod initializer;

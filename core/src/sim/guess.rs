@@ -7,6 +7,7 @@ use super::memory::Memory;
 use super::shape;
 use crate::llvm::ir::*;
 use crate::llvm::specialize::launch::{block_attribute, sizes};
+use crate::ptx::annotations::Annotations;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -74,19 +75,8 @@ pub fn blocks(module: &Module, kernel: FunctionId, program: &Program, memory: &M
 
 /// `reqntid` or `maxntid`, as an attribute or in the older `!nvvm.annotations`.
 pub fn launch_bound(module: &Module, kernel: FunctionId, key: &str) -> Option<[u32; 3]> {
-    let mut bound = [const { None }; 3];
-    for members in module.named_metadata("nvvm.annotations").filter_map(|node| module.tuple(node)) {
-        let constant = |node| Some(Value::Const(module.metadata_constant(node)?));
-        let is_ours =
-            members.first().and_then(|&it| module.as_global(constant(it)?)) == Some(module.functions[kernel].global);
-        for pair in members.get(1..).filter(|_| is_ours).unwrap_or_default().chunks_exact(2) {
-            if let Some(&[axis @ b'x'..=b'z']) =
-                module.metadata_string(pair[0]).and_then(|it| it.strip_prefix(key.as_bytes()))
-            {
-                bound[usize::from(axis - b'x')] = constant(pair[1]).and_then(|size| module.as_unsigned(size));
-            }
-        }
-    }
+    let (annotations, global) = (Annotations::new(module), module.functions[kernel].global);
+    let bound = ['x', 'y', 'z'].map(|axis| annotations.values(global, &format!("{key}{axis}")).last());
     let annotated =
         bound.iter().any(Option::is_some).then(|| bound.map(|size| size.unwrap_or(1).to_string()).join(","));
     block_attribute(module, kernel, &format!("nvvm.{key}")).or_else(|| sizes(&annotated?, true).ok())

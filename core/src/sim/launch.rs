@@ -77,12 +77,12 @@ impl<'a> Launcher<'a> {
         &self.input.module.functions[self.kernel].parameters
     }
 
-    fn span(&self) -> Span {
+    fn name_span(&self) -> Span {
         self.input.module.globals[self.input.module.functions[self.kernel].global].name_span
     }
 
     fn refusal(&self, message: String) -> Diagnostic {
-        Diagnostic::new(&rules::BAD_LAUNCH, self.span(), message)
+        Diagnostic::new(&rules::BAD_LAUNCH, self.name_span(), message)
     }
 
     fn given_argument(&self, position: usize) -> Option<&'a str> {
@@ -263,7 +263,7 @@ impl<'a> Launcher<'a> {
             text,
             lines,
             program: &self.program,
-            span: self.span(),
+            span: self.name_span(),
             arguments: &arguments.bits,
             grid: plan.grid,
             block: plan.block,

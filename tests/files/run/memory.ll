@@ -88,3 +88,16 @@ odd:
 done:
   ret void
 }
+; -----
+; A variable that cannot be filled is refused at each use, and not only at the first in the text.
+; warplens: run --block 1
+@table = global { i32, fp128 } { i32 7, fp128 0xL00000000000000004000000000000000 }
+define ptx_kernel void @k() {
+  br i1 false, label %never, label %always
+never:
+  %a = load i32, ptr @table
+  ret void
+always:
+  %b = load i32, ptr @table ; error: run/unsupported
+  ret void
+}

@@ -104,7 +104,7 @@ impl Compiler<'_> {
     /// A variable that is only declared holds zeros, as if the host had cleared it.
     fn address_of(&mut self, id: GlobalId) -> Compiled<u64> {
         if let Some(&address) = self.addresses.get(&id) {
-            return Ok(address);
+            return self.unusable.get(&address).cloned().map_or(Ok(address), Err);
         }
         let (module, global) = (self.module, &self.module.globals[id]);
         let name = module.with_sigil('@', global.name);
@@ -144,28 +144,36 @@ impl Compiler<'_> {
     }
 
     /// Variables can point to each other without end, so this comes after their addresses are given out.
+    /// If one cannot be written, neither it nor those that may lead to it can be used.
     pub(super) fn write_initializers(&mut self) -> Compiled {
-        let module = self.module;
+        let (mut written, mut outcome) = (Vec::new(), Ok(()));
         while let Some((index, contents)) = self.unwritten.pop() {
-            let mut pending = vec![(contents, 0)];
-            while let Some((id, at)) = pending.pop() {
-                let Constant { ty, kind } = &module.constants[id];
-                match kind {
-                    ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => {}
-                    ConstantKind::Bytes(bytes) => {
-                        let bytes = &module.symbols[*bytes];
-                        self.memory.allocations[index].bytes.data[at..at + bytes.len()].copy_from_slice(bytes);
-                    }
-                    ConstantKind::Aggregate(members) if module.types.lanes(*ty).is_none() => {
-                        let places = shape::members(module, self.sizes, *ty, members.len().max(MAX_SCALARS_IN_VALUE));
-                        let offsets = places.into_iter().flatten().map(|(_, offset)| at + offset as usize);
-                        pending.extend(members.iter().copied().zip(offsets));
-                    }
-                    _ => {
-                        for (leaf, bits) in self.stored_leaves(*ty)?.iter().zip(self.constant(id)?) {
-                            let bytes = &mut self.memory.allocations[index].bytes;
-                            bytes.write(at + leaf.offset as usize, bytes_of(leaf.scalar), bits, DEFINED);
-                        }
+            outcome = outcome.and(self.write_initializer(index, contents));
+            written.push(self.memory.allocations[index].base);
+        }
+        outcome.inspect_err(|what| self.unusable.extend(written.into_iter().map(|base| (base, what.clone()))))
+    }
+
+    fn write_initializer(&mut self, index: usize, contents: ConstId) -> Compiled {
+        let module = self.module;
+        let mut pending = vec![(contents, 0)];
+        while let Some((id, at)) = pending.pop() {
+            let Constant { ty, kind } = &module.constants[id];
+            match kind {
+                ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => {}
+                ConstantKind::Bytes(bytes) => {
+                    let bytes = &module.symbols[*bytes];
+                    self.memory.allocations[index].bytes.data[at..at + bytes.len()].copy_from_slice(bytes);
+                }
+                ConstantKind::Aggregate(members) if module.types.lanes(*ty).is_none() => {
+                    let places = shape::members(module, self.sizes, *ty, members.len().max(MAX_SCALARS_IN_VALUE));
+                    let offsets = places.into_iter().flatten().map(|(_, offset)| at + offset as usize);
+                    pending.extend(members.iter().copied().zip(offsets));
+                }
+                _ => {
+                    for (leaf, bits) in self.stored_leaves(*ty)?.iter().zip(self.constant(id)?) {
+                        let bytes = &mut self.memory.allocations[index].bytes;
+                        bytes.write(at + leaf.offset as usize, bytes_of(leaf.scalar), bits, DEFINED);
                     }
                 }
             }

@@ -118,7 +118,7 @@ impl Compiler<'_> {
             _ => self.controlled(site.inst, inst),
         };
         self.guard = None;
-        let outcome = outcome.and_then(|()| self.write_initializers());
+        let outcome = outcome.and(self.write_initializers());
         let is_step = outcome.is_err() || inst.op != ir::Op::Phi && token_defined(self.module, inst).is_none();
         if let Err(what) = outcome {
             self.code.ops.truncate(start);

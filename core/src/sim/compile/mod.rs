@@ -39,6 +39,7 @@ pub fn compile(module: &Module, sizes: &Sizes, kernel: FunctionId, chip: Chip) -
         reached: Vec::new(),
         addresses: HashMap::new(),
         unwritten: Vec::new(),
+        unusable: HashMap::new(),
         shapes: HashMap::new(),
         size: 0,
         code: Code::default(),
@@ -65,6 +66,8 @@ struct Compiler<'a> {
     addresses: HashMap<GlobalId, u64>,
     /// Allocations, and the initializers that are not yet in them.
     unwritten: Vec<(usize, ConstId)>,
+    /// By address, the variables whose initializer holds what cannot be run.
+    unusable: HashMap<u64, String>,
     shapes: HashMap<TypeId, Option<Rc<[Leaf]>>>,
     /// The scalars that were handled so far, in all functions.
     size: usize,

@@ -172,6 +172,10 @@ impl Machine<'_> {
             }
             self.stacks[thread].origins[at..end].fill(UNWRITTEN);
         }
+        let slots = &self.frame().slots;
+        if slots.len() == slots.capacity() {
+            self.reserve(size_of_val(&slots[..]) as u64)?;
+        }
         self.progress.effort += length / 64;
         let (site, mask, frame) = (self.site, self.mask, self.frame_mut());
         frame.slots.push(Slot { address, at, length, site });

@@ -99,7 +99,7 @@ impl Races {
         touch: Touch,
     ) -> Option<Stamp> {
         let history = &mut self.histories[allocation];
-        if history.cell_bits != 0 && (bytes.start | bytes.end) % 4 != 0 {
+        if history.cell_bits != 0 && !(bytes.start | bytes.end).is_multiple_of(4) {
             *history = History { cells: history.cells.iter().flat_map(|&cell| [cell; 4]).collect(), cell_bits: 0 };
         }
         let Touch { is_write, is_strong, is_idle } = touch;
