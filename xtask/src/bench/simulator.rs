@@ -68,7 +68,7 @@ pub fn run(warplens: &Path) -> Result<()> {
         commands[1].arg(host);
         let [ours, theirs] = side_by_side(commands)?;
         let answer: serde_json::Value = serde_json::from_str(&ours.printed)?;
-        ensure!(answer["args"][0][0].to_string() == theirs.printed.trim(), "{name}: the results differ");
+        ensure!(answer["args"][0][0] == theirs.printed.trim().parse::<i64>()?, "{name}: the results differ");
         let count = answer["totals"]["lane_steps"].as_f64().context("the run has no totals")?;
         let [our_rate, their_rate] = [ours, theirs].map(|timing| count / timing.seconds / 1e6);
         println!("{name:12}{count:>20}{our_rate:>14.0}{their_rate:>10.1}{:>8.1}", our_rate / their_rate);
