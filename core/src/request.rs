@@ -36,6 +36,12 @@ pub struct Options {
     pub acc_lookup: Option<String>,
     /// What lowered code calls the text in its source locations.
     pub file_name: Option<String>,
+    /// The stage that the playground lists until the reader picks one. It does not set [`Views::lowered`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<Stage>,
+    /// A second chip for [`Views::emission`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compare: Option<String>,
     /// How the simulator starts a kernel. It specializes nothing.
     #[serde(skip_serializing_if = "Launch::is_open")]
     pub run: Launch,
@@ -84,6 +90,8 @@ pub struct Views {
     /// The defined functions and their parameters.
     pub outline: bool,
     pub lowered: Option<Stage>,
+    /// Gives [`Stage::Ptx`] as an emission rather than as a listing. What stops it is then no diagnostic of the text.
+    pub emission: bool,
     pub graph: Option<GraphRequest>,
     /// Which chips take each operation.
     pub chips: bool,
@@ -198,6 +206,8 @@ impl Options {
             fold: self.fold.or(base.fold),
             acc_lookup: self.acc_lookup.or(base.acc_lookup),
             file_name: self.file_name.or(base.file_name),
+            to: self.to.or(base.to),
+            compare: self.compare.or(base.compare).filter(|chip| chip != Self::NO_CHIP),
             run: self.run.over(base.run),
         }
     }
@@ -260,6 +270,35 @@ impl Language {
 
     pub fn of_extension(extension: &str) -> Option<Self> {
         if extension == "ll" { Some(Self::Llvm) } else { extension.parse().ok() }
+    }
+}
+
+impl Stage {
+    const NAMES: &[(Self, &str)] = &[
+        (Self::Input, "input"),
+        (Self::Kernels, "kernels"),
+        (Self::ControlFlow, "control-flow"),
+        (Self::HostData, "host-data"),
+        (Self::LlvmDialect, "llvm-dialect"),
+        (Self::Replaced, "replaced"),
+        (Self::Folded, "folded"),
+        (Self::Llvm, "llvm"),
+        (Self::Ptx, "ptx"),
+    ];
+
+    /// As in a comment's `--to`.
+    pub fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|&&(stage, _)| stage == self).map_or("", |(_, name)| name)
+    }
+}
+
+impl FromStr for Stage {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let names = || Self::NAMES.iter().map(|&(_, name)| name).collect::<Vec<_>>().join("`, `");
+        let found = Self::NAMES.iter().find(|&&(_, known)| known == name);
+        found.map(|&(stage, _)| stage).ok_or_else(|| alloc::format!("the stages are `{}`", names()))
     }
 }
 

@@ -21,7 +21,7 @@ test("text and settings survive a reload, even one right after a keystroke", asy
   await expect(app.editor).toContainText("; last words");
   await expect(app.menuButton("Chip")).toContainText("sm_89");
   await expect(page.locator(".wl")).toHaveAttribute("data-theme", "dark");
-  await expect(app.listing).toContainText("ret i32 5");
+  await expect(app.listing).toContainText("[func_retval0], 5");
 });
 
 test("a new tab starts from the latest edit, and each tab then keeps its own text", async ({ app, page, context }) => {

@@ -10,6 +10,16 @@ export interface RemovedLine {
   source_line: number | null;
 }
 
+/** Lines count from 1, and are in order. */
+export interface Marks {
+  added?: number[];
+  removed?: RemovedLine[];
+  /** The lines that a listing beside this one lacks. */
+  lacking?: number[];
+  /** The empty rows above a line, which keep it level with that listing. */
+  gaps?: Map<number, number>;
+}
+
 /** All the widgets at one place are drawn at once, however few of them are in view. */
 const RUN_LIMIT = 200;
 const LINE_HEIGHT = 19;
@@ -37,6 +47,26 @@ class Removed extends WidgetType {
   }
 }
 
+class Gap extends WidgetType {
+  constructor(readonly rows: number) {
+    super();
+  }
+
+  override eq(other: Gap): boolean {
+    return this.rows === other.rows;
+  }
+
+  override get estimatedHeight(): number {
+    return this.rows * LINE_HEIGHT;
+  }
+
+  override toDOM(): HTMLElement {
+    const gap = Object.assign(document.createElement("div"), { className: "wl-gap" });
+    gap.style.height = `${this.estimatedHeight}px`;
+    return gap;
+  }
+}
+
 class Sign extends GutterMarker {
   constructor(
     readonly sign: string,
@@ -53,6 +83,13 @@ class Sign extends GutterMarker {
 const plus = new Sign("+", "wl-plus");
 const minus = new Sign("−", "wl-minus");
 const addedLine = Decoration.line({ class: "wl-added" });
+const lackingLine = Decoration.line({ class: "wl-minus-line" });
+
+/** Above a line, or at the end. */
+function placed(doc: Text, line: number, widget: WidgetType): Range<Decoration> {
+  const [at, side] = line <= doc.lines ? [doc.line(line).from, -1] : [doc.length, 1];
+  return Decoration.widget({ widget, block: true, side }).range(at);
+}
 
 function removedWidgets(doc: Text, removed: RemovedLine[]): Range<Decoration>[] {
   const runs = new Map<number, RemovedLine[]>();
@@ -62,8 +99,7 @@ function removedWidgets(doc: Text, removed: RemovedLine[]): Range<Decoration>[] 
   return [...runs].flatMap(([above, run]) => {
     const widgets = run.slice(0, RUN_LIMIT).map((line) => new Removed(line.text, line.source_line ?? 0));
     if (run.length > RUN_LIMIT) widgets.push(new Removed(`  … and ${run.length - RUN_LIMIT} more`, 0));
-    const [at, side] = above < doc.lines ? [doc.line(above + 1).from, -1] : [doc.length, 1];
-    return widgets.map((widget) => Decoration.widget({ widget, block: true, side }).range(at));
+    return widgets.map((widget) => placed(doc, above + 1, widget));
   });
 }
 
@@ -79,16 +115,18 @@ const diff = StateField.define<Diff>({
   provide: (field) => EditorView.decorations.from(field, ({ decorations }) => decorations),
 });
 
-/** Must go with every change of the text. `added` holds line numbers of `doc`, in order. */
-export function showDiff(doc: Text, added: number[], removed: RemovedLine[]): StateEffect<Diff> {
-  const starts = added.filter((line) => line <= doc.lines).map((line) => doc.line(line).from);
-  return setDiff.of({
-    decorations: Decoration.set(
-      [...starts.map((from) => addedLine.range(from)), ...removedWidgets(doc, removed)],
-      true,
-    ),
-    signs: RangeSet.of(starts.map((from) => plus.range(from))),
-  });
+/** Must go with every change of the text. */
+export function showDiff(doc: Text, { added = [], removed = [], lacking = [], gaps }: Marks): StateEffect<Diff> {
+  const starts = (lines: number[]) => lines.filter((line) => line <= doc.lines).map((line) => doc.line(line).from);
+  const [plusses, minuses] = [starts(added), starts(lacking)];
+  const decorations = [
+    ...plusses.map((from) => addedLine.range(from)),
+    ...minuses.map((from) => lackingLine.range(from)),
+    ...removedWidgets(doc, removed),
+    ...Array.from(gaps ?? [], ([line, rows]) => placed(doc, line, new Gap(rows))),
+  ];
+  const signs = [...plusses.map((from) => plus.range(from)), ...minuses.map((from) => minus.range(from))];
+  return setDiff.of({ decorations: Decoration.set(decorations, true), signs: RangeSet.of(signs, true) });
 }
 
 export const diffExtension = [

@@ -1,5 +1,6 @@
 // What the app imports. The Rust side of these classes is web/src/app/glue.rs.
 
+export { ComparisonView } from "./comparison";
 export { Editor } from "./editor";
 export { highlightBlocks } from "./languages";
 export { ListingView } from "./listing";

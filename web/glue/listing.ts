@@ -2,7 +2,7 @@
 
 import { type ChangeSpec, EditorState, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
-import { diffExtension, removedSource, showDiff } from "./diff";
+import { diffExtension, type Marks, removedSource, showDiff } from "./diff";
 import { CodeView, codeExtensions } from "./view";
 
 const activeLine = Decoration.line({ class: "is-active" });
@@ -30,6 +30,7 @@ function difference(before: string, after: string): ChangeSpec {
 export class ListingView extends CodeView {
   /** For each line, its source line, or 0. */
   private sources: number[] = [];
+  private takenTo: [left: number, top: number] | undefined;
 
   constructor(label: string, onPick: (sourceLine: number) => void) {
     const extensions = [
@@ -52,12 +53,28 @@ export class ListingView extends CodeView {
 
   /** `added` holds line numbers of `text`, in order, and `removed` is the JSON of the core's `Listing::removed`. */
   show(text: string, sources: Uint32Array, added: Uint32Array, removed: string): void {
+    // The arrays are views of wasm memory, which last only for this call.
+    this.showMarked(text, Array.from(sources), { added: Array.from(added), removed: JSON.parse(removed) });
+  }
+
+  showMarked(text: string, sources: number[], marks: Marks): void {
     const { state } = this.view;
     const changes = state.changes(difference(state.doc.toString(), text));
     const doc = changes.apply(state.doc);
-    // The arrays are views of wasm memory, which last only for this call.
-    this.sources = Array.from(sources.subarray(0, doc.lines));
-    this.view.dispatch({ changes, effects: showDiff(doc, Array.from(added), JSON.parse(removed)) });
+    this.sources = sources.slice(0, doc.lines);
+    this.view.dispatch({ changes, effects: showDiff(doc, marks) });
+  }
+
+  /** Takes the other along when this one is scrolled. */
+  scrollWith(other: ListingView): void {
+    const [ours, theirs] = [this.view.scrollDOM, other.view.scrollDOM];
+    ours.addEventListener("scroll", () => {
+      // One that was taken along, perhaps not all the way, must not pull the other back.
+      if (this.takenTo?.[0] === ours.scrollLeft && this.takenTo[1] === ours.scrollTop) return;
+      this.takenTo = undefined;
+      theirs.scrollTo(ours.scrollLeft, ours.scrollTop);
+      other.takenTo = [theirs.scrollLeft, theirs.scrollTop];
+    });
   }
 
   /** Marks what came of a source line, or of the nearest one above it, as an instruction may span several. */

@@ -81,6 +81,8 @@ fn apply(options: &mut Options, flag: &str, value: Option<&str>) -> Result<(), S
         "--grid" => options.grid = Some(value()?.into()),
         "--kernel" => options.kernel = Some(value()?.into()),
         "--acc-lookup" => options.acc_lookup = Some(value()?.into()),
+        "--to" => options.to = Some(value()?.parse()?),
+        "--compare" => options.compare = Some(value()?.into()),
         "--fold" => options.fold = Some(true),
         _ => return Err(format!("`{}` is not an option, and is ignored", shortened(flag))),
     }

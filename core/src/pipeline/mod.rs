@@ -1,5 +1,6 @@
 //! Runs the stages that a request needs.
 
+mod comparison;
 mod directive;
 mod divergence;
 mod findings;

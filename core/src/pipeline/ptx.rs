@@ -1,48 +1,78 @@
 //! The last stage: PTX for the chip.
 
-use super::Run;
+use super::{Run, comparison};
 use crate::Options;
 use crate::diagnostic::Diagnostic;
 use crate::llvm::ir::{DataLayout, ItemKind, Module};
 use crate::llvm::{self, Printed};
 use crate::ptx::{self, Features};
+use crate::report::emission::{ChipOutput, Emission};
 use crate::report::{Counts, StageSummary};
 use crate::request::Stage;
-use crate::target::{Choice, Target};
+use crate::target::{Choice, PtxVersion, Target};
 use alloc::string::ToString;
 use alloc::vec::Vec;
 
+/// A chip, its PTX, and what was found on the way.
+type Attempt<'a> = (&'a str, Option<Printed>, Vec<Diagnostic>);
+
 impl Run<'_> {
     pub(super) fn ptx(&mut self, mut module: Module) {
-        if self.diagnostics.iter().any(|each| each.is_error() && each.rule.is_selected_by("chip/")) {
-            return;
-        }
-        let (options, mut faults) = (&self.report.options, Vec::new());
-        let choice = |text| Choice { text, span: None };
-        let chip = options.chip.as_deref().unwrap_or(Options::USUAL_CHIP);
-        let Some(target) = Target::resolve(Some(choice(chip)), options.ptx.as_deref().map(choice), &mut faults) else {
-            return;
-        };
-        let version = llvm::chips::check(&module, self.text, target, &mut faults).unwrap_or(target.chip.lowest_ptx());
-        // A chip that was chosen has had its warnings.
-        faults.retain(|fault| fault.is_error() || options.chip.is_none() && fault.rule.is_selected_by("unchecked/"));
-        let is_stopped = faults.iter().any(Diagnostic::is_error);
-        self.diagnostics.extend(faults);
-        if is_stopped {
-            return;
-        }
         if module.triple().is_empty() && !module.items.iter().any(|item| matches!(item.kind, ItemKind::DataLayout(_))) {
             module.layout = DataLayout::for_triple("nvptx64");
         }
-        let features = Features::new(target.chip, version, target.ptx.is_some());
-        match ptx::emit(&module, &features) {
-            Ok(printed) => {
-                self.report.ptx = Some(features.version().to_string());
-                self.report.stages.push(StageSummary { stage: Stage::Ptx, counts: counts(&printed) });
-                self.report.lowered = Some(self.listing(Stage::Ptx, printed, None));
-            }
-            Err(errors) => self.diagnostics.extend(errors),
+        let chosen = self.report.options.chip.clone();
+        let chip = chosen.as_deref().unwrap_or(Options::USUAL_CHIP);
+        let is_refusal = |each: &&Diagnostic| each.is_error() && each.rule.is_selected_by("chip/");
+        let mut faults: Vec<_> = self.diagnostics.iter().filter(is_refusal).cloned().collect();
+        let is_reported = !faults.is_empty();
+        let emitted = if is_reported { None } else { self.emit(&module, chip, &mut faults) };
+        // A chip that was chosen has had its warnings.
+        faults.retain(|fault| fault.is_error() || chosen.is_none() && fault.rule.is_selected_by("unchecked/"));
+        let printed = emitted.map(|(printed, version)| {
+            self.report.ptx = Some(version.to_string());
+            self.report.stages.push(StageSummary { stage: Stage::Ptx, counts: counts(&printed) });
+            printed
+        });
+        if self.request.views.emission {
+            self.report.emission = Some(self.emission(&module, (chip, printed, faults)));
+        } else if !is_reported {
+            self.diagnostics.extend(faults);
+            self.report.lowered = printed.map(|printed| self.listing(Stage::Ptx, printed, None));
         }
+    }
+
+    fn emit(&self, module: &Module, chip: &str, faults: &mut Vec<Diagnostic>) -> Option<(Printed, PtxVersion)> {
+        let choice = |text| Choice { text, span: None };
+        let target = Target::resolve(Some(choice(chip)), self.report.options.ptx.as_deref().map(choice), faults)?;
+        let version = llvm::chips::check(module, self.text, target, faults).unwrap_or(target.chip.lowest_ptx());
+        if faults.iter().any(Diagnostic::is_error) {
+            return None;
+        }
+        let features = Features::new(target.chip, version, target.ptx.is_some());
+        let printed = ptx::emit(module, &features).map_err(|errors| faults.extend(errors)).ok()?;
+        Some((printed, features.version()))
+    }
+
+    /// Only the back end and its checks run again for the second chip.
+    fn emission(&self, module: &Module, first: Attempt) -> Emission {
+        let second = self.report.options.compare.as_deref().map(|chip| {
+            let mut faults = Vec::new();
+            let printed = self.emit(module, chip, &mut faults).map(|(printed, _)| printed);
+            faults.retain(Diagnostic::is_error);
+            (chip, printed, faults)
+        });
+        let rows = match (&first, &second) {
+            ((_, Some(left), _), Some((_, Some(right), _))) => comparison::rows(left, right),
+            _ => Vec::new(),
+        };
+        let output = |(chip, printed, faults): Attempt| ChipOutput {
+            chip: chip.into(),
+            counts: printed.as_ref().map(counts).unwrap_or_default(),
+            listing: printed.map(|printed| self.listing(Stage::Ptx, printed, None)),
+            findings: self.findings(faults.into_iter().map(|fault| (None, fault)).collect()),
+        };
+        Emission { chips: [first].into_iter().chain(second).map(output).collect(), rows }
     }
 }
 

@@ -21,6 +21,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use annotations::Annotations;
+pub use code::registers::without_numbering;
 use core::cell::Cell;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use hashbrown::HashSet;

@@ -1,5 +1,6 @@
 //! What [`analyze`](crate::analyze) answers. Field names are part of the JSON that programs read.
 
+pub mod emission;
 pub mod passes;
 pub mod run;
 pub mod uniformity;
@@ -26,6 +27,9 @@ pub struct Report {
     pub functions: Vec<FunctionOutline>,
     /// Absent if it was not asked for, or if errors stop the stage.
     pub lowered: Option<Listing>,
+    /// In place of `lowered`, if it was asked for and the stages before PTX have run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub emission: Option<emission::Emission>,
     /// The stages that ran, in order, if a listing was asked for and nothing stopped it.
     pub stages: Vec<StageSummary>,
     /// One entry for each thing that specialization put in place.

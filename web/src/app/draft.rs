@@ -6,6 +6,7 @@
 use crate::languages;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
+use warplens_core::Options;
 use warplens_core::request::{Language, Launch, Stage};
 
 const VERSION: u32 = 1;
@@ -50,7 +51,12 @@ pub struct Document {
     pub fold: Option<bool>,
     /// The runtime function for `acc.use_device`, as typed.
     pub acc_lookup: Option<String>,
-    pub stage: ListedStage,
+    /// The stage in the output, as in `--to`. If absent or unknown, the text's own comment decides.
+    #[serde(alias = "stage")]
+    pub to: Option<String>,
+    /// The second chip. If absent, the text's own comment decides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compare: Option<String>,
     /// If absent, a specialized text shows its after, and a lowered one its before.
     pub side: Option<Side>,
     #[serde(skip_serializing_if = "TypedLaunch::is_untouched")]
@@ -93,37 +99,6 @@ impl TypedLaunch {
     }
 }
 
-/// The stage in the output pane.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum ListedStage {
-    Input,
-    Kernels,
-    Replaced,
-    ControlFlow,
-    HostData,
-    #[default]
-    Last,
-}
-
-impl ListedStage {
-    const STAGES: [(Self, Stage); 5] = [
-        (Self::Input, Stage::Input),
-        (Self::Kernels, Stage::Kernels),
-        (Self::Replaced, Stage::Replaced),
-        (Self::ControlFlow, Stage::ControlFlow),
-        (Self::HostData, Stage::HostData),
-    ];
-
-    fn of(wanted: Stage) -> Self {
-        Self::STAGES.into_iter().find(|&(_, stage)| stage == wanted).map_or(Self::Last, |(listed, _)| listed)
-    }
-
-    pub fn stage(self) -> Stage {
-        Self::STAGES.into_iter().find(|&(listed, _)| listed == self).map_or(Stage::Llvm, |(_, stage)| stage)
-    }
-}
-
 /// Whether the graph is of the input or of the last stage.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -140,7 +115,11 @@ pub enum Setting {
     Grid(String),
     Kernel(Option<String>),
     Fold(bool),
-    Stage(ListedStage),
+    /// Switches folding on, and lists its result even in place of PTX.
+    FoldAndList,
+    Stage(Stage),
+    Chip(Option<String>),
+    Compare(String),
     /// A step of a lowering, for the listing and the graph alike.
     Step(Stage),
     Side(Side),
@@ -174,7 +153,7 @@ pub struct Splits {
     pub columns: u8,
     pub left: u8,
     pub right: u8,
-    /// In place of `right` while Run shows.
+    /// In place of `right` while Run shows, or two chips do.
     pub run: u8,
 }
 
@@ -253,12 +232,23 @@ impl Document {
         }
     }
 
-    pub fn set(&mut self, setting: Setting) {
-        // These stages would not show the change.
+    /// The stage that was picked.
+    pub fn stage(&self) -> Option<Stage> {
+        self.to.as_ref()?.parse().ok()
+    }
+
+    fn list(&mut self, stage: Stage) {
+        self.to = Some(stage.name().into());
+    }
+
+    /// `listed` is the stage that was asked for until now.
+    pub fn set(&mut self, setting: Setting, listed: Stage) {
+        // The other stages would not show the change.
         if matches!(setting, Setting::Value(_) | Setting::Block(_) | Setting::Grid(_))
-            && matches!(self.stage, ListedStage::Input | ListedStage::Kernels)
+            && !matches!(listed, Stage::Replaced | Stage::Llvm | Stage::Ptx)
+            || matches!(setting, Setting::Fold(_)) && !matches!(listed, Stage::Llvm | Stage::Ptx)
         {
-            self.stage = ListedStage::Last;
+            self.list(Stage::Llvm);
         }
         match setting {
             Setting::Value(new) => {
@@ -272,11 +262,27 @@ impl Document {
             Setting::Block(sizes) => self.block = Some(sizes),
             Setting::Grid(sizes) => self.grid = Some(sizes),
             Setting::Kernel(name) => self.kernel = name,
-            Setting::Fold(fold) => (self.fold, self.stage) = (Some(fold), ListedStage::Last),
-            Setting::Stage(stage) => self.stage = stage,
+            Setting::Fold(fold) => self.fold = Some(fold),
+            Setting::FoldAndList => {
+                self.fold = Some(true);
+                self.list(Stage::Llvm);
+            }
+            Setting::Stage(stage) => self.list(stage),
+            Setting::Chip(chip) => {
+                // Only PTX shows what a chip changes, but a stage that was picked stays.
+                let is_chip = chip.as_ref().is_some_and(|chip| chip != Options::NO_CHIP);
+                if is_chip && self.stage().is_none_or(|stage| stage == Stage::Llvm) {
+                    self.list(Stage::Ptx);
+                }
+                self.chip = chip;
+            }
+            Setting::Compare(chip) => {
+                self.compare = Some(chip);
+                self.list(Stage::Ptx);
+            }
             Setting::Side(side) => self.side = Some(side),
             Setting::Step(stage) => {
-                self.stage = ListedStage::of(stage);
+                self.list(stage);
                 self.side = Some(if stage == Stage::Input { Side::Before } else { Side::After });
             }
             Setting::Lookup(name) => self.acc_lookup = Some(name).filter(|name| !name.is_empty()),
@@ -291,7 +297,7 @@ impl Document {
     fn has_choices(&self) -> bool {
         self.overrides_text()
             || !self.run.is_untouched()
-            || [&self.language, &self.chip, &self.ptx, &self.acc_lookup].into_iter().any(Option::is_some)
+            || [&self.language, &self.chip, &self.ptx, &self.compare, &self.acc_lookup].into_iter().any(Option::is_some)
     }
 
     /// Whether [`Setting::Reset`] would change anything.

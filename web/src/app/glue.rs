@@ -55,6 +55,18 @@ extern "C" {
     pub fn scroll_to(this: &ListingView, line: u32);
     #[wasm_bindgen(method, js_name = startAt)]
     pub fn start_at(this: &ListingView, line: u32);
+
+    /// Of a [`CodeView`] it has only `attach` and `destroy`.
+    #[wasm_bindgen(extends = CodeView)]
+    pub type ComparisonView;
+    #[wasm_bindgen(constructor)]
+    pub fn new(on_pick: &JsValue) -> ComparisonView;
+    #[wasm_bindgen(method)]
+    pub fn show(this: &ComparisonView, listings_and_rows: &str);
+    #[wasm_bindgen(method)]
+    pub fn highlight(this: &ComparisonView, source_line: u32, scrolls: bool);
+    #[wasm_bindgen(method, js_name = startAt)]
+    pub fn start_at(this: &ComparisonView, line: u32);
 }
 
 /// Structured arguments cross as JSON text.

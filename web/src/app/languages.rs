@@ -5,7 +5,7 @@ use warplens_core::request::{Language, Stage};
 #[derive(PartialEq)]
 pub struct Profile {
     pub language: Language,
-    /// What follows the input. A language with none is specialized instead.
+    /// Its pipeline, in order.
     pub steps: &'static [Step],
     /// The first stage that is LLVM IR, for a language that is specialized.
     pub base: Stage,
@@ -26,10 +26,16 @@ pub struct Step {
     pub title: &'static str,
 }
 
+const INPUT: Step = Step { stage: Stage::Input, label: "Input", title: "The text, printed again" };
+const REPLACED: Step =
+    Step { stage: Stage::Replaced, label: "Replaced", title: "With the values and launch sizes in place" };
+const FOLDED: Step = Step { stage: Stage::Folded, label: "Folded", title: "With what has become constant worked out" };
+const PTX: Step = Step { stage: Stage::Ptx, label: "PTX", title: "The code for the chip" };
+
 pub static PROFILES: [Profile; 3] = [
     Profile {
         language: Language::Llvm,
-        steps: &[],
+        steps: &[INPUT, REPLACED, FOLDED, PTX],
         base: Stage::Input,
         checked: "Syntax, names, types, dominance, calls, convergence tokens and evident divergence at barriers.",
         checked_for_chip: "Intrinsics, inline assembly and address spaces",
@@ -40,6 +46,7 @@ pub static PROFILES: [Profile; 3] = [
     Profile {
         language: Language::Mlir,
         steps: &[
+            INPUT,
             Step { stage: Stage::ControlFlow, label: "Branches", title: "With scf as branches between blocks" },
             Step { stage: Stage::HostData, label: "Host data", title: "With acc.host_data as look-ups in the runtime" },
             Step { stage: Stage::LlvmDialect, label: "LLVM", title: "With what can be lowered in the llvm dialect" },
@@ -53,7 +60,13 @@ pub static PROFILES: [Profile; 3] = [
     },
     Profile {
         language: Language::Mim,
-        steps: &[],
+        steps: &[
+            INPUT,
+            Step { stage: Stage::Kernels, label: "Kernels", title: "The launched kernels, as LLVM IR" },
+            REPLACED,
+            FOLDED,
+            PTX,
+        ],
         base: Stage::Kernels,
         checked: "Syntax, and the memory tokens of each `gpu.launch` and of `main`.",
         checked_for_chip: "The lowered kernels",
@@ -70,7 +83,7 @@ impl Profile {
     }
 
     pub fn is_lowered(&self) -> bool {
-        !self.steps.is_empty()
+        self.language == Language::Mlir
     }
 
     /// Its input is drawn as the host and the device, and its later stages are its kernels.
@@ -78,8 +91,13 @@ impl Profile {
         self.base == Stage::Kernels
     }
 
-    pub fn language_of(&self, stage: Stage) -> Language {
-        if self.has_boundary() && stage != Stage::Input { Language::Llvm } else { self.language }
+    /// Gives nothing for PTX.
+    pub fn language_of(&self, stage: Stage) -> Option<Language> {
+        match stage {
+            Stage::Input | Stage::ControlFlow | Stage::HostData | Stage::LlvmDialect => Some(self.language),
+            Stage::Ptx => None,
+            _ => Some(Language::Llvm),
+        }
     }
 }
 

@@ -63,6 +63,8 @@ pub struct LayoutProps {
     pub run: Html,
     /// Run has the place that it shares with the output.
     pub shows_run: bool,
+    /// Two listings of PTX need as much room as a run.
+    pub compares: bool,
     /// An element shows only these beside the source, which there has no tab.
     pub only: Option<Vec<PaneId>>,
     /// Shown on the tab of the diagnostics.
@@ -80,10 +82,11 @@ pub fn Layout(props: &LayoutProps) -> Html {
     let Splits { columns, left, .. } = splits;
     let usual = Splits::default();
     let shows_run = props.shows_run;
-    let (shown, right, usual_right) =
-        if shows_run { (PaneId::Run, splits.run, usual.run) } else { (PaneId::Output, splits.right, usual.right) };
+    let is_tall = shows_run || props.compares;
+    let shown = if shows_run { PaneId::Run } else { PaneId::Output };
+    let (right, usual_right) = if is_tall { (splits.run, usual.run) } else { (splits.right, usual.right) };
     let with_right =
-        move |share| if shows_run { Splits { run: share, ..splits } } else { Splits { right: share, ..splits } };
+        move |share| if is_tall { Splits { run: share, ..splits } } else { Splits { right: share, ..splits } };
     let in_place_of = |pane| if PaneId::SHARING.contains(&pane) { shown } else { pane };
     let expansion = Expansion { pane: props.expansion.pane.map(in_place_of), ..props.expansion.clone() };
     let tabs = props.only.clone().unwrap_or(PaneId::ALL.into());

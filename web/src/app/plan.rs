@@ -39,6 +39,8 @@ impl TextFacts {
             kernel: inherited(&asked.kernel, &in_force.kernel),
             acc_lookup: inherited(&asked.acc_lookup, &in_force.acc_lookup),
             fold: if asked.fold.is_none() { in_force.fold } else { self.comment.fold },
+            to: in_force.to,
+            compare: if asked.compare.is_none() { in_force.compare.clone() } else { self.comment.compare.take() },
             run: in_force.run.clone(),
             ..Options::default()
         };
@@ -46,6 +48,11 @@ impl TextFacts {
         let errors = || report.diagnostics.iter().filter(|finding| finding.severity == Severity::Error);
         self.has_errors = errors().any(|error| !error.code.starts_with("specialize/"));
         self.has_token_errors = errors().any(|error| error.code.starts_with("convergence/"));
+    }
+
+    /// The one that its comment asks to list. A second chip asks for PTX.
+    pub fn stage(&self) -> Option<Stage> {
+        self.comment.to.or(self.comment.compare.as_ref().map(|_| Stage::Ptx))
     }
 
     pub fn kernels(&self) -> impl Iterator<Item = &FunctionOutline> {
@@ -67,6 +74,7 @@ impl Plan {
             language: document.language(),
             chip: document.chip.clone(),
             ptx: document.ptx.clone(),
+            compare: document.compare.clone(),
             ..Options::default()
         };
         match Profile::of(options.language.unwrap_or(text.language)).is_lowered() {
@@ -80,12 +88,12 @@ impl Plan {
         options.acc_lookup =
             document.acc_lookup.as_deref().map(str::trim).filter(|name| !name.is_empty()).map(String::from);
         options.file_name = Some(document.name_in(text.language)).filter(|name| !name.is_empty());
-        let drawn = match (document.side, document.stage.stage()) {
+        let drawn = match (document.side, listed_stage(document, text)) {
             (None | Some(Side::Before), _) => Stage::Input,
             (Some(Side::After), Stage::Input) => Stage::Llvm,
             (Some(Side::After), listed) => listed,
         };
-        let views = views(document.function.clone(), drawn, document.stage.stage());
+        let views = views(document.function.clone(), drawn, listed_stage(document, text));
         Self { request: Request { options, views }, replaces: false, folds: false }
     }
 
@@ -106,12 +114,17 @@ impl Plan {
         let function = document.function.clone().or_else(|| Some(marked()?.name.clone()));
         let profile = Profile::of(options.language.unwrap_or(text.language));
         let usual_side = if profile.has_boundary() { Side::Before } else { Side::After };
-        let or_base = |stage| if is_emptied && stage != Stage::Input { profile.base } else { stage };
+        let or_base =
+            |stage| if is_emptied && !matches!(stage, Stage::Input | Stage::Ptx) { profile.base } else { stage };
         let is_before = document.side.unwrap_or(usual_side) == Side::Before || shows_faults;
         let drawn = if is_before { Stage::Input } else { Stage::Llvm };
-        let views = views(function, or_base(drawn), or_base(document.stage.stage()));
+        let views = views(function, or_base(drawn), or_base(listed_stage(document, text)));
         Self { request: Request { options, views }, replaces, folds }
     }
+}
+
+pub fn listed_stage(document: &Document, text: &TextFacts) -> Stage {
+    document.stage().or(text.stage()).unwrap_or(Stage::Llvm)
 }
 
 fn views(function: Option<String>, drawn: Stage, listed: Stage) -> Views {
@@ -119,6 +132,7 @@ fn views(function: Option<String>, drawn: Stage, listed: Stage) -> Views {
     Views {
         outline: true,
         lowered: Some(listed),
+        emission: true,
         graph: Some(graph),
         chips: true,
         infer_tokens: Some(InferFor::Drawn),

@@ -65,7 +65,6 @@ pub enum Message {
     Restore(Rc<Document>),
     Download(PaneId),
     FollowLink,
-    SetChip(Option<String>),
     SetPtx(Option<String>),
     SetFunction(String),
     Set(Setting),
@@ -220,7 +219,6 @@ impl Component for Playground {
                 self.open(context, Document::clone(&document));
                 self.notice = None;
             }
-            Message::SetChip(chip) => self.change(context, |document| document.chip = chip),
             Message::SetPtx(ptx) => self.change(context, |document| document.ptx = ptx),
             Message::SetFunction(name) => {
                 if let Some(function) = self.results.text.functions.iter().find(|function| function.name == name) {
@@ -230,10 +228,7 @@ impl Component for Playground {
                 self.run.leave_graph();
                 self.change(context, |document| document.function = Some(name));
             }
-            Message::Set(setting) => {
-                self.run.leave_graph();
-                self.change(context, |document| document.set(setting));
-            }
+            Message::Set(setting) => self.set(context, setting),
             Message::ShowDiff(shown) => {
                 self.draft.hide_diff = !shown;
                 self.save_soon(context);
@@ -313,7 +308,7 @@ impl Component for Playground {
         let panes = html! {
             <>
                 <Layout {source} {diagnostics} {graph} {output} splits={draft.splits} tab={self.tab}
-                    run={self.run_pane(context)} shows_run={self.shows_run()} only={self.embedded_panes()}
+                    run={self.run_pane(context)} shows_run={self.shows_run()} only={self.embedded_panes()} compares={results.compares()}
                     expansion={Expansion { pane: self.expanded, set: link.callback(Message::Expand) }}
                     badge={tally(results.report.as_deref(), results.failure.is_some())}
                     on_splits={link.callback(Message::SetSplits)} on_tab={link.callback(Message::SetTab)} />
@@ -331,7 +326,7 @@ impl Component for Playground {
                     <Toolbar base={&context.props().base} earlier={draft.earlier.clone()} theme={draft.theme}
                         chip={document.chip.clone()} ptx={document.ptx.clone()} report={results.report.clone()}
                         on_example={link.callback(Message::OpenExample)} on_restore={link.callback(Message::Restore)}
-                        on_file={link.callback(Message::OpenFile)} on_chip={link.callback(Message::SetChip)}
+                        on_file={link.callback(Message::OpenFile)} on_chip={link.callback(|chip| Message::Set(Setting::Chip(chip)))}
                         on_ptx={link.callback(Message::SetPtx)} on_theme={link.callback(Message::SetTheme)}
                         share={self.share_menu(context)} />
                     {panes}

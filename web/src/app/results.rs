@@ -7,6 +7,7 @@ use std::mem::take;
 use std::ops::Deref;
 use std::rc::Rc;
 use warplens_core::Report;
+use warplens_core::report::emission::Emission;
 use warplens_core::report::{Finding, FunctionOutline, GraphView, Listing, StageSummary, TraceEntry};
 use warplens_core::request::{Language, Stage};
 use warplens_web::Analysis;
@@ -69,13 +70,16 @@ impl Drawing {
 pub struct Output {
     /// Of the input.
     pub language: Language,
+    /// For PTX, that of the first chip that has one. It is empty if none has.
     pub listing: Listing,
+    pub emission: Option<Emission>,
     pub stages: Vec<StageSummary>,
     pub trace: Vec<TraceEntry>,
 }
 
 impl Output {
-    pub fn listed_language(&self) -> Language {
+    /// Absent for PTX, which is not read.
+    pub fn listed_language(&self) -> Option<Language> {
         Profile::of(self.language).language_of(self.listing.stage)
     }
 }
@@ -150,11 +154,16 @@ impl Results {
         }
         self.drawing_gap = (!whole).then_some(Gap::Unreadable);
 
-        self.output_gap = match report.lowered.take() {
+        let emission = report.emission.take();
+        let emitted = emission.as_ref().map(|emission| {
+            let first = emission.chips.iter().find_map(|chip| chip.listing.clone());
+            first.unwrap_or(Listing { stage: Stage::Ptx, ..Listing::default() })
+        });
+        self.output_gap = match emitted.or(report.lowered.take()) {
             _ if !whole => Some(Gap::Unreadable),
             Some(listing) => {
                 let (stages, trace) = (take(&mut report.stages), take(&mut report.trace));
-                self.output = Some(Shared::new(Output { language, listing, stages, trace }));
+                self.output = Some(Shared::new(Output { language, listing, emission, stages, trace }));
                 None
             }
             None if report.passes.is_some() || !leftovers.is_empty() && !report.has_errors() => {
@@ -184,6 +193,10 @@ impl Results {
     /// Whether there are kernels that were lowered to LLVM IR.
     pub fn has_kernels(&self) -> bool {
         self.output.iter().flat_map(|output| &output.stages).any(|summary| summary.stage == Stage::Kernels)
+    }
+
+    pub fn compares(&self) -> bool {
+        self.output.iter().flat_map(|output| &output.emission).any(|emission| emission.chips.len() > 1)
     }
 
     pub fn function_at(&self, line: u32) -> Option<&FunctionOutline> {

@@ -24,7 +24,7 @@ mod counting;
 mod float;
 mod integer;
 mod memory;
-mod registers;
+pub mod registers;
 mod transfer;
 mod value;
 mod wide;

@@ -90,3 +90,18 @@ fn is_spoken_for(name: &str) -> bool {
     let is_numbered = stem.len() < name.len() && CLASSES.iter().any(|&(_, prefix)| prefix == stem);
     is_numbered || SPECIAL.contains(&&stem[1..]) || SPECIAL_FAMILIES.iter().any(|start| stem[1..].starts_with(start))
 }
+
+/// A line of PTX without the numbers of its temporary registers and labels, which depend on all that came before.
+pub fn without_numbering(line: &str) -> String {
+    let is_separator = |letter: char| !letter.is_ascii_alphanumeric() && !"%$_<".contains(letter);
+    let mut plain = String::new();
+    for part in line.split_inclusive(is_separator) {
+        let word = part.trim_end_matches(is_separator);
+        let stem = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let is_register = CLASSES.iter().any(|&(_, prefix)| prefix == stem.trim_end_matches('<'));
+        // Blocks keep their names, after `$L_`.
+        let is_label = stem.starts_with('$') && !stem.starts_with("$L_");
+        plain.extend([if is_register || is_label { stem } else { word }, &part[word.len()..]]);
+    }
+    plain
+}

@@ -8,35 +8,36 @@ use yew::prelude::*;
 /// Each kernel that is not lowered has a note.
 const MOST_NOTES: usize = 20;
 
-pub fn footnotes(props: &OutputPaneProps) -> Html {
-    if props.leftovers.is_empty() {
+pub fn footnote(props: &OutputPaneProps, findings: &[Finding]) -> Html {
+    if findings.is_empty() {
         return Html::default();
     }
     html! {
         <div class={classes!("wl-footnote", props.gap.map(|_| "is-stale"))} role="note">
-            {Icon::Note.html()}<div>{notes(props)}</div>
+            {Icon::Note.html()}<div>{notes(props, findings)}</div>
         </div>
     }
 }
 
-pub fn in_place_of_listing(props: &OutputPaneProps) -> Html {
-    let help = props.leftovers.iter().find_map(|note| note.help.as_ref());
+/// Stands in place of a listing.
+pub fn verdict(props: &OutputPaneProps, title: &str, findings: &[Finding]) -> Html {
+    let help = findings.iter().find_map(|note| note.help.as_ref());
     html! {
         <div class="wl-view"><div class="wl-scroll">
             <div class="wl-verdict" role="note">
-                <h3>{Icon::Note.html()}{"There is no LLVM IR"}</h3>
-                {notes(props)}
+                <h3>{Icon::Note.html()}{title}</h3>
+                {notes(props, findings)}
                 if let Some(help) = help { <p>{prose(help)}</p> }
             </div>
         </div></div>
     }
 }
 
-fn notes(props: &OutputPaneProps) -> Html {
+fn notes(props: &OutputPaneProps, findings: &[Finding]) -> Html {
     let note = |note: &Finding| {
         let place = note.location;
-        // The other notes are about the whole text.
-        let has_place = note.code == "lower/kernel-not-lowered";
+        // The other notes of lowering are about the whole text.
+        let has_place = note.code == "lower/kernel-not-lowered" || !note.code.starts_with("lower/");
         html! {
             <p>
                 {prose(&note.message)}
@@ -48,10 +49,10 @@ fn notes(props: &OutputPaneProps) -> Html {
             </p>
         }
     };
-    let hidden = props.leftovers.len().saturating_sub(MOST_NOTES);
+    let hidden = findings.len().saturating_sub(MOST_NOTES);
     html! {
         <>
-            {for props.leftovers.iter().take(MOST_NOTES).map(note)}
+            {for findings.iter().take(MOST_NOTES).map(note)}
             if hidden > 0 { <p>{format!("{hidden} more are not shown.")}</p> }
         </>
     }

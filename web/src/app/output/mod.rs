@@ -1,5 +1,6 @@
 //! The pane of the lowered output: the fields that specialize the code, the listing of a stage, and what that bought.
 
+mod comparison;
 pub mod field;
 mod launch;
 mod leftovers;
@@ -7,14 +8,16 @@ mod listing;
 mod lowering;
 mod parameters;
 mod passes;
+mod ptx;
+mod stages;
 mod summary;
 
-use crate::draft::{Document, ListedStage, Setting};
+use crate::draft::{Document, Setting};
 use crate::languages::Profile;
 use crate::layout::{PaneId, Spot};
-use crate::plan::TextFacts;
+use crate::plan::{TextFacts, listed_stage};
 use crate::results::{Gap, Output, Shared};
-use crate::widgets::{Icon, Pane, Segment, icon_button, placeholder, segments, stale_banner, switch};
+use crate::widgets::{Icon, Pane, icon_button, placeholder, stale_banner, switch};
 use listing::ListingBox;
 use parameters::Parameters;
 pub use passes::PassesPane;
@@ -48,13 +51,17 @@ pub struct OutputPaneProps {
 
 #[component]
 pub fn OutputPane(props: &OutputPaneProps) -> Html {
-    let output = props.output.as_ref().filter(|output| !output.listing.text.trim().is_empty());
+    let has_text = |output: &&Shared<Output>| !output.listing.text.trim().is_empty();
+    let output = props.output.as_ref().filter(|output| has_text(output) || output.emission.is_some());
+    let emitted = output.and_then(|output| Some((output, output.emission.as_ref()?)));
     let is_lowered = Profile::of(props.text.language).is_lowered();
     let is_stopped = props.output.is_none() && !props.leftovers.is_empty();
     let detail = match output {
-        Some(output) if Profile::of(output.language).is_lowered() => lowering::step_picker(props, output),
-        Some(output) => stage_picker(props, output.listing.stage),
-        None if is_stopped => stage_picker(props, Stage::Kernels),
+        Some(output) => stages::picker(props, output.listing.stage),
+        None if is_stopped && listed_stage(&props.document, &props.text) == Stage::Ptx => {
+            stages::picker(props, Stage::Ptx)
+        }
+        None if is_stopped => stages::picker(props, Profile::of(props.text.language).base),
         None => Html::default(),
     };
     let tools = html! {
@@ -63,8 +70,12 @@ pub fn OutputPane(props: &OutputPaneProps) -> Html {
                 {switch("Fold", "Work out what has become constant, and drop the code that cannot run", props.folds,
                     &props.on_set.reform(Setting::Fold))}
             }
-            {switch("Diff", "Show the lines added and removed since the stage before", props.shows_diff, &props.on_diff)}
-            if output.is_some() { {icon_button(Icon::Download, "Download the output", props.on_download.reform(drop))} }
+            if emitted.is_none() {
+                {switch("Diff", "Show the lines added and removed since the stage before", props.shows_diff, &props.on_diff)}
+            }
+            if output.filter(has_text).is_some() {
+                {icon_button(Icon::Download, "Download the output", props.on_download.reform(drop))}
+            }
         </>
     };
     let on_reset = (!is_lowered && props.document.overrides_text()).then(|| props.on_set.reform(|()| Setting::Reset));
@@ -76,15 +87,17 @@ pub fn OutputPane(props: &OutputPaneProps) -> Html {
                 <Parameters text={props.text.clone()} document={props.document.clone()} current={props.current.clone()}
                     generation={props.generation} report={props.report.clone()} on_set={&props.on_set} />
             }
-            if let Some(output) = output {
+            if let Some((output, emission)) = emitted {
+                {ptx::body(props, output, emission)}
+            } else if let Some(output) = output {
                 <div class={classes!("wl-view", props.gap.map(|_| "is-stale"))}>
                     <ListingBox output={output.clone()} shows_diff={props.shows_diff} spot={props.spot}
                         on_line={props.on_reveal.reform(Spot::start_of)} />
                     {stale_banner(props.gap)}
                 </div>
-                {leftovers::footnotes(props)}
+                {leftovers::footnote(props, &props.leftovers)}
             } else if is_stopped && props.gap.is_none() {
-                {leftovers::in_place_of_listing(props)}
+                {leftovers::verdict(props, "There is no LLVM IR", &props.leftovers)}
             } else {
                 {placeholder(props.gap, "output", "The module is printed here, and each stage that follows.")}
             }
@@ -92,30 +105,4 @@ pub fn OutputPane(props: &OutputPaneProps) -> Html {
                 is_specialized={props.replaces || props.folds} is_fold_stopped={props.folds && props.text.has_token_errors} />
         </Pane>
     }
-}
-
-fn stage_picker(props: &OutputPaneProps, shown: Stage) -> Html {
-    let segment = |label, stage, title, setting: Option<Setting>| Segment {
-        label,
-        title,
-        chosen: stage == shown,
-        onclick: setting.map(|setting| props.on_set.reform(move |_| setting.clone())),
-    };
-    let input = segment("Input", Stage::Input, "The text, printed again", Some(Setting::Stage(ListedStage::Input)));
-    let (title, setting) = match props.replaces {
-        true => ("With the values and launch sizes in place", Some(Setting::Stage(ListedStage::Replaced))),
-        false => ("Give a parameter a value first", None),
-    };
-    let replaced = segment("Replaced", Stage::Replaced, title, setting);
-    let (title, setting) = match (props.text.has_token_errors, props.folds) {
-        (true, _) => ("Folding needs the token errors mended", None),
-        (false, true) => ("After folding", Some(Setting::Stage(ListedStage::Last))),
-        (false, false) => ("Switch folding on", Some(Setting::Fold(true))),
-    };
-    let folded = segment("Folded", Stage::Folded, title, setting);
-    let kernels = Profile::of(props.text.language).has_boundary().then(|| {
-        let stage = if props.replaces || props.folds { ListedStage::Kernels } else { ListedStage::Last };
-        segment("Kernels", Stage::Kernels, "The launched kernels, as LLVM IR", Some(Setting::Stage(stage)))
-    });
-    segments("Stage", [input].into_iter().chain(kernels).chain([replaced, folded]))
 }

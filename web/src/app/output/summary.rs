@@ -4,6 +4,7 @@ use crate::languages::Profile;
 use crate::results::{Output, Shared};
 use crate::widgets::Icon;
 use warplens_core::report::{Counts, TraceEntry};
+use warplens_core::request::Stage;
 use yew::prelude::*;
 
 /// A launch gives entries for each function of the module.
@@ -34,8 +35,9 @@ pub fn Summary(props: &SummaryProps) -> Html {
     };
     let status = match &props.output {
         None => Html::default(),
+        Some(output) if output.emission.is_some() => output.emission.iter().map(super::ptx::counts).collect(),
         Some(output) if Profile::of(output.language).is_lowered() => counts(output).unwrap_or_default(),
-        Some(output) if Profile::of(output.language).has_boundary() && output.listed_language() == output.language => {
+        Some(output) if Profile::of(output.language).has_boundary() && output.listing.stage == Stage::Input => {
             html!(<span>{"The text, printed again"}</span>)
         }
         Some(_) if props.is_fold_stopped => html!(<span>{"Not folded: the tokens have errors"}</span>),

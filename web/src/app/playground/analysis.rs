@@ -5,7 +5,7 @@ use crate::draft::Setting;
 use crate::engine::Outcome;
 use crate::glue::json;
 use crate::layout::Spot;
-use crate::plan::{Plan, is_leftover, is_misfit};
+use crate::plan::{Plan, is_leftover, is_misfit, listed_stage};
 use crate::widgets::Notice;
 use warplens_core::Report;
 use warplens_web::Analysis;
@@ -16,6 +16,12 @@ impl Playground {
         let mut plan = Plan::new(&self.draft.document, &self.results.text);
         plan.request.views.pass = self.pass;
         self.run.drawn_in(plan, &self.results.text)
+    }
+
+    pub(super) fn set(&mut self, context: &Context<Self>, setting: Setting) {
+        let listed = listed_stage(&self.draft.document, &self.results.text);
+        self.run.leave_graph();
+        self.change(context, |document| document.set(setting, listed));
     }
 
     pub(super) fn analyze(&mut self, context: &Context<Self>) {
@@ -45,7 +51,7 @@ impl Playground {
                 // The extension is made the choice only if it has to be, so that pasting another language still works.
                 let guessed = self.results.text.language;
                 if let Some(language) = self.expected_language.take().filter(|&language| language != guessed) {
-                    return self.change(context, |document| document.set(Setting::Language(Some(language))));
+                    return self.set(context, Setting::Language(Some(language)));
                 }
                 self.editor.set_language(guessed.name());
                 // The edit changed what there is to ask: it made a value dormant, say, or brought a fault to draw.

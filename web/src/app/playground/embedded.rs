@@ -195,6 +195,7 @@ impl Playground {
         // `over` drops a choice of "none", which has yet to override the comment.
         request.options = Options {
             chip: chosen.chip.clone().or(presets.chip.clone()),
+            compare: chosen.compare.clone().or(presets.compare.clone()),
             block: chosen.block.clone().or(presets.block.clone()),
             grid: chosen.grid.clone().or(presets.grid.clone()),
             ..chosen.over(presets)

@@ -47,7 +47,7 @@ impl Playground {
     pub(super) fn shows_run(&self) -> bool {
         match self.embedded_panes() {
             Some(panes) if !PaneId::SHARING.iter().all(|pane| panes.contains(pane)) => panes.contains(&PaneId::Run),
-            _ => self.draft.document.shows_run.unwrap_or(self.has_launch()),
+            _ => self.draft.document.shows_run.unwrap_or(self.has_launch() && self.results.text.stage().is_none()),
         }
     }
 
@@ -112,6 +112,8 @@ impl Playground {
     pub(super) fn run_after_check(&mut self, is_first: bool) {
         if is_first && self.shows_run() {
             self.tab = PaneId::Run;
+        } else if is_first && self.results.text.stage().is_some() {
+            self.tab = PaneId::Output;
         }
         self.show_run_faults();
     }

@@ -2,6 +2,7 @@
 
 use super::{Home, Message, Playground};
 use crate::layout::PaneId;
+use crate::results::Output;
 use crate::share::{ShareMenu, Subject};
 use crate::widgets::Notice;
 use crate::{browser, files, graph, languages, link, storage};
@@ -44,20 +45,18 @@ impl Playground {
         let (results, link) = (&self.results, context.link());
         html! {
             <ShareMenu subject={self.subject()} on_download={link.callback(Message::Download)}
-                has_graph={results.drawing.is_some()} has_output={results.output.is_some()} />
+                has_graph={results.drawing.is_some()} has_output={results.output.as_ref().is_some_and(|output| !output.listing.text.is_empty())} />
         }
     }
 
     pub(super) fn download(&mut self, context: &Context<Self>, pane: PaneId) {
         let (document, results) = (&self.draft.document, &self.results);
-        let save =
-            |stage, language, text| files::download(&languages::file_name(&document.name, stage, language), text);
         let failure = match pane {
-            PaneId::Source => save(Stage::Input, results.text.language, &document.text),
-            PaneId::Output => results
-                .output
-                .as_ref()
-                .and_then(|out| save(out.listing.stage, out.listed_language(), &out.listing.text)),
+            PaneId::Source => {
+                let name = languages::file_name(&document.name, Stage::Input, results.text.language);
+                files::download(&name, &document.text)
+            }
+            PaneId::Output => results.output.as_ref().and_then(|output| download_output(&document.name, output)),
             PaneId::Diagnostics => {
                 let name = format!("{}.diagnostics.txt", languages::stem(&document.name));
                 files::download(&name, &self.subject().diagnostics())
@@ -81,4 +80,14 @@ impl Playground {
             failure: results.failure.clone(),
         }
     }
+}
+
+/// Two chips give a file each.
+fn download_output(name: &str, output: &Output) -> Option<Notice> {
+    if let Some(language) = output.listed_language() {
+        return files::download(&languages::file_name(name, output.listing.stage, language), &output.listing.text);
+    }
+    output.emission.iter().flat_map(|emission| &emission.chips).find_map(|chip| {
+        files::download(&format!("{}.{}.ptx", languages::stem(name), chip.chip), &chip.listing.as_ref()?.text)
+    })
 }

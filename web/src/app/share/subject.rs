@@ -2,7 +2,7 @@
 
 use crate::draft::Document;
 use crate::link;
-use crate::plan::{Plan, TextFacts, typed_launch};
+use crate::plan::{Plan, TextFacts, listed_stage, typed_launch};
 use crate::results::Shared;
 use crate::worker::Failure;
 use warplens_core::Report;
@@ -101,8 +101,10 @@ impl Subject {
             add(&mut flags, "--specialize", format!("{function}:{parameter}={}", compact(value)));
         }
         let (block, grid) = (options.block.as_deref().map(compact), options.grid.as_deref().map(compact));
+        let to = self.document.stage().filter(|&stage| stage != listed_stage(&Document::default(), &self.facts));
+        let shown = [("--to", to.map(|stage| stage.name().into())), ("--compare", options.compare)];
         let rest = [("--block", block), ("--grid", grid), ("--kernel", options.kernel)];
-        for (flag, value) in rest.into_iter().chain([("--acc-lookup", options.acc_lookup)]) {
+        for (flag, value) in rest.into_iter().chain([("--acc-lookup", options.acc_lookup)]).chain(shown) {
             value.into_iter().for_each(|value| add(&mut flags, flag, value));
         }
         flags.words.extend(folds.then(|| "--fold".into()));

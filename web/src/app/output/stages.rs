@@ -1,0 +1,45 @@
+//! The pipeline of the text's language, in which a stage is picked for the listing.
+
+use super::OutputPaneProps;
+use super::lowering::has_host_data;
+use crate::draft::Setting;
+use crate::languages::{Profile, Step};
+use crate::widgets::{Segment, segments};
+use warplens_core::request::Stage;
+use yew::prelude::*;
+
+/// More than so many need a row of their own in all but the widest pane.
+const FEW: usize = 4;
+
+pub fn picker(props: &OutputPaneProps, shown: Stage) -> Html {
+    let profile = Profile::of(props.text.language);
+    let segment = |&Step { stage, label, title }| {
+        let choice = choose(props, profile, stage);
+        Segment {
+            label,
+            title: choice.as_ref().err().copied().unwrap_or(title),
+            chosen: stage == shown,
+            onclick: choice.ok().map(|setting| props.on_set.reform(move |_| setting.clone())),
+        }
+    };
+    let steps = profile.steps.iter().filter(|step| step.stage != Stage::HostData || has_host_data(props));
+    let all: Vec<_> = steps.map(segment).collect();
+    html! { <div class={classes!("wl-stages", (all.len() > FEW).then_some("is-long"))}>{segments("Stage", all)}</div> }
+}
+
+/// What picking a stage does, or why it cannot be picked.
+fn choose(props: &OutputPaneProps, profile: &Profile, stage: Stage) -> Result<Setting, &'static str> {
+    let has_run = props.output.iter().flat_map(|output| &output.stages).any(|summary| summary.stage == stage);
+    let listed = match stage {
+        Stage::ControlFlow | Stage::LlvmDialect if !has_run => {
+            return Err("This step changes nothing here, or an error stops it");
+        }
+        Stage::Replaced if !props.replaces => return Err("Give a parameter a value first"),
+        Stage::Folded if props.text.has_token_errors => return Err("Folding needs the token errors mended"),
+        Stage::Folded if !props.folds => return Ok(Setting::FoldAndList),
+        Stage::Folded => Stage::Llvm,
+        Stage::Ptx => return Ok(Setting::Stage(stage)),
+        _ => stage,
+    };
+    Ok(if profile.is_lowered() { Setting::Step(listed) } else { Setting::Stage(listed) })
+}
