@@ -5,6 +5,7 @@ use std::env;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Output};
+use warplens_core::target::Chip;
 
 const DEBIAN_FOLDER: &str = "/usr/lib/llvm-22/bin";
 
@@ -20,7 +21,37 @@ pub fn trial_with(
     let found = Tool::find(tool);
     let is_missing = found.is_err();
     let trial = Trial::test(name, move || test(found?));
-    trial.with_ignored_flag(is_missing && env::var_os("CI").is_none_or(|value| value.is_empty()))
+    trial.with_ignored_flag(is_missing && !is_under_ci())
+}
+
+pub fn is_under_ci() -> bool {
+    env::var_os("CI").is_some_and(|value| !value.is_empty())
+}
+
+pub struct LlcAndPtxas {
+    pub llc: Tool,
+    ptxas: PathBuf,
+}
+
+pub fn trial_with_ptxas(name: String, test: impl FnOnce(&LlcAndPtxas) -> Result<(), Failed> + Send + 'static) -> Trial {
+    let ptxas = env::var_os("PTXAS").map(PathBuf::from);
+    let lacks_ptxas = ptxas.is_none() && !is_under_ci();
+    let trial = trial_with("llc", name, move |llc| {
+        test(&LlcAndPtxas { llc, ptxas: ptxas.ok_or("PTXAS is not set: run `cargo xtask test`")? })
+    });
+    let is_ignored = trial.has_ignored_flag() || lacks_ptxas;
+    trial.with_ignored_flag(is_ignored)
+}
+
+impl LlcAndPtxas {
+    pub fn assemble(&self, ptx: &str, chip: Chip) -> Result<(), String> {
+        let folder = tempfile::tempdir().expect("a temporary folder");
+        std::fs::write(folder.path().join("in.ptx"), ptx).expect("room for the PTX");
+        let mut ptxas = Command::new(&self.ptxas);
+        let output = ptxas.args(["-O0", "-c", "-arch", chip.ptxas_arch(), "in.ptx"]).current_dir(&folder).output();
+        let output = output.expect("ptxas to start");
+        if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
+    }
 }
 
 impl Tool {

@@ -34,6 +34,8 @@ enum Task {
         /// [default: all]
         only: Option<bench::Benchmark>,
     },
+    /// Run the generated kernels on this machine's GPU, from our PTX and from llc's
+    Gpu,
     /// Write one of the committed tables again, from an installed LLVM 22
     Generate { table: generate::Table },
 }
@@ -43,6 +45,7 @@ fn main() -> ExitCode {
         Task::Serve { port, no_open } => tasks::serve(port, !no_open),
         Task::Build => tasks::build(),
         Task::Test => tasks::test(),
+        Task::Gpu => tasks::test_on_gpu(),
         Task::Lint => tasks::lint(),
         Task::Bench { only } => bench::run(only),
         Task::Generate { table } => table.generate(),

@@ -1,7 +1,7 @@
 //! Building, serving, testing and linting.
 
 use crate::crates;
-use crate::shell::{command, run, say};
+use crate::shell::{command, output, run, say};
 use crate::tools::{browser, docs, llvm, npm, ptxas, wasm};
 use anyhow::{Context, Result, bail};
 use std::env;
@@ -58,6 +58,18 @@ fn test_in_browser() -> Result<()> {
             run(&mut npm::command(&["test", "--", "--list"]))
         }
     }
+}
+
+pub fn test_on_gpu() -> Result<()> {
+    run(&mut command("cargo", &["build", "--quiet", "--package", "run-on-gpu"]))?;
+    let runner = env::current_exe()?.with_file_name("run-on-gpu");
+    let chip = output(&mut Command::new(&runner)).context("there is no NVIDIA GPU with a driver")?;
+    let mut cargo = command("cargo", &["test", "--package", "warplens-tests", "--test", "ptx_execution"]);
+    run(cargo
+        .env("LLVM_BIN", llvm::bin()?)
+        .env("PTXAS", ptxas::program()?)
+        .env("GPU_RUNNER", runner)
+        .env("GPU_CHIP", chip))
 }
 
 /// Tells the tests where each tool is, in a variable.

@@ -140,7 +140,7 @@ fn other_target(module: &Module) -> Option<(Span, String)> {
         return Some((place(|kind| matches!(kind, ItemKind::Triple(_)))?, what));
     }
     let width = |space| module.layout.pointer(space).width;
-    let has_odd_pointers = width(0) != 64 || (1..=7).any(|space| !matches!(width(space), 32 | 64));
+    let has_odd_pointers = [width(0), width(1)] != [64; 2] || (3..=7).any(|space| !matches!(width(space), 32 | 64));
     let span = place(|kind| matches!(kind, ItemKind::DataLayout(_)))?;
     (module.layout.big_endian || has_odd_pointers).then(|| (span, "a data layout that is not nvptx64's".into()))
 }

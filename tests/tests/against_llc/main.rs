@@ -1,4 +1,4 @@
-//! The chip checks, against llc and then ptxas.
+//! The chip checks, against llc and then ptxas. Where random code builds, our own PTX of it must too.
 //!
 //! The calls are built from the table of signatures, with random overloads and immediates, so they also test what the
 //! chip table's generator assumes. `CHIP_CALLS` sets how many there are.
@@ -8,27 +8,32 @@ mod ops;
 use fastrand::Rng;
 use libtest_mimic::{Failed, Trial};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::process::{Command, ExitCode};
-use std::{env, fs};
-use warplens_core::request::Language;
+use std::env;
+use std::process::ExitCode;
+use warplens_core::request::{Language, Stage};
 use warplens_core::target::{Chip, PtxVersion};
 use warplens_core::{Options, Report, Request, analyze};
-use warplens_tests::reference::{Tool, trial_with};
-use warplens_tests::{cases, check, describe};
+use warplens_tests::reference::{LlcAndPtxas, Tool, is_under_ci, trial_with_ptxas};
+use warplens_tests::{cases, check, describe, lower};
+
+/// What llc builds and our back end refuses by name.
+const NOT_EMITTED: &[&str] =
+    &["wider than 64 bits", "of a cluster before", "`@llvm.nvvm.internal.", "`@llvm.nvvm.compiler."];
 
 fn main() -> ExitCode {
     let count = env::var("CHIP_CALLS").map_or(150, |count| count.parse().expect("CHIP_CALLS to be a number"));
     let mut trials = vec![
-        trial("random calls".into(), move |tools| agree_on_random(tools, count, random_call())),
-        trial("random memory instructions".into(), move |tools| {
+        trial_with_ptxas("random calls".into(), move |tools| agree_on_random(tools, count, random_call())),
+        trial_with_ptxas("random memory instructions".into(), move |tools| {
             agree_on_random(tools, count, random_memory_instruction)
         }),
-        trial("random orderings and scopes".into(), move |tools| agree_on_random(tools, count, random_scoped_access)),
+        trial_with_ptxas("random orderings and scopes".into(), move |tools| {
+            agree_on_random(tools, count, random_scoped_access)
+        }),
         Trial::test("every nvvm op has a sample", ops::every_op_has_a_sample),
     ];
     for (number, line) in ops::lines() {
-        let trial = trial(format!("ops.txt:{number}"), move |tools| ops::agree(tools, number, line));
+        let trial = trial_with_ptxas(format!("ops.txt:{number}"), move |tools| ops::agree(tools, number, line));
         let is_ignored = trial.has_ignored_flag() || !is_under_ci() && Tool::find("mlir-opt").is_err();
         trials.push(trial.with_ignored_flag(is_ignored));
     }
@@ -37,60 +42,36 @@ fn main() -> ExitCode {
         // llc only warns of a version that it does not know.
         let is_comparable = |code: &str| code.starts_with("chip/") && code != "chip/unknown-ptx";
         if report.ptx.is_some() && report.diagnostics.iter().all(|finding| is_comparable(&finding.code)) {
-            trials.push(trial(case.name, move |tools| tools.agree(&case.text, &report)));
+            trials.push(trial_with_ptxas(case.name, move |tools| agree(tools, &case.text, &report)));
         }
     }
     warplens_tests::run(trials)
 }
 
-struct Tools {
-    llc: Tool,
-    ptxas: PathBuf,
+fn build(tools: &LlcAndPtxas, module: &str, chip: Chip, version: PtxVersion) -> Result<(), String> {
+    let (cpu, features) = (format!("-mcpu={chip}"), format!("-mattr=+ptx{}", version.tenths()));
+    tools.assemble(&tools.llc.output(&["-mtriple=nvptx64-nvidia-cuda", &cpu, &features, "-o", "-"], module)?, chip)
 }
 
-fn is_under_ci() -> bool {
-    env::var_os("CI").is_some_and(|value| !value.is_empty())
-}
-
-fn trial(name: String, test: impl FnOnce(&Tools) -> Result<(), Failed> + Send + 'static) -> Trial {
-    let ptxas = env::var_os("PTXAS").map(PathBuf::from);
-    let lacks_ptxas = ptxas.is_none() && !is_under_ci();
-    let trial = trial_with("llc", name, move |llc| {
-        test(&Tools { llc, ptxas: ptxas.ok_or("PTXAS is not set: run `cargo xtask test`")? })
-    });
-    let is_ignored = trial.has_ignored_flag() || lacks_ptxas;
-    trial.with_ignored_flag(is_ignored)
-}
-
-impl Tools {
-    fn build(&self, module: &str, chip: Chip, version: PtxVersion) -> Result<(), String> {
-        let (cpu, features) = (format!("-mcpu={chip}"), format!("-mattr=+ptx{}", version.tenths()));
-        let ptx = self.llc.output(&["-mtriple=nvptx64-nvidia-cuda", &cpu, &features, "-o", "-"], module)?;
-        let folder = tempfile::tempdir().expect("a temporary folder");
-        fs::write(folder.path().join("in.ptx"), ptx).expect("room for the PTX");
-        let mut ptxas = Command::new(&self.ptxas);
-        let output = ptxas.args(["-O0", "-c", "-arch", chip.ptxas_arch(), "in.ptx"]).current_dir(&folder).output();
-        let output = output.expect("ptxas to start");
-        if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
+fn agree(tools: &LlcAndPtxas, module: &str, report: &Report) -> Result<(), Failed> {
+    let chip = report.options.chip.as_deref().and_then(Chip::parse).ok_or("no chip")?;
+    let version =
+        report.options.ptx.as_deref().or(report.ptx.as_deref()).and_then(PtxVersion::parse).ok_or("no version")?;
+    let built = build(tools, module, chip, version);
+    if built.is_err() == report.has_errors() {
+        return Ok(());
     }
-
-    fn agree(&self, module: &str, report: &Report) -> Result<(), Failed> {
-        let chip = report.options.chip.as_deref().and_then(Chip::parse).ok_or("no chip")?;
-        let version =
-            report.options.ptx.as_deref().or(report.ptx.as_deref()).and_then(PtxVersion::parse).ok_or("no version")?;
-        let built = self.build(module, chip, version);
-        if built.is_err() == report.has_errors() {
-            return Ok(());
-        }
-        let theirs = built
-            .map_or_else(|complaint| complaint.lines().next().unwrap_or("a crash").into(), |()| "it builds".to_owned());
-        Err(format!("{module}on {chip} with PTX {version}: {theirs}, but we say {}", describe(&report.diagnostics))
-            .into())
-    }
+    let theirs = built
+        .map_or_else(|complaint| complaint.lines().next().unwrap_or("a crash").into(), |()| "it builds".to_owned());
+    Err(format!("{module}on {chip} with PTX {version}: {theirs}, but we say {}", describe(&report.diagnostics)).into())
 }
 
 /// Each module is built with the version that Warplens chooses, and with the one before it or a random one.
-fn agree_on_random(tools: &Tools, count: usize, random_module: impl Fn(&mut Rng) -> String) -> Result<(), Failed> {
+fn agree_on_random(
+    tools: &LlcAndPtxas,
+    count: usize,
+    random_module: impl Fn(&mut Rng) -> String,
+) -> Result<(), Failed> {
     let mut rng = Rng::with_seed(22);
     let (mut compared, mut failures) = (0, Vec::new());
     for _ in 0..count {
@@ -105,7 +86,13 @@ fn agree_on_random(tools: &Tools, count: usize, random_module: impl Fn(&mut Rng)
         let before = versions.iter().rfind(|&&version| Some(version) < chosen);
         let other = check_for(&module, chip, before.or(rng.choice(&versions)).copied());
         compared += 1;
-        failures.extend([lowest, other].iter().filter_map(|report| tools.agree(&module, report).err()));
+        failures.extend([&lowest, &other].iter().filter_map(|report| agree(tools, &module, report).err()));
+        if !lowest.has_errors() {
+            let ours = lower(&module, Stage::Ptx, lowest.options).and_then(|ptx| tools.assemble(&ptx, chip));
+            let is_known = |complaint: &String| NOT_EMITTED.iter().any(|known| complaint.contains(known));
+            let complaint = ours.err().filter(|complaint| !is_known(complaint));
+            failures.extend(complaint.map(|complaint| format!("our PTX of\n{module}on {chip}: {complaint}").into()));
+        }
     }
     let messages: Vec<_> = failures.iter().filter_map(Failed::message).collect();
     match messages.len() {

@@ -1,6 +1,6 @@
 //! What Warplens takes each MLIR op to become, against what MLIR's own lowering makes of it.
 
-use crate::{Tools, check_for};
+use crate::check_for;
 use fastrand::Rng;
 use libtest_mimic::Failed;
 use warplens_core::mlir::table::OpDef;
@@ -8,7 +8,7 @@ use warplens_core::report::ChipRow;
 use warplens_core::request::{Language, Views};
 use warplens_core::target::Chip;
 use warplens_core::{Request, analyze};
-use warplens_tests::reference::Tool;
+use warplens_tests::reference::{LlcAndPtxas, Tool};
 use warplens_tests::{describe, in_language};
 
 const SAMPLES: &str = include_str!("ops.txt");
@@ -64,7 +64,7 @@ pub fn every_op_has_a_sample() -> Result<(), Failed> {
 
 /// Each sample must have the chips and versions of the LLVM IR that it becomes. One of them is also built, for the
 /// lowest chip that Warplens allows and for a random one.
-pub fn agree(tools: &Tools, number: usize, line: &str) -> Result<(), Failed> {
+pub fn agree(tools: &LlcAndPtxas, number: usize, line: &str) -> Result<(), Failed> {
     let samples: Vec<String> = choices(line).iter().map(|sample| module(sample)).collect();
     let run = |tool: &str, arguments: &[&str], parts: &[String]| {
         let output = Tool::find(tool)?.run(arguments, &parts.join(SEPARATOR));
@@ -87,7 +87,7 @@ pub fn agree(tools: &Tools, number: usize, line: &str) -> Result<(), Failed> {
     let (sample, llvm) = rng.choice(&pairs).ok_or("no sample")?;
     let lowest = chips(sample, Language::Mlir)?.chips.first().and_then(|first| Chip::parse(&first.chip));
     let mut targets = lowest.into_iter().chain(rng.choice(Chip::all()));
-    targets.try_for_each(|chip| tools.agree(llvm, &check_for(sample, chip, None)))
+    targets.try_for_each(|chip| crate::agree(tools, llvm, &check_for(sample, chip, None)))
 }
 
 fn chips(text: &str, language: Language) -> Result<ChipRow, Failed> {

@@ -5,7 +5,7 @@ use super::{Code, LOCAL, Place, Val, space_name};
 use crate::llvm::ir::BinaryOp::{self, *};
 use crate::llvm::ir::IntPredicate::*;
 use crate::llvm::ir::{Ordering, RmwOp, Scalar};
-use crate::ptx::Emitted;
+use crate::ptx::{Emitted, Features};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -18,15 +18,15 @@ pub struct Synchronization {
 }
 
 impl Synchronization {
-    pub fn new(ordering: Ordering, scope: &str) -> Emitted<Self> {
+    /// A scope that the chip lacks, or that is another target's, becomes a wider one.
+    pub fn new(ordering: Ordering, scope: &str, features: &Features) -> Self {
         let scope = match scope {
-            "" => "sys",
-            "device" => "gpu",
-            "cluster" => "cluster",
             "block" | "singlethread" => "cta",
-            _ => return Err(format!("the scope `{}`", crate::diagnostic::shortened(scope))),
+            "cluster" if features.has(90, 78) => "cluster",
+            "cluster" | "device" => "gpu",
+            _ => "sys",
         };
-        Ok(Self { ordering, scope })
+        Self { ordering, scope }
     }
 
     fn acquires(self) -> bool {
@@ -48,7 +48,7 @@ impl Code<'_> {
         match (self.has_orderings(), sync.ordering, sync.scope) {
             (true, Ordering::SeqCst, scope) => put!(self, "fence.sc.{scope};"),
             (true, _, scope) => put!(self, "fence.acq_rel.{scope};"),
-            (false, _, "gpu" | "cluster") => put!(self, "membar.gl;"),
+            (false, _, "gpu") => put!(self, "membar.gl;"),
             (false, _, scope) => put!(self, "membar.{scope};"),
         }
     }
@@ -67,7 +67,7 @@ impl Code<'_> {
         };
         let qualifiers = match name {
             _ if has_orderings => format!(".{ordering}.{}", sync.scope),
-            "atom" if self.features.has(60, 50) => format!(".{}", sync.scope.replace("cluster", "gpu")),
+            "atom" if self.features.has(60, 50) => format!(".{}", sync.scope),
             "atom" => String::new(),
             _ => ".volatile".into(),
         };

@@ -95,6 +95,9 @@ impl Code<'_> {
         let mut pointer = self.resize(pointer, 64, false);
         for (space, direction) in [(from, ""), (to, ".to")].into_iter().filter(|&(space, _)| space != 0 && from != to) {
             let name = space_name(space)?;
+            if name.ends_with("cluster") {
+                self.features.require(90, 78, "the shared memory of a cluster")?;
+            }
             pointer = op!(self, pointer.ty, "cvta{direction}{name}.u64", self.in_register(pointer));
         }
         Ok(self.resize(pointer, width, false))

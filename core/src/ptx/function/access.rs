@@ -31,8 +31,9 @@ impl Emitter<'_, '_> {
         Ok([self.code.cast_space(address, LOCAL, space, pointer.bits())?].into())
     }
 
-    fn synchronization(&self, access: &Access, ordering: Ordering) -> Emitted<Synchronization> {
-        Synchronization::new(ordering, &access.scope.map(|scope| self.module.symbols.text(scope)).unwrap_or_default())
+    fn synchronization(&self, access: &Access, ordering: Ordering) -> Synchronization {
+        let scope = access.scope.map(|scope| self.module.symbols.text(scope)).unwrap_or_default();
+        Synchronization::new(ordering, &scope, self.context.features)
     }
 
     /// The one register of what an atomic instruction moves, which must be aligned to its size.
@@ -52,13 +53,13 @@ impl Emitter<'_, '_> {
             Op::Load(access) => self.load_or_store(inst, access, &inst.operands[0], None),
             Op::Store(access) => self.load_or_store(inst, access, &inst.operands[1], Some(&inst.operands[0])),
             Op::Fence(access) => {
-                let sync = self.synchronization(access, access.ordering.unwrap_or(Ordering::SeqCst))?;
+                let sync = self.synchronization(access, access.ordering.unwrap_or(Ordering::SeqCst));
                 self.code.fence(sync);
                 Ok(Vec::new())
             }
             Op::AtomicRmw(op, access) => {
                 let (pointer, space) = (self.single(&inst.operands[0])?, self.space_of(inst.operands[0].ty));
-                let sync = self.synchronization(access, access.ordering.unwrap_or(Ordering::SeqCst))?;
+                let sync = self.synchronization(access, access.ordering.unwrap_or(Ordering::SeqCst));
                 self.atomic_type(inst.ty, access)?;
                 let value = self.parts(&inst.operands[1])?;
                 self.code.read_modify_write(*op, pointer, space, &value, sync)
@@ -70,7 +71,7 @@ impl Emitter<'_, '_> {
                     (Ordering::Monotonic, stronger) | (_, stronger @ Ordering::SeqCst) => stronger,
                     (on_success, _) => on_success,
                 };
-                let sync = self.synchronization(access, ordering)?;
+                let sync = self.synchronization(access, ordering);
                 self.atomic_type(inst.operands[1].ty, access)?;
                 let values = [self.single(&inst.operands[1])?, self.single(&inst.operands[2])?];
                 let old = self.code.compare_and_swap(pointer, space, values, sync)?;
@@ -91,7 +92,7 @@ impl Emitter<'_, '_> {
         let (shape, pointer) = (self.context.shape(ty)?, self.single(address)?);
         let stored = stored.map(|stored| self.parts(stored)).transpose()?;
         if let Some(ordering) = access.ordering {
-            let (sync, whole) = (self.synchronization(access, ordering)?, self.atomic_type(ty, access)?);
+            let (sync, whole) = (self.synchronization(access, ordering), self.atomic_type(ty, access)?);
             let packed = stored.as_ref().map(|parts| self.code.reinterpret(parts, [whole])[0]);
             let loaded = self.code.atomic_access(pointer, space, whole, packed, sync)?;
             return Ok(self.code.reinterpret(&[loaded], shape.parts.iter().copied().filter(|_| stored.is_none())));

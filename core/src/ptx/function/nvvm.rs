@@ -155,7 +155,10 @@ impl Emitter<'_, '_> {
                 let op = [("inc", RmwOp::UIncWrap), ("dec", RmwOp::UDecWrap)]
                     .into_iter()
                     .find(|(word, _)| rest.contains(word));
-                let (op, sync) = (op.map_or(RmwOp::FAdd, |(_, op)| op), Synchronization::new(Ordering::SeqCst, "")?);
+                let (op, sync) = (
+                    op.map_or(RmwOp::FAdd, |(_, op)| op),
+                    Synchronization::new(Ordering::SeqCst, "", self.context.features),
+                );
                 let value = arguments.get(1).filter(|value| value.parts.len() == 1 && value.ty == inst.ty);
                 return value
                     .map(|value| self.code.read_modify_write(op, pointer, space, &value.parts, sync))

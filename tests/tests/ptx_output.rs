@@ -1,0 +1,114 @@
+//! What the PTX says where running it shows nothing: directives, chips, versions and the way back to the source.
+
+use libtest_mimic::{Failed, Trial};
+use std::process::ExitCode;
+use warplens_core::request::{Language, Stage, Views};
+use warplens_core::target::Chip;
+use warplens_core::{Options, Request, analyze};
+use warplens_tests::reference::{LlcAndPtxas, trial_with_ptxas};
+use warplens_tests::{cases, lower};
+
+const HALVES: &str = "define half @f(half %a, half %b) {\n%sum = fadd half %a, %b\nret half %sum\n}";
+const ATOMIC: &str = "define double @f(ptr %p) {\n%old = atomicrmw fadd ptr %p, double 1.0 syncscope(\"device\") acquire\nret double %old\n}";
+const BOUNDS: &str = r#"define ptx_kernel void @k() "nvvm.maxntid"="32,2" "nvvm.cluster_dim"="2,1,1" { ret void }
+define void @old() { ret void }
+!nvvm.annotations = !{!0}
+!0 = !{ptr @old, !"kernel", i32 1, !"reqntidy", i32 4, !"maxnreg", i32 40}"#;
+const VARIADIC: &str = "declare i32 @log(ptr, ...)
+define double @f(i32 %n, ...) {
+  %list = alloca ptr
+  call void @llvm.va_start(ptr %list)
+  %next = va_arg ptr %list, double
+  call i32 (ptr, ...) @log(ptr null, i32 %n, double %next)
+  ret double %next
+}";
+const NAMES: &str = r#"@param0 = internal global i32 1
+@"1 x" = private global i32 2
+define i32 @f(i32 %tid, i32 %r1, i32 %a.b, i32 %a_b) {
+  %t = add i32 %tid, %r1
+  %u = call i32 asm "{ .reg .b32 %t; mov.b32 %t, $1; add.s32 $0, %t, $2; }", "=r,r,0"(i32 %t, i32 %a.b)
+  store i32 %a_b, ptr @param0
+  store i32 %u, ptr @"1 x"
+  ret i32 %u
+}"#;
+const REFLECT: &str = r#"@question = private addrspace(4) constant [12 x i8] c"__CUDA_ARCH\00"
+declare i32 @__nvvm_reflect(ptr)
+define i32 @f() {
+  %arch = call i32 @__nvvm_reflect(ptr addrspacecast (ptr addrspace(4) @question to ptr))
+  ret i32 %arch
+}"#;
+const SHORT_POINTERS: &str = r#"target datalayout = "e-p3:32:32-i64:64"
+@tile = external addrspace(3) global [0 x i8], align 16
+define ptr @f(i32 %i) {
+  %p = getelementptr i32, ptr addrspace(3) @tile, i32 %i
+  store i32 1, ptr addrspace(3) %p
+  %generic = addrspacecast ptr addrspace(3) %p to ptr
+  ret ptr %generic
+}"#;
+
+/// The text, the chip, and what the output holds, or with a `!` what it lacks.
+const EXPECTED: &[(&str, &str, &[&str])] = &[
+    (HALVES, "sm_52", &[".version 4.1\n.target sm_52", "add.rn.f32", "!add.rn.f16"]),
+    (HALVES, "sm_53", &["add.rn.f16 %sum, %a, %b;"]),
+    (ATOMIC, "sm_50", &["atom.cas.b64", "membar.gl"]),
+    (ATOMIC, "sm_60", &["atom.gpu.add.f64", "membar.gl"]),
+    (ATOMIC, "sm_70", &["atom.acquire.gpu.add.f64", "!membar"]),
+    (BOUNDS, "sm_80", &[".maxntid 32, 2\n{", ".entry old()\n.reqntid 1, 4\n.maxnreg 40"]),
+    (BOUNDS, "sm_90a", &[".explicitcluster\n.reqnctapercluster 2, 1, 1"]),
+    ("define ptr @f(i32 %n) {\n%slot = alloca i8, i32 %n\nret ptr %slot\n}", "sm_75", &[".version 7.3", "alloca.u64"]),
+    (VARIADIC, "sm_75", &[".param .b64 f_param_1", "st.local.f64 [__local1+8], %next;"]),
+    (NAMES, "sm_75", &["add.s32 %t$1, %tid_v, %r1_v;", "%a_b, %a_b$1", "_$param0 = 1;", "_$1_x = 2;"]),
+    (REFLECT, "sm_86", &["[func_retval0], 860;", "!call"]),
+    (SHORT_POINTERS, "sm_80", &[".extern .shared .align 16 .b8 tile[];", "mad.lo.s32 %p, %i, 4,", "cvta.shared.u64"]),
+    (
+        "define float @f(float %a) \"denormal-fp-math-f32\"=\"preserve-sign\" {\n%b = fmul contract float %a, %a\nret float %b\n}",
+        "sm_75",
+        &["mul.ftz.f32 %b, %a, %a;"],
+    ),
+];
+
+fn main() -> ExitCode {
+    let trial = |(index, &(text, chip, pieces)): (usize, &(&'static str, &'static str, &'static [&str]))| {
+        trial_with_ptxas(format!("output {index} on {chip}"), move |tools| holds(tools, text, chip, pieces))
+    };
+    let mut trials: Vec<Trial> = EXPECTED.iter().enumerate().map(trial).collect();
+    trials.push(Trial::test("each instruction leads back to its line", lines_lead_back));
+    trials.push(trial_with_ptxas("what is emitted for the cases assembles".into(), cases_assemble));
+    warplens_tests::run(trials)
+}
+
+fn holds(tools: &LlcAndPtxas, text: &str, chip: &str, pieces: &[&str]) -> Result<(), Failed> {
+    let ptx = lower(text, Stage::Ptx, Options { chip: Some(chip.into()), ..Options::default() })?;
+    for piece in pieces {
+        assert_eq!(ptx.contains(piece.trim_start_matches('!')), !piece.starts_with('!'), "`{piece}` in\n{ptx}");
+    }
+    Ok(tools.assemble(&ptx, Chip::parse(chip).unwrap())?)
+}
+
+fn lines_lead_back() -> Result<(), Failed> {
+    let report = analyze(
+        HALVES,
+        &Request { views: Views { lowered: Some(Stage::Ptx), ..Views::default() }, ..Request::default() },
+    );
+    let listing = report.lowered.ok_or("no listing")?;
+    let line_of =
+        |start: &str| listing.text.lines().zip(&listing.lines).find(|(text, _)| text.trim().starts_with(start));
+    let found = ["ld.param", "add", "ret", ".version"].map(|start| line_of(start).unwrap().1.source_line);
+    assert_eq!((found, listing.lines.len()), ([Some(1), Some(2), Some(3), None], listing.text.lines().count()));
+    Ok(())
+}
+
+/// Inline assembly is passed on as it is, right or wrong.
+fn cases_assemble(tools: &LlcAndPtxas) -> Result<(), Failed> {
+    let (mut count, mut failures) = (0, String::new());
+    for case in
+        [Language::Llvm, Language::Mim].into_iter().flat_map(cases::of).filter(|case| !case.text.contains(" asm "))
+    {
+        let Ok(ptx) = lower(&case.text, Stage::Ptx, case.options()) else { continue };
+        let chip = ptx.lines().find_map(|line| Chip::parse(line.strip_prefix(".target ")?)).ok_or("no target")?;
+        failures.extend(tools.assemble(&ptx, chip).err().map(|complaint| format!("{}: {complaint}", case.name)));
+        count += 1;
+    }
+    assert!(count > 100, "only {count} cases gave PTX");
+    if failures.is_empty() { Ok(()) } else { Err(failures.into()) }
+}
