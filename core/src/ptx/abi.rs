@@ -1,7 +1,7 @@
 //! How parameters and results are declared, so that code from llc can call ours and be called by it.
 
 use super::code::space_name;
-use super::{Context, Emitted, names};
+use super::{Context, Emitted, bounds, names};
 use crate::llvm::Printed;
 use crate::llvm::ir::*;
 use alloc::format;
@@ -149,7 +149,7 @@ impl Context<'_> {
             out.push_line(format_args!("){end}"), origin);
         }
         if is_kernel && end.is_empty() {
-            let bounds = self.annotations.launch_bounds(self.module, function, self.features.has(90, 78))?;
+            let bounds = bounds::directives(self.module, &self.annotations, function, self.features.has(90, 78))?;
             bounds.iter().for_each(|line| out.push_line(format_args!("{line}"), origin));
         }
         Ok(())

@@ -4,7 +4,7 @@
 //! The module must have passed the verifier and the chip checks.
 
 mod abi;
-pub(crate) mod annotations;
+mod bounds;
 mod code;
 mod function;
 mod initializer;
@@ -20,7 +20,6 @@ use crate::target::{Chip, PtxVersion};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use annotations::Annotations;
 pub use code::registers::without_numbering;
 use core::cell::Cell;
 use cranelift_entity::{EntitySet, SecondaryMap};

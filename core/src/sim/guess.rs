@@ -7,7 +7,6 @@ use super::memory::Memory;
 use super::shape;
 use crate::llvm::ir::*;
 use crate::llvm::specialize::launch::{block_attribute, sizes};
-use crate::ptx::annotations::Annotations;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};

@@ -112,6 +112,8 @@ impl Access<'_> {
         };
         let measured = |keyword: &str| table::scope(&format!("{keyword}.{ordering}.{scope}"));
         match self.kind {
+            // llc crashes on some of these, and the tables hold no wide one with an ordering.
+            Kind::ReadModifyWrite(_) if self.suffix == "i128" && ordering == "seq_cst" => None,
             // One that the chip has as an instruction loses its scope. Any other becomes a loop of `cmpxchg`.
             Kind::ReadModifyWrite(operation) => {
                 let native = table::scope(&format!("native.{operation}.{}", self.suffix)).unwrap_or(Support::NOWHERE);

@@ -6,6 +6,7 @@ mod intrinsics;
 mod mlir;
 mod nvvm;
 mod ptx;
+mod rules;
 mod tblgen;
 
 use anyhow::Result;
@@ -26,6 +27,8 @@ pub enum Table {
     Mlir,
     /// The PTX that llc picks for each NVVM intrinsic
     Ptx,
+    /// The list of diagnostic codes in docs/
+    Rules,
 }
 
 impl Table {
@@ -36,6 +39,7 @@ impl Table {
             Self::Intrinsics => intrinsics::generate(),
             Self::Memory => chips::generate_memory(),
             Self::Scopes => chips::generate_scopes(),
+            Self::Rules => rules::generate(),
             Self::Ptx => ptx::generate(),
             Self::Mlir => mlir::generate(),
         }

@@ -28,6 +28,7 @@ macro_rules! keywords {
     };
 }
 
+mod annotations;
 mod attribute;
 mod constant;
 mod convention;
@@ -44,6 +45,7 @@ mod types;
 
 pub use crate::cfg::BlockId;
 pub use crate::intern::Symbol;
+pub use annotations::*;
 pub use attribute::*;
 pub use constant::*;
 pub use convention::*;

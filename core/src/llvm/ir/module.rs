@@ -219,6 +219,16 @@ impl Module {
         })
     }
 
+    /// The value of an attribute in quotes, which is empty if it has none.
+    pub fn text_attribute(&self, list: AttrsId, wanted: &str) -> Option<Cow<'_, str>> {
+        self.attributes(list).find_map(|attribute| match *attribute {
+            Attribute::Text { key, value } if &self.symbols[key] == wanted.as_bytes() => {
+                Some(value.map(|value| self.symbols.text(value)).unwrap_or_default())
+            }
+            _ => None,
+        })
+    }
+
     pub fn has_attribute(&self, list: AttrsId, wanted: Attr) -> bool {
         list != AttrsId::NONE && self.attribute(list, wanted).is_some()
     }

@@ -107,12 +107,7 @@ fn required_block(module: &Module, kernel: FunctionId) -> Option<[u32; 3]> {
 
 /// The sizes that an attribute such as `nvvm.maxntid` gives.
 pub fn block_attribute(module: &Module, kernel: FunctionId, name: &str) -> Option<[u32; 3]> {
-    module.attributes(module.functions[kernel].attrs).find_map(|attribute| match *attribute {
-        Attribute::Text { key, value } if &module.symbols[key] == name.as_bytes() => {
-            sizes(&module.symbols.text(value?), true).ok()
-        }
-        _ => None,
-    })
+    sizes(&module.text_attribute(module.functions[kernel].attrs, name)?, true).ok()
 }
 
 /// The kernels that the launch is for, and all functions that run only under it.

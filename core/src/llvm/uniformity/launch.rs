@@ -24,10 +24,8 @@ impl Survey<'_> {
         let sizes = block_attribute(module, id, "nvvm.reqntid")
             .or_else(|| required_work_group(module, function))
             .or_else(|| sizes(given?, true).ok());
-        let is_wave32 = module.attributes(function.attrs).any(|attribute| {
-            matches!(*attribute, Attribute::Text { value: Some(value), .. }
-                if module.symbols.text(value).contains("+wavefrontsize32"))
-        });
+        let features = module.text_attribute(function.attrs, "target-features").unwrap_or_default();
+        let is_wave32 = features.contains("+wavefrontsize32");
         let is_amdgpu = function.convention == Convention::AMDGPU_KERNEL || module.triple().starts_with("amdgcn");
         let is_flat = !if is_kernel { self.functions[id].reads_rows } else { self.reads_rows };
         Launch { sizes, is_flat, lane_bits: if is_amdgpu && !is_wave32 { 6 } else { 5 } }

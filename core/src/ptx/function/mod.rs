@@ -11,7 +11,6 @@ mod nvvm;
 mod parameters;
 
 use super::abi::Slot;
-use super::annotations::text_attribute;
 use super::code::{Code, Val};
 use super::{Context, Emitted};
 use crate::llvm::Printed;
@@ -51,7 +50,7 @@ pub(super) fn emit<'a>(context: &mut Context<'a>, function: &'a Function, out: &
         return context.refuse(global.name_span, &what);
     }
     let denormals =
-        ["denormal-fp-math-f32", "denormal-fp-math"].iter().find_map(|key| text_attribute(module, function.attrs, key));
+        ["denormal-fp-math-f32", "denormal-fp-math"].iter().find_map(|key| module.text_attribute(function.attrs, key));
     let mut code = Code::new(context.features, denormals.is_some_and(|mode| mode.starts_with("preserve-sign")));
     for asm in function.body.walk().filter_map(|(.., inst)| module.inline_asm(inst)) {
         code.registers.avoid_names_in(&module.symbols.text(asm.text));

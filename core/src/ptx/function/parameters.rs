@@ -4,7 +4,6 @@ use super::Emitter;
 use crate::llvm::ir::*;
 use crate::ptx::Emitted;
 use crate::ptx::abi::{RESULT, Slot, SlotKind, parameter_name};
-use crate::ptx::annotations::text_attribute;
 use crate::ptx::code::{LOCAL, PARAMETERS, Place, Val, put};
 use alloc::vec::Vec;
 
@@ -16,7 +15,7 @@ impl Emitter<'_, '_> {
             let first_new = self.code.registers.count();
             self.code.origin = parameter.map(|parameter| parameter.span);
             let is_read_in_place = self.context.kernels.contains(&self.function.global)
-                && parameter.is_some_and(|it| text_attribute(self.module, it.attrs, "nvvm.grid_constant").is_some());
+                && parameter.is_some_and(|it| self.module.text_attribute(it.attrs, "nvvm.grid_constant").is_some());
             let parts = match slot.kind {
                 SlotKind::Pointee => [self.pointee(&name, slot, is_read_in_place)?].into(),
                 _ => self.read_slot(&name, slot)?,
