@@ -45,6 +45,10 @@ pub struct Common {
     /// Report this code, or a family such as convergence/, as an error
     #[arg(long, value_name = "CODE", value_parser = catalog::code_or_family)]
     pub deny: Vec<String>,
+    /// The module of MLIR to translate: the name of one, or host [default: the one with the function that another
+    /// option names, else the first gpu.module, else the host module]
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub module: Option<String>,
     /// The runtime function that acc.use_device is lowered to [default: __tgt_acc_get_deviceptr]
     #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     pub acc_lookup: Option<String>,
@@ -120,6 +124,8 @@ pub enum Stage {
     HostData,
     /// MLIR, with all that can be lowered in the llvm dialect
     LlvmDialect,
+    /// One module of MLIR as LLVM IR, before specialization
+    Translated,
     /// LLVM IR, after specialization and folding
     Llvm,
     /// PTX for the chip, or for sm_75 if none is named
@@ -129,7 +135,15 @@ pub enum Stage {
 impl Stage {
     pub fn all_of(language: Language) -> &'static [Self] {
         match language {
-            Language::Mlir => &[Self::Input, Self::ControlFlow, Self::HostData, Self::LlvmDialect],
+            Language::Mlir => &[
+                Self::Input,
+                Self::ControlFlow,
+                Self::HostData,
+                Self::LlvmDialect,
+                Self::Translated,
+                Self::Llvm,
+                Self::Ptx,
+            ],
             Language::Llvm => &[Self::Input, Self::Llvm, Self::Ptx],
             Language::Mim => &[Self::Input, Self::Kernels, Self::Llvm, Self::Ptx],
         }
@@ -148,6 +162,7 @@ impl From<Stage> for request::Stage {
             Stage::ControlFlow => Self::ControlFlow,
             Stage::HostData => Self::HostData,
             Stage::LlvmDialect => Self::LlvmDialect,
+            Stage::Translated => Self::Translated,
             Stage::Llvm => Self::Llvm,
             Stage::Ptx => Self::Ptx,
         }

@@ -88,13 +88,21 @@ fn analyze_stage(source: &Source, request: &Request, stage: Option<arguments::St
     render::findings(source, &report.diagnostics).map(|()| report)
 }
 
+/// Whether LLVM IR was asked of MLIR, and only MLIR was reached. Notes say why.
+fn is_untranslated(report: &Report, asked: Stage, reached: Stage) -> bool {
+    let is_mlir = |stage| matches!(stage, Stage::Input | Stage::ControlFlow | Stage::HostData | Stage::LlvmDialect);
+    report.options.language == Some(Language::Mlir) && !is_mlir(asked) && is_mlir(reached)
+}
+
 pub fn lower(arguments: &Lower) -> io::Result<ExitCode> {
     let source = Source::read(&arguments.file)?;
     let (stage, options) = (arguments.to.into(), arguments.specializing.options(source.options(&arguments.common)));
     let request = Request { options, views: Views { lowered: Some(stage), ..Views::default() } };
     let report = analyze_stage(&source, &request, Some(arguments.to))?;
     let Some(listing) = report.lowered.as_ref().filter(|_| !report.has_errors()) else { return Ok(ExitCode::FAILURE) };
-    if !matches!(listing.stage, Stage::Input | Stage::Kernels) {
+    if is_untranslated(&report, stage, listing.stage) {
+        return Ok(ExitCode::FAILURE);
+    } else if !matches!(listing.stage, Stage::Input | Stage::Kernels) {
         render::trace(&report, listing.stage)?;
     }
     io::stdout().write_all(listing.text.as_bytes()).map(|()| ExitCode::SUCCESS)
@@ -110,11 +118,12 @@ pub fn graph(arguments: &Graph) -> io::Result<ExitCode> {
     let stage = arguments.of.map(Stage::from).or((options != plain).then_some(Stage::Llvm));
     let graph = Some(GraphRequest { function: wanted.map(String::from), stage, svg, dot, structure });
     let request = Request { options, views: Views { graph, ..Views::default() } };
-    let report = analyze_stage(&source, &request, arguments.of)?;
+    let mut report = analyze_stage(&source, &request, arguments.of)?;
     let has_errors = report.has_errors();
-    let mut view = report.graph.unwrap_or_default();
+    let mut view = report.graph.take().unwrap_or_default();
+    let is_untranslated = stage.is_some_and(|stage| is_untranslated(&report, stage, view.stage));
     let wants_kernels = report.options.language == Some(Language::Mim) && stage.is_some_and(|it| it != Stage::Input);
-    if wants_kernels && view.stage == Stage::Input && !has_errors {
+    if (is_untranslated || wants_kernels && view.stage == Stage::Input) && !has_errors {
         return Ok(ExitCode::FAILURE);
     }
     if let Some(name) = wanted.filter(|&name| name != view.function) {
@@ -147,9 +156,6 @@ pub fn run(arguments: &Run) -> io::Result<ExitCode> {
         return Err(passes::not_a_module(&source));
     }
     report.diagnostics.retain(|finding| !finding.code.starts_with("chip/"));
-    if report.options.language == Some(Language::Mlir) && report.run.is_none() && !report.has_errors() {
-        return Err(io::Error::other(format!("{} is MLIR, and the simulator runs LLVM IR and Mim", source.name)));
-    }
     let outcome = status(report.has_errors() || report.run.is_none());
     if arguments.json {
         let diagnostics =

@@ -32,6 +32,7 @@ impl Source {
             chip: common.chip.clone(),
             ptx: common.ptx.clone(),
             deny: common.deny.clone(),
+            module: common.module.clone(),
             acc_lookup: common.acc_lookup.clone(),
             file_name: Some(self.name.clone()),
             ..Options::default()

@@ -32,6 +32,9 @@ pub struct Options {
     pub kernel: Option<String>,
     /// Whether to fold what has become constant.
     pub fold: Option<bool>,
+    /// The module of MLIR to translate to LLVM IR: the name of one, or `host`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub module: Option<String>,
     /// The runtime function that gives the device address for `acc.use_device`.
     pub acc_lookup: Option<String>,
     /// What lowered code calls the text in its source locations.
@@ -153,8 +156,10 @@ pub enum Stage {
     HostData,
     /// MLIR, with what can be lowered in the `llvm` dialect.
     LlvmDialect,
+    /// One module of MLIR, as LLVM IR.
+    Translated,
     /// The last of the language's stages that the options ask for. One that does not run means this too. A stage of
-    /// MLIR that changes nothing means the one before it.
+    /// MLIR that changes nothing means the one before it, and so do the later ones of a module that is not translated.
     Llvm,
     /// [`Stage::Llvm`] as PTX for the chip. It runs only when it is listed, and is drawn as the stage before it.
     Ptx,
@@ -187,6 +192,11 @@ impl Options {
         given.filter(|name| !name.is_empty()).unwrap_or(Self::ACC_LOOKUP)
     }
 
+    /// `module` without its sigil, unless it is empty.
+    pub fn module_name(&self) -> Option<&str> {
+        self.module.as_deref().map(|name| name.trim().trim_start_matches('@')).filter(|name| !name.is_empty())
+    }
+
     /// These options, with `base` filling in what they leave open.
     #[must_use]
     pub fn over(self, base: Self) -> Self {
@@ -204,6 +214,7 @@ impl Options {
             grid: self.grid.or(base.grid).filter(|sizes| !sizes.trim().is_empty()),
             kernel: self.kernel.or(base.kernel),
             fold: self.fold.or(base.fold),
+            module: self.module.or(base.module),
             acc_lookup: self.acc_lookup.or(base.acc_lookup),
             file_name: self.file_name.or(base.file_name),
             to: self.to.or(base.to),

@@ -29,7 +29,11 @@ pub fn check_as(language: Language, text: &str) -> Report {
 
 /// With the diagnostics that only the later stages give.
 pub fn check_and_lower(text: &str, options: Options) -> Report {
-    analyze(text, &Request { options, views: Views { lowered: Some(Stage::Llvm), ..Views::default() } })
+    let in_force = analyze(text, &Request { options: options.clone(), ..Request::default() }).options;
+    // MLIR goes on to LLVM IR only if it asks to be folded.
+    let stays = in_force.language == Some(Language::Mlir) && in_force.fold.is_none();
+    let lowered = Some(if stays { Stage::LlvmDialect } else { Stage::Llvm });
+    analyze(text, &Request { options, views: Views { lowered, ..Views::default() } })
 }
 
 /// With a run of the simulator, and its diagnostics.

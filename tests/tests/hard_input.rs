@@ -143,7 +143,7 @@ fn mlir_aliases_are_never_spelled_out() {
         };
         let mut found = codes(format!("{alias}0 = {first}\n{chain}{user}"));
         // The `llvm` dialect has no tuples.
-        found.retain(|code| !(link.starts_with("tuple") && code == "lower/not-lowered"));
+        found.retain(|code| !(link.starts_with("tuple") && code == "lower/not-translated"));
         let may_be_refused = count > MAX_NESTING as usize;
         assert!(found.iter().all(|code| may_be_refused && code.starts_with("limit/")), "{link}: {found:?}");
     }

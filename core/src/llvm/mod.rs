@@ -1,5 +1,6 @@
 //! LLVM IR: its data model, reader, verifier and printer.
 
+pub(crate) mod assemble;
 pub mod chips;
 mod diagram;
 pub mod dumps;

@@ -9,9 +9,11 @@ mod print;
 pub mod rules;
 pub mod table;
 pub mod target;
+pub mod translate;
+pub mod units;
 mod verify;
 
-pub use diagram::{Function, functions, graph_view};
+pub use diagram::{Divergence, Function, functions, graph_view};
 pub use parse::{Parsed, parse};
 pub use print::print;
 pub use verify::verify;

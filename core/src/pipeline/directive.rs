@@ -80,6 +80,7 @@ fn apply(options: &mut Options, flag: &str, value: Option<&str>) -> Result<(), S
         "--block" => options.block = Some(value()?.into()),
         "--grid" => options.grid = Some(value()?.into()),
         "--kernel" => options.kernel = Some(value()?.into()),
+        "--module" => options.module = Some(value()?.into()),
         "--acc-lookup" => options.acc_lookup = Some(value()?.into()),
         "--to" => options.to = Some(value()?.parse()?),
         "--compare" => options.compare = Some(value()?.into()),

@@ -17,12 +17,14 @@ impl Run<'_> {
             return;
         };
         self.first_spreads = views.graph.is_some().then(|| uniformity.spreads());
-        self.report.uniformity = has_marks.then(|| uniformity.view(self.text, self.lines()));
+        self.report.uniformity = has_marks.then(|| uniformity.view(self.text, self.lines(), None));
     }
 
     pub(super) fn draw_llvm(&mut self, module: &Module, stage: Stage, is_first: bool) {
         let afresh = || Some(Uniformity::new(&Survey::new(module, &self.report.options, &[]))?.spreads());
-        let spreads: Spreads = if is_first { self.first_spreads.take() } else { afresh() }.unwrap_or_default();
+        let spreads: Spreads =
+            if is_first && stage != Stage::Translated { self.first_spreads.take() } else { afresh() }
+                .unwrap_or_default();
         self.draw(llvm::graph_view, &(module, &spreads), stage);
     }
 }

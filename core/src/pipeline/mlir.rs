@@ -1,17 +1,18 @@
 //! The stages for MLIR.
 
-use super::{Run, rules};
+use super::Run;
 use crate::diagnostic::Diagnostic;
 use crate::llvm::specialize;
-use crate::mlir::ir::Module;
-use crate::mlir::{self, lower};
-use crate::report::{Counts, FunctionOutline, ParameterOutline, StageSummary, ValueKind};
+use crate::mlir::ir::{Module, OpId};
+use crate::mlir::units::{Unit, units};
+use crate::mlir::{self, Divergence, lower, translate};
+use crate::report::{Counts, FunctionOutline, ParameterOutline, StageSummary};
 use crate::request::Stage;
 use alloc::vec::Vec;
 
 const STAGES: [Stage; 4] = [Stage::Input, Stage::ControlFlow, Stage::HostData, Stage::LlvmDialect];
 
-/// A stage that MLIR does not have means its last.
+/// A stage of LLVM IR needs all those of MLIR.
 fn rank(stage: Stage) -> usize {
     STAGES.iter().position(|&each| each == stage).unwrap_or(STAGES.len() - 1)
 }
@@ -30,10 +31,6 @@ impl Run<'_> {
         self.diagnostics.extend(parts.iter().flat_map(mlir::verify));
         self.mlir_targets(&parts);
         self.diagnostics.extend(parts.iter().flat_map(|module| lower::check_host_data(module, self.text)));
-        if specialize::is_asked_for(&self.report.options) || self.report.options.fold == Some(true) {
-            let message = "only LLVM IR can be specialized and folded, so those options are ignored for this MLIR";
-            self.diagnostics.push(Diagnostic::new(&rules::NOT_SPECIALIZED, self.options_span, message));
-        }
         if self.request.views.outline {
             self.report.functions = mlir::functions(&parts).into_iter().map(|each| self.mlir_outline(each)).collect();
         }
@@ -42,19 +39,30 @@ impl Run<'_> {
 
     /// The faults that only lowering finds count only if their stage is asked for.
     fn mlir_stages(&mut self, parts: Vec<Module>) {
-        let listed = self.request.views.lowered.map(rank);
-        let drawn = self.request.views.graph.as_ref().map(|request| request.stage.map_or(0, rank));
-        let Some(wanted) = listed.max(drawn) else { return };
+        let views = &self.request.views;
+        let (listed, drawn) = (views.lowered, views.graph.as_ref().map(|request| request.stage.unwrap_or_default()));
+        let [listed_later, drawn_later] = [listed, drawn].map(|stage| stage.filter(|stage| !STAGES.contains(stage)));
+        let options = &self.report.options;
+        let is_shown = listed_later.or(drawn_later).is_some();
+        let translates =
+            is_shown || views.run.is_some() || specialize::is_asked_for(options) || options.module_name().is_some();
+        let (listed, drawn) = (listed.map(rank), drawn.map(rank));
+        let wanted = listed.max(drawn).max(translates.then_some(STAGES.len() - 1));
+        let surveyed = units(&parts).into_iter().filter(|&(_, unit)| self.is_worth_surveying(unit));
+        let surveyed: Vec<(usize, OpId)> = surveyed.map(|(part, unit)| (part, unit.op)).collect();
+        // A listing comes with the counts of all the stages, so it needs the later ones too.
+        let Some(last) = wanted.max((listed.is_some() || !surveyed.is_empty()).then_some(STAGES.len() - 1)) else {
+            return;
+        };
 
         let mut steps = alloc::vec![Step { stage: Stage::Input, parts }];
-        // How many of the stages ran. A listing comes with the counts of all, so it needs the later ones too.
+        // How many of the stages ran.
         let mut reached = usize::from(self.may_reach(Stage::Input));
-        while let Some(&stage) = STAGES.get(reached).filter(|_| reached > 0 && (listed.is_some() || reached <= wanted))
-        {
+        while let Some(&stage) = STAGES.get(reached).filter(|_| (1..=last).contains(&reached)) {
             match self.lower_mlir(stage, &steps[steps.len() - 1].parts) {
                 Ok(changed) => steps.extend(changed.map(|parts| Step { stage, parts })),
                 Err(errors) => {
-                    self.diagnostics.extend(errors.into_iter().filter(|_| reached <= wanted));
+                    self.diagnostics.extend(errors.into_iter().filter(|_| Some(reached) <= wanted));
                     break;
                 }
             }
@@ -63,16 +71,39 @@ impl Run<'_> {
         let up_to = |last: usize| (last < reached).then(|| steps.partition_point(|step| rank(step.stage) <= last));
         let up_to = |last: Option<usize>| up_to(last?).and_then(|count| steps[..count].split_last());
 
-        self.draw(mlir::graph_view, &steps[0].parts[..], Stage::Input);
-        if let Some((step, [_, ..])) = up_to(drawn) {
-            self.draw(mlir::graph_view, &step.parts[..], step.stage);
+        let (mut divergence, mut whole) = (Divergence::default(), None);
+        if reached == STAGES.len() {
+            let (written, lowered) = (&steps[0].parts, &steps[steps.len() - 1].parts);
+            let chosen = translates.then(|| self.chosen_module(written)).flatten().map(|(part, unit)| (part, unit.op));
+            for &(part, op) in surveyed.iter().filter(|&&it| Some(it) != chosen).chain(&chosen) {
+                let (written, lowered) = (Unit { module: &written[part], op }, &lowered[part]);
+                let translated = translate::translate(Unit { module: lowered, op }, written);
+                if chosen != Some((part, op)) || surveyed.contains(&(part, op)) {
+                    self.survey(written, lowered, &translated, &mut divergence);
+                }
+                if chosen == Some((part, op)) {
+                    self.enter_module(written, &translated, is_shown);
+                    whole = translated.module.filter(|_| translated.notes.is_empty());
+                }
+            }
         }
-        if let Some((step, earlier)) = up_to(listed) {
-            let before = earlier.last().map(|before| mlir::print(&before.parts));
-            self.report.lowered = Some(self.listing(step.stage, mlir::print(&step.parts), before));
+
+        self.draw(mlir::graph_view, &(&steps[0].parts[..], &divergence), Stage::Input);
+        if let Some((step, [_, ..])) = up_to(drawn).filter(|_| whole.is_none() || drawn_later.is_none()) {
+            self.draw(mlir::graph_view, &(&step.parts[..], &Divergence::default()), step.stage);
+        }
+        if listed.is_some_and(|listed| listed < reached) {
             let summary = |step: &Step| StageSummary { stage: step.stage, counts: counts(&step.parts) };
             self.report.stages = steps.iter().map(summary).collect();
-            if listed == Some(rank(Stage::LlvmDialect)) {
+        }
+        let is_listed = whole.is_some() && listed_later.is_some();
+        if let Some(module) = whole {
+            self.translated_stages(module, listed_later, drawn_later);
+        }
+        if let Some((step, earlier)) = up_to(listed).filter(|_| !is_listed) {
+            let before = earlier.last().map(|before| mlir::print(&before.parts));
+            self.report.lowered = Some(self.listing(step.stage, mlir::print(&step.parts), before));
+            if views.lowered == Some(Stage::LlvmDialect) {
                 self.diagnostics.extend(lower::leftovers(&step.parts));
             }
         }
@@ -104,15 +135,17 @@ impl Run<'_> {
         // The arguments past its inputs are a `gpu.func`'s buffers.
         let signature = module.type_attribute(op, "function_type").and_then(|ty| module.types.signature(ty));
         let arguments = module.entry(op, 0).into_iter().flat_map(|entry| &module[entry].arguments);
-        let parameters =
-            arguments.take(signature.map_or(0, |(inputs, _)| inputs.len())).map(|&value| ParameterOutline {
+        let parameters = arguments.take(signature.map_or(0, |(inputs, _)| inputs.len())).map(|&value| {
+            let (takes, example) = translate::value_taken(module, value);
+            ParameterOutline {
                 name: module[value].name.map(|name| module.text(name)).unwrap_or_default().into(),
                 type_name: module.show_type(module[value].ty),
-                example: None,
-                takes: ValueKind::Nothing,
+                example,
+                takes,
                 is_marked: false,
                 location: self.lines().locate(module[value].span),
-            });
+            }
+        });
         FunctionOutline {
             is_kernel: function.is_kernel(),
             name: function.name,
@@ -141,6 +174,6 @@ fn counts(parts: &[Module]) -> Counts {
 }
 
 /// Whether an op picks which of its regions runs next, as a branch picks a block.
-fn is_choice(kind: &str) -> bool {
+pub(super) fn is_choice(kind: &str) -> bool {
     matches!(kind, "scf.if" | "scf.index_switch" | "scf.for" | "scf.while" | "scf.parallel" | "scf.forall")
 }

@@ -12,17 +12,20 @@ mod listing;
 mod llvm;
 mod mim;
 mod mlir;
+mod mlir_divergence;
 mod passes;
 mod ptx;
 pub mod rules;
 mod simulate;
 mod target;
+mod translation;
 
 use crate::diagnostic::{Diagnostic, LineIndex, Span};
 use crate::llvm::uniformity::Spreads;
 use crate::report::run::Progress;
 use crate::request::{Language, Stage};
 use crate::{Options, Report, Request, limits};
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::OnceCell;
 use directive::Directive;
@@ -60,6 +63,9 @@ struct Run<'a> {
     options_span: Span,
     /// The options turn chip checks off, even for chips that the IR names.
     no_chip: bool,
+    /// What the target of the MLIR module that is translated names.
+    own_chip: Option<String>,
+    own_ptx: Option<String>,
     diagnostics: Vec<Diagnostic>,
     /// With the index of the entry in `Options::specialize`, for a fault in one.
     specialization_faults: Vec<(Option<usize>, Diagnostic)>,
@@ -82,6 +88,8 @@ impl<'a> Run<'a> {
             watcher,
             options_span: span,
             no_chip,
+            own_chip: None,
+            own_ptx: None,
             diagnostics: faults,
             specialization_faults: Vec::new(),
             first_spreads: None,

@@ -21,7 +21,7 @@ impl Run<'_> {
         if module.triple().is_empty() && !module.items.iter().any(|item| matches!(item.kind, ItemKind::DataLayout(_))) {
             module.layout = DataLayout::for_triple("nvptx64");
         }
-        let chosen = self.report.options.chip.clone();
+        let chosen = self.chip_name().map(ToString::to_string);
         let chip = chosen.as_deref().unwrap_or(Options::USUAL_CHIP);
         let is_refusal = |each: &&Diagnostic| each.is_error() && each.rule.is_selected_by("chip/");
         let mut faults: Vec<_> = self.diagnostics.iter().filter(is_refusal).cloned().collect();
@@ -44,7 +44,10 @@ impl Run<'_> {
 
     fn emit(&self, module: &Module, chip: &str, faults: &mut Vec<Diagnostic>) -> Option<(Printed, PtxVersion)> {
         let choice = |text| Choice { text, span: None };
-        let target = Target::resolve(Some(choice(chip)), self.report.options.ptx.as_deref().map(choice), faults)?;
+        let options = &self.report.options;
+        // An MLIR module's own PTX version goes with its own chip.
+        let own_ptx = self.own_ptx.as_deref().filter(|_| options.chip.is_none() && self.chip_name() == Some(chip));
+        let target = Target::resolve(Some(choice(chip)), options.ptx.as_deref().or(own_ptx).map(choice), faults)?;
         let version = llvm::chips::check(module, self.text, target, faults).unwrap_or(target.chip.lowest_ptx());
         if faults.iter().any(Diagnostic::is_error) {
             return None;

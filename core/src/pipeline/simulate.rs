@@ -11,13 +11,13 @@ impl Run<'_> {
     pub(super) fn simulate(&mut self, module: &Module) {
         let Some(request) = self.request.views.run else { return };
         let is_sound = self.diagnostics.iter().all(|each| !each.is_error() || each.rule.is_selected_by("chip/"));
-        let chip = self.report.options.chip.as_deref().and_then(Chip::parse).or(Chip::parse(Options::USUAL_CHIP));
+        let chip = self.chip_name().and_then(Chip::parse).or(Chip::parse(Options::USUAL_CHIP));
         let Some(chip) = chip.filter(|_| is_sound) else { return };
         let (asked, mut launch) = (&self.request.options.run, self.report.options.run.clone());
         // The comment's arguments may be for another kernel than the request's, which could not take them away.
         let mut functions = module.definitions().map(|(_, function)| function);
         if let Some(kernel) = functions.find(|it| Some(&*module.function_name(it)) == asked.kernel.as_deref()) {
-            launch.args.truncate(kernel.parameters.len().max(asked.args.len()));
+            launch.args.truncate(kernel.written_parameters().len().max(asked.args.len()));
         }
         let (text, lines, launch, watcher) = (self.text, self.lines(), &launch, self.watcher);
         let input = Input { module, text, lines, launch, chip, fallback: self.options_span, watcher };

@@ -14,6 +14,11 @@ impl Run<'_> {
         Target::resolve(chip, ptx, &mut self.diagnostics)
     }
 
+    /// That of the options, or else of the MLIR module that is translated.
+    pub(super) fn chip_name(&self) -> Option<&str> {
+        self.report.options.chip.as_deref().or(self.own_chip.as_deref().filter(|_| !self.no_chip))
+    }
+
     pub(super) fn mlir_targets(&mut self, parts: &[Module]) {
         let [chip, ptx] = choices(&self.report.options, self.text, self.options_span);
         let overrides = Overrides { chip, ptx, no_chip: self.no_chip };

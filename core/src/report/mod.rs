@@ -20,6 +20,9 @@ pub struct Report {
     /// The chips that the IR itself names, each once, as MLIR's `#nvvm.target` does. `Options::chip` overrides them.
     #[serde(default)]
     pub own_chips: Vec<String>,
+    /// The module of MLIR that was picked for translation, as [`Options::module`] would name it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub module: Option<String>,
     /// In the order of the text.
     pub diagnostics: Vec<Finding>,
     /// Some of the text could not be read, so the views may lack parts of it.
@@ -47,7 +50,7 @@ pub struct Report {
     /// Absent if it was not asked for, or if errors or the lack of a function stop it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run: Option<run::RunView>,
-    /// Absent if it was not asked for, or if the text is not LLVM IR for a GPU.
+    /// Absent if it was not asked for, or if the text is not LLVM IR or MLIR for a GPU.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub uniformity: Option<uniformity::UniformityView>,
 }

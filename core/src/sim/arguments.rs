@@ -6,7 +6,9 @@ use super::library::Scalar;
 use super::memory::{DEFINED, Memory, Space};
 use super::{rules, shape};
 use crate::diagnostic::{Diagnostic, counted, shortened};
-use crate::llvm::ir::{Attr, AttrValue, ConstId, ConstantKind, Function, Module, Parameter, Size, Sizes, TypeId};
+use crate::llvm::ir::{
+    Attr, AttrValue, ConstId, ConstantKind, Function, Memref, Module, Parameter, Size, Sizes, TypeId,
+};
 use crate::llvm::specialize::literal;
 use crate::report::run::Datum;
 use alloc::string::String;
@@ -27,7 +29,7 @@ pub struct Arguments {
     pub each: Vec<Argument>,
 }
 
-/// There is one text for each parameter.
+/// There is one text for each parameter as it was written.
 pub fn bind(
     module: &Module,
     sizes: &Sizes,
@@ -36,14 +38,20 @@ pub fn bind(
     memory: &mut Memory,
 ) -> Result<Arguments, Vec<Diagnostic>> {
     let (mut arguments, mut faults) = (Arguments::default(), Vec::new());
-    for (parameter, text) in kernel.parameters.iter().zip(texts) {
-        match (Binder { module, sizes, memory }).parameter(parameter, text.trim()) {
+    for ((position, memref), text) in kernel.written_parameters().into_iter().zip(texts) {
+        let (parameter, mut binder) = (&kernel.parameters[position], Binder { module, sizes, memory });
+        let bound = match memref {
+            Some(memref) => binder.memref(memref, parameter.ty, text.trim()),
+            None => binder.parameter(parameter, text.trim()),
+        };
+        match bound {
             Ok((bits, argument)) => {
                 arguments.bits.extend(bits);
                 arguments.each.push(argument);
             }
             Err(reason) => {
-                let subject = format!("{} {}", module.show(parameter.ty), module.local(parameter.name));
+                let plain = || format!("{} {}", module.show(parameter.ty), module.local(parameter.name));
+                let subject = memref.map_or_else(plain, Memref::subject);
                 let message = format!("`{}` cannot be `{}`: {reason}", shortened(&subject), shortened(text));
                 faults.push(Diagnostic::new(&rules::BAD_ARGUMENT, parameter.span, message));
             }
@@ -73,7 +81,7 @@ fn bits_of(module: &Module, constant: ConstId) -> u128 {
     }
 }
 
-fn list(text: &str) -> Result<(Scalar, Vec<u64>), String> {
+pub fn list(text: &str) -> Result<(Scalar, Vec<u64>), String> {
     let mut scratch = Module::default();
     let list = literal::list(&mut scratch, text)?;
     let element = shape::scalar(&scratch, list.element).ok_or("an element has at most 64 bits")?;
@@ -108,6 +116,13 @@ impl Binder<'_> {
             [only] => (vec![bits as u64], Argument::Value(bits::datum(only.scalar, bits as u64))),
             _ => (vec![bits as u64, (bits >> 64) as u64], Argument::Value(Datum::Text(text.into()))),
         })
+    }
+
+    fn memref(&mut self, memref: &Memref, pointer: TypeId, text: &str) -> Bound {
+        let ((list, numbers), is_shared) = (memref.read(text)?, self.module.types.address_space(pointer) == Some(3));
+        let space = if is_shared { Space::Shared } else { Space::Global };
+        let (address, argument) = self.pointer(format!("%{}", memref.name), space, list)?;
+        Ok((address.repeat(2).into_iter().chain(numbers.into_iter().map(|number| number as u64)).collect(), argument))
     }
 
     fn leaves(&self, ty: TypeId) -> Result<Vec<Leaf>, String> {

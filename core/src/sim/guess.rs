@@ -90,7 +90,7 @@ pub struct Usage {
     is_synchronized: bool,
 }
 
-/// For each parameter. Follows addresses through arithmetic, calls and the stack slots of `-O0`.
+/// For each parameter as it was written. Follows addresses through arithmetic, calls and the stack slots of `-O0`.
 pub fn usages(module: &Module, kernel: FunctionId) -> Vec<Usage> {
     let mut uses = HashMap::new();
     // Many parameters may each lead to all the code, so the work is bounded.
@@ -134,7 +134,12 @@ pub fn usages(module: &Module, kernel: FunctionId) -> Vec<Usage> {
         }
         usage
     };
-    (0..module.functions[kernel].parameters.len()).map(&mut of_parameter).collect()
+    let of_written = |(position, memref): (usize, Option<&Memref>)| {
+        let usage = of_parameter(position);
+        let named = memref.and_then(|memref| super::arguments::list(&format!("{}[0]", memref.element.as_ref()?)).ok());
+        Usage { element: named.map(|(element, _)| element).or(usage.element), ..usage }
+    };
+    module.functions[kernel].written_parameters().into_iter().map(of_written).collect()
 }
 
 impl Usage {

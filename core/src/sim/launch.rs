@@ -8,7 +8,7 @@ use super::memory::{Bytes, Memory, UNWRITTEN};
 use super::{Input, compile, guess, rules, shape};
 use crate::diagnostic::{Diagnostic, Rule, Span, counted, shortened};
 use crate::limits::{DEFAULT_STEPS, MAX_SHARED_BYTES, MAX_STEPS};
-use crate::llvm::ir::{Attr, AttrValue, FunctionId, Parameter, Sizes};
+use crate::llvm::ir::{Attr, AttrValue, FunctionId, Memref, Sizes};
 use crate::llvm::specialize::{launch::sizes, target};
 use crate::request::{Launch, RunRequest};
 use alloc::string::{String, ToString};
@@ -55,6 +55,8 @@ pub struct Launcher<'a> {
     program: Program,
     /// With the global variables.
     memory: Memory,
+    /// As they were written, each with its position in the function.
+    parameters: Vec<(usize, Option<&'a Memref>)>,
     usages: Vec<guess::Usage>,
 }
 
@@ -70,11 +72,8 @@ impl<'a> Launcher<'a> {
         };
         let sizes = Sizes::new(module);
         let (program, memory) = compile::compile(module, &sizes, kernel, input.chip);
-        Ok(Self { input, sizes, kernel, program, memory, usages: guess::usages(module, kernel) })
-    }
-
-    fn parameters(&self) -> &'a [Parameter] {
-        &self.input.module.functions[self.kernel].parameters
+        let parameters = module.functions[kernel].written_parameters();
+        Ok(Self { input, sizes, kernel, program, memory, parameters, usages: guess::usages(module, kernel) })
     }
 
     fn name_span(&self) -> Span {
@@ -108,7 +107,7 @@ impl<'a> Launcher<'a> {
 
     /// What is at fault in the launch is guessed too, so that there is always a plan to show.
     pub fn settle(&self) -> (Plan, Faults) {
-        let (launch, mut faults, count) = (self.input.launch, Vec::new(), self.parameters().len());
+        let (launch, mut faults, count) = (self.input.launch, Vec::new(), self.parameters.len());
         let grid = self.given_sizes(&launch.grid, false, &mut faults).unwrap_or_else(|| guess::grid(&self.program));
         let blocks = match self.given_sizes(&launch.block, true, &mut faults) {
             Some(block) => vec![block],
@@ -144,7 +143,7 @@ impl<'a> Launcher<'a> {
         Guess {
             block,
             size: small_size.unwrap_or(extents[0].min(MAX_GUESSED_LENGTH)),
-            lengths: vec![threads; self.parameters().len()],
+            lengths: vec![threads; self.parameters.len()],
             shared_bytes: block.iter().product::<u32>() * element as u32,
         }
     }
@@ -197,7 +196,10 @@ impl<'a> Launcher<'a> {
             .each
             .iter()
             .position(|it| holds(it) || matches!(it, Argument::Fields(parts) if parts.iter().any(holds)));
-        let Some(position) = position.filter(|&position| self.given_argument(position).is_none()) else { return false };
+        let is_open = |&position: &usize| {
+            self.given_argument(position).is_none() && self.parameters[position].1.is_none_or(|it| it.open_sizes() > 0)
+        };
+        let Some(position) = position.filter(is_open) else { return false };
         let length =
             needed.div_ceil(bytes_of(self.usages[position].buffer(1).1) as u64).max(guess.lengths[position] + 1);
         if length <= MAX_GUESSED_LENGTH {
@@ -208,10 +210,13 @@ impl<'a> Launcher<'a> {
 
     fn plan(&self, grid: [u32; 3], guess: &Guess) -> Plan {
         let (module, launch) = (self.input.module, self.input.launch);
-        let argument = |(position, parameter): (usize, &Parameter)| {
+        let argument = |(position, &(own, memref)): (usize, &(usize, Option<&Memref>))| {
             if let Some(text) = self.given_argument(position) {
                 return text.into();
+            } else if let Some((sizes, length)) = memref.map(|memref| memref.suggestion(guess.lengths[position])) {
+                return sizes + &self.usages[position].buffer(length).0;
             }
+            let parameter = &module.functions[self.kernel].parameters[own];
             let ty = match module.attribute(parameter.attrs, Attr::ByVal) {
                 Some(AttrValue::Type(pointee)) => pointee,
                 _ => parameter.ty,
@@ -230,7 +235,7 @@ impl<'a> Launcher<'a> {
         Plan {
             grid,
             block: guess.block,
-            args: self.parameters().iter().enumerate().map(argument).collect(),
+            args: self.parameters.iter().enumerate().map(argument).collect(),
             shared_bytes: launch.shared_bytes.unwrap_or(guess.shared_bytes),
             max_steps: launch.max_steps.unwrap_or(DEFAULT_STEPS),
         }

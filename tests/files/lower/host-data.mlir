@@ -69,7 +69,7 @@ func.func @clash(%a: !llvm.ptr, %b: !llvm.ptr) {
 // -----
 // A region that may have only one block.
 func.func @scoped(%host: memref<4xf32>, %c: i1, %i: index, %x: f32) {
-  memref.alloca_scope { // note: lower/not-lowered
+  gpu.warp_execute_on_lane_0(%i)[32] { // note: lower/not-lowered
     %device = acc.use_device varPtr(%host : memref<4xf32>) -> memref<4xf32>
     acc.host_data if(%c) dataOperands(%device : memref<4xf32>) {
       scf.if %c {

@@ -59,8 +59,9 @@ func.func @heap() {
   return
 }
 // -----
-gpu.module @kernels { // note: lower/not-lowered
-  gpu.func @fill(%buffer: memref<?xf32>, %x: f32) workgroup(%tile: memref<32xf32, #gpu.address_space<workgroup>>) kernel {
+// The `gpu` ops are lowered only for NVPTX.
+gpu.module @kernels attributes {llvm.target_triple = "amdgcn-amd-amdhsa"} {
+  gpu.func @fill(%buffer: memref<?xf32>, %x: f32) workgroup(%tile: memref<32xf32, #gpu.address_space<workgroup>>) kernel { // note: lower/not-lowered
     %i = gpu.thread_id x
     %zero = arith.constant 0 : index
     %size = memref.dim %buffer, %zero : memref<?xf32>

@@ -124,6 +124,7 @@ pub fn stage_suffix(stage: Stage) -> &'static str {
         Stage::ControlFlow => ".control-flow",
         Stage::HostData => ".host-data",
         Stage::LlvmDialect => ".llvm-dialect",
+        Stage::Translated => ".translated",
         Stage::Input | Stage::Llvm | Stage::Ptx => "",
     }
 }

@@ -90,7 +90,7 @@ impl Plan {
         options.file_name = Some(document.name_in(text.language)).filter(|name| !name.is_empty());
         let drawn = match (document.side, listed_stage(document, text)) {
             (None | Some(Side::Before), _) => Stage::Input,
-            (Some(Side::After), Stage::Input) => Stage::Llvm,
+            (Some(Side::After), Stage::Input) => Stage::LlvmDialect,
             (Some(Side::After), listed) => listed,
         };
         let views = views(document.function.clone(), drawn, listed_stage(document, text));

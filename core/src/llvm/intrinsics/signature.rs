@@ -49,7 +49,12 @@ impl Intrinsic {
     }
 
     pub fn is_overloaded(self) -> bool {
-        self.results().chain(self.parameters()).any(|pattern| fills_slot(pattern.rsplit(':').next().unwrap_or(pattern)))
+        self.overloads().any(|is_overloaded| is_overloaded)
+    }
+
+    /// Whether each result, and then each parameter, adds its type to the name.
+    pub fn overloads(self) -> impl Iterator<Item = bool> {
+        self.results().chain(self.parameters()).map(|pattern| fills_slot(pattern.rsplit(':').next().unwrap_or(pattern)))
     }
 
     pub fn immediates(self) -> impl Iterator<Item = Immediate> {

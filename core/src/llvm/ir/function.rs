@@ -19,6 +19,8 @@ pub struct Function {
     pub result: TypeId,
     pub result_attrs: AttrsId,
     pub parameters: Vec<Parameter>,
+    /// In the order of their parameters. Only a function that is translated from MLIR has any.
+    pub memrefs: Vec<Memref>,
     pub attrs: AttrsId,
     /// The closing parenthesis of the parameters, with `unnamed_addr` and `addrspace`: attributes may follow it.
     pub parameters_end: Span,

@@ -6,15 +6,17 @@ use crate::llvm::ir::*;
 use crate::report::ValueKind;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 /// Nothing is known of an object's type, so it gets the most that any ordinary type needs.
 const OBJECT_ALIGNMENT: Align = Align(4);
 
-#[derive(Clone, Copy)]
 pub(super) struct Replacement {
     pub constant: ConstId,
     /// The contents of the new global, if the constant points to one.
     pub pointee: Option<ConstId>,
+    /// The offset, the sizes and the strides, if it points to the elements of a memref.
+    pub numbers: Vec<i64>,
 }
 
 pub fn value_kind(module: &Module, ty: TypeId) -> ValueKind {
@@ -64,7 +66,7 @@ pub(super) fn for_parameter(
         ValueKind::List => by_value(module, ty, text)?,
         _ => literal::scalar(module, ty, text)?,
     };
-    Ok(Replacement { constant, pointee: None })
+    Ok(Replacement { constant, pointee: None, numbers: Vec::new() })
 }
 
 fn address(module: &mut Module, ty: TypeId, text: &str) -> Result<ConstId, String> {
@@ -153,7 +155,7 @@ fn pointer_to(
     } else {
         module.cast_expression(CastOp::AddrSpaceCast, address, parameter.ty)
     };
-    Ok(Replacement { constant, pointee: Some(pointee) })
+    Ok(Replacement { constant, pointee: Some(pointee), numbers: Vec::new() })
 }
 
 /// A private constant, just above the function.

@@ -6,6 +6,7 @@ mod constant;
 pub(crate) mod launch;
 pub(crate) mod literal;
 mod marks;
+mod memref;
 pub mod rules;
 pub(crate) mod target;
 mod writes;
@@ -51,11 +52,17 @@ pub fn specialize(module: &mut Module, options: &Options, overriding: usize, fal
                 return Ok(None);
             }
             let parameter = module.functions[function].parameters[position].clone();
-            let subject = format!("`{} {}`", module.show(parameter.ty), module.local(parameter.name));
+            let memref = memref_at(&module.functions[function], position).cloned();
+            let plain = || format!("{} {}", module.show(parameter.ty), module.local(parameter.name));
+            let subject = format!("`{}`", memref.as_ref().map_or_else(plain, Memref::subject));
             if first != index {
                 return fail(&rules::GIVEN_TWICE, parameter.span, format!("{subject} is given a value twice"));
             }
-            match constant::for_parameter(module, function, &parameter, value) {
+            let replacement =
+                memref.map_or(Ok((value, Vec::new())), |it| it.read(value)).and_then(|(value, numbers)| {
+                    Ok(Replacement { numbers, ..constant::for_parameter(module, function, &parameter, value)? })
+                });
+            match replacement {
                 Ok(replacement) => Ok(Some((index, function, position, replacement))),
                 Err(reason) => fail(
                     &rules::BAD_VALUE,
@@ -85,20 +92,35 @@ pub fn specialize(module: &mut Module, options: &Options, overriding: usize, fal
     outcome
 }
 
+/// The memref whose elements the parameter at this position points to.
+fn memref_at(function: &Function, position: usize) -> Option<&Memref> {
+    function.memrefs.iter().find(|memref| memref.first + 1 == position)
+}
+
 fn replace(
     module: &mut Module,
     id: FunctionId,
     position: usize,
-    Replacement { constant, pointee }: Replacement,
+    Replacement { constant, pointee, numbers }: Replacement,
 ) -> TraceEntry {
-    let uses =
-        module.functions[id].body.operands_mut().filter(|operand| operand.value == Value::Parameter(position as u32));
-    uses.for_each(|operand| operand.value = Value::Const(constant));
+    // A memref has its other pointer before this one, and its numbers after it.
+    let mut constants = alloc::vec![constant; 1 + usize::from(!numbers.is_empty())];
+    let first = position + 1 - constants.len();
+    constants.extend(numbers.into_iter().map(|number| module.int_constant(TypeId::I64, number.into())));
+    for operand in module.functions[id].body.operands_mut() {
+        if let Value::Parameter(used) = operand.value
+            && let Some(&constant) = (used as usize).checked_sub(first).and_then(|index| constants.get(index))
+        {
+            operand.value = Value::Const(constant);
+        }
+    }
     let function = &module.functions[id];
     let value = match pointee {
         Some(pointee) => format!("{}, which holds {}", module.show_constant(constant), module.show_constant(pointee)),
         None => module.show_constant(constant),
     };
-    let subject = module.local(function.parameters[position].name);
-    TraceEntry { function: module.function_name(function).into(), position: Some(position), subject, value }
+    let plain = || module.local(function.parameters[position].name);
+    let subject = memref_at(function, position).map_or_else(plain, |memref| format!("%{}", memref.name));
+    let position = function.written_parameters().iter().position(|&(own, _)| own == position);
+    TraceEntry { function: module.function_name(function).into(), position, subject, value }
 }

@@ -33,16 +33,19 @@ pub fn function(module: &Module, name: &str, fallback: Span) -> Checked<Function
 pub(super) fn parameter(module: &Module, request: &Specialization, fallback: Span) -> Checked<(FunctionId, usize)> {
     let id = function(module, &request.function, fallback)?;
     let (function, wanted) = (&module.functions[id], request.parameter.as_str());
-    let position = match wanted.parse::<usize>() {
-        Ok(position) => Some(position).filter(|&position| position < function.parameters.len()),
-        Err(_) => function.parameters.iter().position(|each| module.name(each.name) == wanted.trim_start_matches('%')),
+    let written = function.written_parameters();
+    let has_name = |&&(position, memref): &&(usize, Option<&Memref>)| {
+        let own = memref.map_or_else(|| module.name(function.parameters[position].name), |it| it.name.as_str().into());
+        own == wanted.trim_start_matches('%')
     };
-    position.map(|position| (id, position)).ok_or_else(|| {
+    let found =
+        wanted.parse::<usize>().map_or_else(|_| written.iter().find(has_name), |position| written.get(position));
+    found.map(|&(position, _)| (id, position)).ok_or_else(|| {
         let global = &module.globals[function.global];
         let message = format!("`{}` has no parameter `{}`", module.with_sigil('@', global.name), shortened(wanted));
         let error = Diagnostic::new(&rules::NO_SUCH_PARAMETER, global.name_span, message).help(format!(
             "It has {}. Positions count from 0, and a name works too.",
-            counted(function.parameters.len(), "parameter")
+            counted(written.len(), "parameter")
         ));
         Box::new(error)
     })

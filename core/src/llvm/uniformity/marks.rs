@@ -103,8 +103,13 @@ impl<'a> Uniformity<'a> {
         all
     }
 
-    /// `text` is the LLVM IR that the module was read from.
-    pub fn view(&self, text: &str, lines: &LineIndex) -> UniformityView {
+    /// `text` is what the module was read from. If that is no LLVM IR, `sources` has the places of each value in it.
+    pub fn view(
+        &self,
+        text: &str,
+        lines: &LineIndex,
+        sources: Option<&HashMap<(FunctionId, Name), Vec<Span>>>,
+    ) -> UniformityView {
         let module = self.instances.survey.module;
         let (mut view, mut indices) = (UniformityView::default(), HashMap::new());
         for (id, function) in module.definitions() {
@@ -127,7 +132,15 @@ impl<'a> Uniformity<'a> {
                     }
                 };
                 let cause = self.add_chain(link, lines, &mut view.causes, &mut indices);
-                view.marks.push(Mark { kind, spread, location: lines.locate(place), cause });
+                let name = match self.origin(link) {
+                    Origin::Parameter(position) => Some(function.parameters[position as usize].name),
+                    _ => self.instances.instruction(link).and_then(|inst| inst.name),
+                };
+                let places = match sources.zip(name) {
+                    Some((sources, name)) => sources.get(&(id, name)).map_or(&[][..], Vec::as_slice),
+                    None => &[place],
+                };
+                view.marks.extend(places.iter().map(|&it| Mark { kind, spread, location: lines.locate(it), cause }));
                 if let Some(block) = self.join(link).filter(|&block| !core::mem::replace(&mut joins[block], true)) {
                     let location = lines.locate(function.body.blocks[block].span);
                     view.marks.push(Mark { kind: MarkKind::Join, spread, location, cause });

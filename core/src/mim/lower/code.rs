@@ -3,6 +3,7 @@
 //! Values and blocks are numbered at first, since the name that the user gives a value is met after its instruction.
 
 use crate::diagnostic::Span;
+use crate::llvm::assemble::{Line, Names};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -35,26 +36,6 @@ impl fmt::Display for Operand {
             Self::Constant(number) => number.fmt(out),
             Self::Local(local) => local.fmt(out),
         }
-    }
-}
-
-/// A line of LLVM IR, and the Mim text that caused it.
-pub type Line = (String, Span);
-
-/// Hands out each name once.
-#[derive(Default)]
-pub struct Names(HashMap<String, u32>);
-
-impl Names {
-    pub fn fresh(&mut self, wanted: &str, separator: char) -> String {
-        let mut name = String::from(wanted);
-        while self.0.contains_key(&name) {
-            let count = self.0.entry_ref(wanted).or_default();
-            *count += 1;
-            name = format!("{wanted}{separator}{count}");
-        }
-        self.0.insert(name.clone(), 0);
-        name
     }
 }
 

@@ -6,8 +6,9 @@ use crate::cfg::BlockId;
 use crate::diagnostic::Span;
 use crate::graph::view::{self, condensed};
 use crate::graph::{self, Diagram, Edge, Fault, Lines, Role, Row};
-use crate::mlir::ir::{BlockRef, Module, OpId, RegionId};
+use crate::mlir::ir::{BlockRef, Module, OpId, RegionId, ValueId};
 use crate::report::Finding;
+use crate::report::uniformity::Spread;
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -92,8 +93,11 @@ impl Drawer<'_> {
         for &block in &module[region].blocks {
             let mut current = self.open_labelled(block, entering.take().map(|entering| (name, entering)));
             starts.insert(block, current);
+            self.mark(current, &module[block].arguments);
+            self.diagram.blocks[current].is_join = self.subject.divergence.at(module[block].span) > Spread::Uniform;
             for &op in &module[block].ops {
                 current = self.op(op, current);
+                self.mark(current, &module[op].results);
                 branches.extend((!module[op].successors.is_empty()).then_some((current, &module[op])));
             }
             let last = module[block].ops.last().map(|&op| &module[op]);
@@ -170,7 +174,23 @@ impl Drawer<'_> {
                 exits.extend(exit(block, ""));
             }
         }
-        self.open(&part("end"), op.span.end, exits)
+        let end = self.open(&part("end"), op.span.end, exits);
+        self.diagram.blocks[end].is_join = self.subject.divergence.at(op.name_span) > Spread::Uniform;
+        end
+    }
+
+    /// Lists those of the values that are not uniform.
+    fn mark(&mut self, block: BlockId, values: &[ValueId]) {
+        let named = |&value: &ValueId| {
+            let spread =
+                Some(self.subject.divergence.at(self.module[value].span)).filter(|&it| it > Spread::Uniform)?;
+            Some((format!("%{}", self.module.text(self.module[value].name?)), spread))
+        };
+        let divergent = &mut self.diagram.blocks[block].divergent;
+        let mut new: Vec<_> = values.iter().filter_map(named).collect();
+        // The results of `%a:2` share one name.
+        new.dedup();
+        divergent.append(&mut new);
     }
 
     fn in_turn(&mut self, regions: &[RegionId], name: &str, entering: Vec<Exit>) -> Vec<Exit> {
@@ -222,7 +242,8 @@ impl Drawer<'_> {
         let written =
             self.subject.text.get(self.head(op).range()).filter(|_| !faults.is_empty() && self.is_written(op));
         let line = condensed(written.or(self.op_lines.get(&op).map(String::as_str)).unwrap_or_default());
-        Row { text: ops::gist(&line).into(), lines: self.lines(op), role, faults, ..Row::default() }
+        let splits = self.subject.divergence.at(self.module[op].name_span);
+        Row { text: ops::gist(&line).into(), lines: self.lines(op), role, faults, splits, ..Row::default() }
     }
 
     fn faults(&self, owner: Owner) -> Vec<Fault> {

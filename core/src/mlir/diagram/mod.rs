@@ -9,22 +9,39 @@ use super::ir::{Module, OpId};
 use crate::diagnostic::{LineIndex, Span};
 use crate::graph::Diagram;
 use crate::graph::view::{self, Drawable};
+use crate::report::uniformity::Spread;
 use crate::report::{Finding, FunctionStructure, GraphView};
 use crate::request::GraphRequest;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
+
+/// What differs between threads, by where things start in the text.
+#[derive(Default)]
+pub struct Divergence {
+    /// Those that it was worked out for.
+    pub functions: HashSet<u32>,
+    /// Of the names of values and of the ops that choose a way, and of the labels where ways meet. Uniform ones are left out.
+    pub spreads: HashMap<u32, Spread>,
+}
+
+impl Divergence {
+    fn at(&self, place: Span) -> Spread {
+        self.spreads.get(&place.start).copied().unwrap_or_default()
+    }
+}
 
 /// `findings` are in the order of the text. There is no view if no function has a body.
 pub fn graph_view(
-    parts: &[Module],
+    &(parts, divergence): &(&[Module], &Divergence),
     text: &str,
     index: &LineIndex,
     findings: &[Finding],
     request: &GraphRequest,
 ) -> Option<GraphView> {
-    let subjects: Vec<_> = functions(parts).into_iter().map(|function| Subject { function, text, index }).collect();
+    let subjects: Vec<_> =
+        functions(parts).into_iter().map(|function| Subject { function, divergence, text, index }).collect();
     view::view(&subjects, findings, request)
 }
 
@@ -74,6 +91,7 @@ impl Names {
 
 struct Subject<'a> {
     function: Function<'a>,
+    divergence: &'a Divergence,
     text: &'a str,
     index: &'a LineIndex<'a>,
 }
@@ -101,6 +119,11 @@ impl Drawable for Subject<'_> {
     fn structure(&self) -> FunctionStructure {
         let diagram = self.diagram(&[]);
         let blocks = &diagram.blocks;
-        view::structure(self.name(), &diagram, |id| blocks[id].name.clone(), |id| blocks[id].lines.first)
+        let structure =
+            view::structure(self.name(), &diagram, |id| blocks[id].name.clone(), |id| blocks[id].lines.first);
+        let per_thread = blocks.values().flat_map(|block| &block.divergent).filter(|(_, it)| *it == Spread::PerThread);
+        let names = per_thread.map(|(name, _)| name.trim_start_matches('%').into());
+        let is_known = self.divergence.functions.contains(&self.span().start);
+        FunctionStructure { divergent_values: is_known.then(|| names.collect()), ..structure }
     }
 }

@@ -9,7 +9,7 @@ use alloc::borrow::Cow;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::ops::Index;
-use cranelift_entity::{EntityRef, PrimaryMap};
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use hashbrown::HashMap;
 
 /// The parser limits how deep regions nest, so recursing through them is safe.
@@ -31,6 +31,8 @@ pub struct Module {
     pub resources: Vec<Symbol>,
     /// Where each `#nvvm.target` was written, and where each of its parameters was.
     pub spellings: Vec<Spelling>,
+    /// What has taken the place of a value in lowering.
+    pub replacements: SecondaryMap<ValueId, Option<ValueId>>,
     pub(super) definitions: HashMap<&'static str, Rc<OpDef>>,
 }
 

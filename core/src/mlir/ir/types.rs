@@ -25,6 +25,8 @@ impl TypeId {
     /// `!llvm.ptr`, in the generic space.
     pub const POINTER: Self = Self(8);
     pub const VOID: Self = Self(9);
+    /// `!llvm.ptr<3>`
+    pub const SHARED_POINTER: Self = Self(10);
 
     /// Equal, as far as is known.
     pub fn fits(self, other: Self) -> bool {
@@ -186,7 +188,7 @@ impl Default for Types {
         let mut types = Self { interned: Interner::default(), depths: SecondaryMap::new(), bodies: HashMap::new() };
         let integers = [1, 8, 32, 64].map(|width| Type::Integer(width, Sign::Signless));
         let rest = [Type::Float(FLOATS[0]), Type::Float(FLOATS[1]), Type::Pointer(0), Type::plain("llvm.void")];
-        for ty in [Type::Unknown, Type::Index].into_iter().chain(integers).chain(rest) {
+        for ty in [Type::Unknown, Type::Index].into_iter().chain(integers).chain(rest).chain([Type::Pointer(3)]) {
             types.intern(ty);
         }
         types

@@ -6,7 +6,7 @@ use crate::mlir::ir::*;
 use alloc::vec::Vec;
 
 pub fn control_flow(module: &Module) -> Option<Module> {
-    module.walk().find(|&op| module[op].kind().starts_with("scf."))?;
+    module.walk().find(|&op| module[op].kind().starts_with("scf.") || module[op].kind() == "memref.alloca_scope")?;
     let mut pass = ControlFlow { out: Rewriter::new(module.clone()) };
     pass.run();
     pass.out.finish()
@@ -52,6 +52,7 @@ impl Pass for ControlFlow {
             "scf.if" => Self::conditional,
             "scf.index_switch" => Self::switch,
             "scf.execute_region" => Self::execute_region,
+            "memref.alloca_scope" => Self::stack_scope,
             _ => return None,
         };
         lower(self, id)
@@ -250,6 +251,16 @@ impl ControlFlow {
         }
         // The default is the op's first region, but it is written last.
         self.arms(op, blocks.iter().copied().enumerate().cycle().skip(1).take(blocks.len()), end);
+        Some(())
+    }
+
+    /// Its region may have only one block, so the loops in it can be lowered only once it is gone.
+    fn stack_scope(&mut self, op: OpId) -> Option<()> {
+        let (entry, _) = self.entry(op, 0)?;
+        let stack = self.out.value("llvm.intr.stacksave", &[], TypeId::POINTER, &[]);
+        let (results, returned) = (self.out.module[op].results.clone(), self.splice(entry));
+        self.out.emit("llvm.intr.stackrestore", &[&[stack]], &[], &[]);
+        results.into_iter().zip(returned).for_each(|(result, value)| self.out.redefine(result, value));
         Some(())
     }
 

@@ -2,10 +2,13 @@
 
 use super::rewriter::Rewriter;
 use super::types::Layout;
-use crate::mlir::ir::{DYNAMIC, TypeId, ValueId};
+use crate::mlir::ir::{DYNAMIC, Operation, TypeId, ValueId};
 use alloc::format;
 use alloc::string::String;
 use smallvec::{SmallVec, smallvec};
+
+/// Enough for all the fields of a memref of 14 dimensions.
+const LONGEST_SEARCH: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(super) enum Field {
@@ -66,18 +69,34 @@ impl Layout {
 }
 
 impl Rewriter {
+    /// A descriptor that is only taken apart again is never built, which keeps the code short.
     pub fn field(&mut self, layout: &Layout, descriptor: ValueId, field: Field) -> ValueId {
-        let value = match layout.known(field) {
-            Some(known) => self.constant(known, TypeId::I64),
-            None => self.extract(descriptor, &field.position(), layout.type_of(field)),
+        let value = match (layout.known(field), self.inserted(descriptor, &field.position())) {
+            (Some(known), _) => self.constant(known, TypeId::I64),
+            (None, Some(inserted)) => return inserted,
+            (None, None) => self.extract(descriptor, &field.position(), layout.type_of(field)),
         };
+        self.disposable(value);
         self.name_after(value, descriptor, &field.name())
+    }
+
+    fn inserted(&self, descriptor: ValueId, position: &[i64]) -> Option<ValueId> {
+        let module = &self.module;
+        let insertion = |value| Some(&module[module.defining_op(value)?]).filter(|op| op.kind() == "llvm.insertvalue");
+        let chain = core::iter::successors(insertion(descriptor), |op| insertion(op.operand("container")?.value));
+        let overlaps = |op: &&Operation| module.dense_array(op, "position").is_none_or(|at| position.starts_with(at));
+        let last = chain.take(LONGEST_SEARCH).find(overlaps)?;
+        last.operand("value").filter(|_| module.dense_array(last, "position") == Some(position)).map(|it| it.value)
     }
 
     /// From a value for each of [`Layout::fields`].
     pub fn descriptor(&mut self, layout: &Layout, fields: &[ValueId]) -> ValueId {
-        let empty = self.poison(layout.descriptor);
-        layout.fields().zip(fields).fold(empty, |so_far, (field, &value)| self.insert(so_far, value, &field.position()))
+        let mut so_far = self.poison(layout.descriptor);
+        for (field, &value) in layout.fields().zip(fields) {
+            self.disposable(so_far);
+            so_far = self.insert(so_far, value, &field.position());
+        }
+        self.disposable(so_far)
     }
 
     /// The address of the element at these indices. With none, of the first.
@@ -88,9 +107,9 @@ impl Rewriter {
             let mut term = index;
             if layout.known(Field::Stride(dimension)) != Some(1) {
                 let stride = self.field(layout, descriptor, Field::Stride(dimension));
-                term = self.binary("llvm.mul", index, stride);
+                term = self.product(index, stride);
             }
-            sum = Some(sum.map_or(term, |sum| self.binary("llvm.add", sum, term)));
+            sum = Some(sum.map_or(term, |sum| self.sum(sum, term)));
         }
         sum.map_or(aligned, |sum| self.advance(aligned, layout.element, &[sum]))
     }

@@ -3,6 +3,7 @@
 use super::rules;
 use crate::diagnostic::{Diagnostic, counted, shortened};
 use crate::mlir::ir::{Module, Operation};
+use crate::mlir::units::is_unit;
 use alloc::format;
 use alloc::vec::Vec;
 use hashbrown::HashSet;
@@ -12,9 +13,7 @@ const MAX_NAMES: usize = 4;
 
 /// One note for all the ops that are not in the `llvm` dialect, or in `nvvm`, which translates as it is.
 pub fn leftovers(parts: &[Module]) -> Option<Diagnostic> {
-    let is_lowered = |op: &Operation| {
-        op.kind() == "builtin.module" || op.kind().starts_with("llvm.") || op.kind().starts_with("nvvm.")
-    };
+    let is_lowered = |op: &Operation| is_unit(op) || op.kind().starts_with("llvm.") || op.kind().starts_with("nvvm.");
     let ops = parts.iter().flat_map(|module| module.walk().map(move |op| (module, &module[op])));
     let mut left: Vec<_> = ops.filter(|(_, op)| !is_lowered(op)).collect();
     // A cast is only the effect of another op that was left, if there is one.

@@ -24,12 +24,23 @@ impl Rewriter {
 
     /// Of an integer type, or in each lane of a vector of them.
     pub fn constant(&mut self, number: impl Into<i128>, ty: TypeId) -> ValueId {
+        let value = self.module.attrs.new_integer(number, self.module.types.scalar(ty));
+        self.in_each_lane(value, ty)
+    }
+
+    pub fn float_constant(&mut self, number: f64, ty: TypeId) -> Option<ValueId> {
         let scalar = self.module.types.scalar(ty);
-        let mut value = self.module.attrs.new_integer(number, scalar);
-        if scalar != ty {
+        let Type::Float(kind) = self.module[scalar] else { return None };
+        let value = self.module.attrs.intern(Attr::Float(kind.encode(number), scalar));
+        Some(self.in_each_lane(value, ty))
+    }
+
+    fn in_each_lane(&mut self, mut value: AttrId, ty: TypeId) -> ValueId {
+        if self.module.types.scalar(ty) != ty {
             value = self.module.attrs.intern(Attr::Elements(Elements::Dense([value].into()), ty));
         }
-        self.value("llvm.mlir.constant", &[], ty, &[("value", value)])
+        let constant = self.value("llvm.mlir.constant", &[], ty, &[("value", value)]);
+        self.disposable(constant)
     }
 
     pub fn poison(&mut self, ty: TypeId) -> ValueId {
@@ -38,6 +49,33 @@ impl Rewriter {
 
     pub fn binary(&mut self, name: &str, left: ValueId, right: ValueId) -> ValueId {
         self.value(name, &[left, right], self.type_of(left), &[])
+    }
+
+    pub fn with_number(&mut self, name: &str, left: ValueId, right: i32) -> ValueId {
+        let right = self.constant(right, self.type_of(left));
+        self.binary(name, left, right)
+    }
+
+    /// The same bits as a value of this type.
+    pub fn reinterpret(&mut self, value: ValueId, ty: TypeId) -> ValueId {
+        if self.type_of(value) == ty { value } else { self.value("llvm.bitcast", &[value], ty, &[]) }
+    }
+
+    pub fn structure(&mut self, fields: &[ValueId]) -> ValueId {
+        let types: Vec<TypeId> = fields.iter().map(|&field| self.type_of(field)).collect();
+        let ty = self.module.types.structure(&types);
+        let empty = self.poison(ty);
+        fields.iter().zip(0..).fold(empty, |so_far, (&field, at)| self.insert(so_far, field, &[at]))
+    }
+
+    /// Room on the stack for one value.
+    pub fn slot(&mut self, ty: TypeId, pointer: TypeId, attributes: &[(&str, AttrId)]) -> ValueId {
+        let (one, ty) = (self.constant(1, TypeId::I64), ("elem_type", self.type_attribute(ty)));
+        self.value("llvm.alloca", &[one], pointer, &[attributes, &[ty]].concat())
+    }
+
+    pub fn store(&mut self, value: ValueId, address: ValueId) {
+        self.emit("llvm.store", &[&[value], &[address]], &[], &[]);
     }
 
     pub fn compare(&mut self, comparison: Comparison, left: ValueId, right: ValueId) -> ValueId {

@@ -5,6 +5,7 @@
 mod control_flow;
 mod descriptor;
 mod host_data;
+mod index_arithmetic;
 mod leftovers;
 mod llvm_dialect;
 mod llvm_ops;
@@ -17,4 +18,5 @@ mod types;
 pub use control_flow::control_flow;
 pub use host_data::{HostDataOptions, check_host_data, host_data};
 pub use leftovers::leftovers;
-pub use llvm_dialect::llvm_dialect;
+pub use llvm_dialect::{is_device_op, llvm_dialect};
+pub use types::strides_of;

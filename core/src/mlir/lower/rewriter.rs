@@ -23,15 +23,14 @@ pub(super) struct Rewriter {
     /// Whether the region of `block` may have further blocks.
     pub may_branch: bool,
     pub changed: bool,
-    replacements: SecondaryMap<ValueId, Option<ValueId>>,
     disposable: EntitySet<OpId>,
 }
 
 impl Rewriter {
     pub fn new(mut module: Module) -> Self {
         let block = module.new_block(Span::default());
-        let (cause, replacements, disposable) = Default::default();
-        Self { module, block, cause, may_branch: false, changed: false, replacements, disposable }
+        let (cause, disposable) = Default::default();
+        Self { module, block, cause, may_branch: false, changed: false, disposable }
     }
 
     pub fn blame(&mut self, op: OpId) {
@@ -102,9 +101,10 @@ impl Rewriter {
         value
     }
 
-    /// Names `value` as `%other.suffix`, if `other` has a name that is no mere number.
+    /// Names `value` as `%other.suffix`, if it has no name yet and `other` has one that is no mere number.
     pub fn name_after(&mut self, value: ValueId, other: ValueId, suffix: &str) -> ValueId {
-        let stem = self.module[other].name.map(|name| self.module.text(name));
+        let stem =
+            self.module[other].name.filter(|_| self.module[value].name.is_none()).map(|name| self.module.text(name));
         match stem.filter(|stem| !stem.starts_with(|first: char| first.is_ascii_digit())) {
             Some(stem) => self.named(value, &alloc::format!("{stem}.{suffix}")),
             None => value,
@@ -146,7 +146,7 @@ impl Rewriter {
     /// graph region or in unreachable code.
     pub fn replace(&mut self, old: ValueId, new: ValueId) -> bool {
         let new = self.resolve(new);
-        self.replacements[old] = Some(new).filter(|&new| new != old);
+        self.module.replacements[old] = Some(new).filter(|&new| new != old);
         new != old
     }
 
@@ -159,9 +159,10 @@ impl Rewriter {
 
     /// Shortens the chain that it follows, so that long ones take linear time in all.
     pub fn resolve(&mut self, mut value: ValueId) -> ValueId {
-        let last = core::iter::successors(Some(value), |&value| self.replacements[value]).last().unwrap_or(value);
-        while let Some(next) = self.replacements[value] {
-            self.replacements[value] = Some(last);
+        let last =
+            core::iter::successors(Some(value), |&value| self.module.replacements[value]).last().unwrap_or(value);
+        while let Some(next) = self.module.replacements[value] {
+            self.module.replacements[value] = Some(last);
             value = next;
         }
         last
@@ -169,6 +170,12 @@ impl Rewriter {
 
     pub fn remove_if_unused(&mut self, op: OpId) {
         self.disposable.insert(op);
+    }
+
+    /// The same value, whose op goes if nothing uses it.
+    pub fn disposable(&mut self, value: ValueId) -> ValueId {
+        self.module.defining_op(value).into_iter().for_each(|op| self.remove_if_unused(op));
+        value
     }
 
     /// The module, if anything has changed.

@@ -56,9 +56,9 @@ impl Symbols {
         })
     }
 
-    /// An `internal constant` that has no value and no region yet, and a reference to it. A name that is taken gets
+    /// A global that has no linkage, no value and no region yet, and a reference to it. A name that is taken gets
     /// a suffix. It is for the caller to [`Symbols::put_on_top`].
-    pub fn constant(&mut self, out: &mut Rewriter, table: OpId, wanted: &str, ty: TypeId) -> (OpId, AttrId) {
+    pub fn variable(&mut self, out: &mut Rewriter, table: OpId, wanted: &str, ty: TypeId) -> (OpId, AttrId) {
         let stem = out.module.symbols.intern(wanted);
         let mut name = stem;
         while self.member(table, name).is_some() {
@@ -67,9 +67,15 @@ impl Symbols {
             *suffix += 1;
         }
         let global = self.make(out, table, "llvm.mlir.global", name, ("global_type", ty));
+        (global, reference(&mut out.module, name))
+    }
+
+    /// A [`Symbols::variable`] that is an `internal constant`.
+    pub fn constant(&mut self, out: &mut Rewriter, table: OpId, wanted: &str, ty: TypeId) -> (OpId, AttrId) {
+        let (global, reference) = self.variable(out, table, wanted, ty);
         out.module.set_attribute(global, "constant", AttrId::UNIT);
         out.set_linkage(global, "internal");
-        (global, reference(&mut out.module, name))
+        (global, reference)
     }
 
     /// A [`Symbols::constant`] that holds a C string, and its type.

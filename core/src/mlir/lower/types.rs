@@ -50,14 +50,10 @@ impl TypeConverter {
         }
     }
 
-    /// Absent for what is no memref, and for one that is unranked or whose layout is an affine map.
+    /// Absent for what is no memref, and for one that is unranked or has no strides.
     pub fn layout(&mut self, module: &mut Module, ty: TypeId) -> Option<Layout> {
         let Type::MemRef { shape: Some(sizes), element, layout, space } = module[ty].clone() else { return None };
-        let (strides, offset) = match layout.map(|layout| &module[layout]) {
-            None => (packed_strides(&sizes), 0),
-            Some(Attr::Strided { strides, offset }) if strides.len() == sizes.len() => (strides.clone(), *offset),
-            Some(_) => return None,
-        };
+        let (offset, strides) = strides_of(module, ty)?;
         let (element, space) = (self.convert(module, element)?, space.map_or(Some(0), |it| address_space(module, it))?);
         let pointer = module.types.intern(Type::Pointer(space));
         let list = module.types.intern(Type::Array { length: sizes.len() as u64, element: TypeId::I64 });
@@ -111,6 +107,16 @@ impl TypeConverter {
             _ => return None,
         };
         Some(module.attrs.intern(converted))
+    }
+}
+
+/// The offset and the strides of a ranked memref, if its layout has such.
+pub fn strides_of(module: &Module, ty: TypeId) -> Option<(i64, Vec<i64>)> {
+    let Type::MemRef { shape: Some(sizes), layout, .. } = &module[ty] else { return None };
+    match layout.map(|layout| &module[layout]) {
+        None => Some((0, packed_strides(sizes))),
+        Some(Attr::Strided { strides, offset }) if strides.len() == sizes.len() => Some((*offset, strides.clone())),
+        Some(_) => None,
     }
 }
 

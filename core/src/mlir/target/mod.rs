@@ -5,11 +5,11 @@ mod check;
 mod code;
 mod gpu_ops;
 mod llvm_ops;
-mod lowering;
+pub(super) mod lowering;
 mod matrix_ops;
 mod memory_spaces;
 mod needs;
-mod nvvm_ops;
+pub(super) mod nvvm_ops;
 mod requirement;
 pub mod rules;
 

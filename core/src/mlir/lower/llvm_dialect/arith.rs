@@ -3,6 +3,7 @@
 use super::LlvmDialect;
 use crate::mlir::ir::*;
 use crate::mlir::lower::llvm_ops::Comparison;
+use crate::mlir::units::Machine;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
@@ -10,7 +11,7 @@ use core::cmp::Ordering;
 const MAX_WIDTH: u32 = 1 << 23;
 
 /// The op that does the same with the same operands, for a name without its dialect.
-fn counterpart(name: &str) -> Option<&'static str> {
+pub(super) fn counterpart(name: &str) -> Option<&'static str> {
     Some(match name {
         "addi" | "add" => "llvm.add",
         "subi" | "sub" => "llvm.sub",
@@ -75,6 +76,8 @@ impl LlvmDialect {
                 let value = self.types.constant(&mut self.out.module, value)?;
                 self.out.value("llvm.mlir.constant", &[], ty, &[("value", value)])
             }
+            // `frem` is only approximated on a GPU.
+            ("remf", _) if self.machine(op) == Machine::Nvptx => self.library_call(op, "__nv_", "fmod", &operands)?,
             ("sizeof", _) => self.out.constant(64, ty),
             ("index_cast" | "casts", &[value]) => self.resize(value, ty, "llvm.sext"),
             ("index_castui" | "castu", &[value]) => self.resize(value, ty, "llvm.zext"),
@@ -117,7 +120,7 @@ impl LlvmDialect {
     }
 
     /// The two dialects have the same flags as different bits.
-    fn fast_math(&mut self, op: OpId) -> Option<AttrId> {
+    pub(super) fn fast_math(&mut self, op: OpId) -> Option<AttrId> {
         let (written, bits) = self.out.module.attrs.case(self.attribute(op, "fastmath")?).filter(|case| case.1 != 0)?;
         let module = &mut self.out.module;
         let none = module.new_case("llvm.fastmath", "none")?;
@@ -127,11 +130,11 @@ impl LlvmDialect {
         Some(module.attrs.intern(Attr::Dialect(instance)))
     }
 
-    fn width(&self, ty: TypeId) -> Option<u32> {
+    pub(super) fn width(&self, ty: TypeId) -> Option<u32> {
         self.out.module.types.bits(self.out.module.types.scalar(ty))
     }
 
-    fn resize(&mut self, value: ValueId, ty: TypeId, extension: &str) -> ValueId {
+    pub(super) fn resize(&mut self, value: ValueId, ty: TypeId, extension: &str) -> ValueId {
         match self.width(self.out.type_of(value)).cmp(&self.width(ty)) {
             Ordering::Less => self.out.value(extension, &[value], ty, &[]),
             Ordering::Equal => value,

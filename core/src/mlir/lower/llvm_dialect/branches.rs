@@ -4,6 +4,7 @@ use super::LlvmDialect;
 use crate::mlir::ir::*;
 use crate::mlir::lower::rewriter::{Cause, values};
 use crate::mlir::lower::symbols::table_of;
+use crate::mlir::units::Machine;
 use alloc::vec::Vec;
 use core::mem::take;
 use cranelift_entity::EntitySet;
@@ -68,26 +69,31 @@ impl LlvmDialect {
         })
     }
 
-    /// Prints the message and aborts, which only the host can.
+    /// On a host it prints the message and aborts.
     pub(super) fn assertion(&mut self, op: OpId) -> Option<()> {
-        let module = &self.out.module;
-        let table = table_of(module, op).filter(|&table| module[table].kind() == "builtin.module")?;
+        let (module, machine) = (&self.out.module, self.machine(op));
+        let table = table_of(module, op).filter(|_| machine != Machine::OtherGpu && self.out.may_branch)?;
         let message = module.symbols[module.attrs.string(self.attribute(op, "msg")?)?].to_vec();
-        self.out.may_branch.then_some(())?;
-        let (puts, result) = [TypeId::I32, TypeId::VOID]
-            .into_iter()
-            .find_map(|result| Some((self.library(op, "puts", &[TypeId::POINTER], result)?, result)))?;
-        let abort = self.library(op, "abort", &[], TypeId::VOID)?;
-        let (global, message, _) = self.symbols.string(&mut self.out, table, "assert.message", &message);
-        self.symbols.put_on_top(table, &[global]);
+        let (report, abort) = if machine == Machine::Nvptx {
+            let parameters = [TypeId::POINTER, TypeId::POINTER, TypeId::I32, TypeId::POINTER, TypeId::I64];
+            ((self.library(op, "__assertfail", &parameters, TypeId::VOID)?, TypeId::VOID), None)
+        } else {
+            let puts = |result| Some((self.library(op, "puts", &[TypeId::POINTER], result)?, result));
+            (
+                [TypeId::I32, TypeId::VOID].into_iter().find_map(puts)?,
+                Some(self.library(op, "abort", &[], TypeId::VOID)?),
+            )
+        };
 
         let condition = self.operands(op);
         let [failed, held] = ["assert.failed", "assert.held"].map(|name| self.out.new_block(Some(name)));
         self.out.branch("llvm.cond_br", &[&condition], &[held, failed]);
         self.out.start(failed);
-        let message = self.out.address_of(message, TypeId::POINTER);
-        self.out.call(Some(puts), &[message], result);
-        self.out.call(Some(abort), &[], TypeId::VOID);
+        let message = self.text(table, "assert.message", &message);
+        let arguments =
+            if abort.is_some() { [message].into() } else { self.assertion_arguments(op, table, message).to_vec() };
+        self.out.call(Some(report.0), &arguments, report.1);
+        abort.into_iter().for_each(|abort| _ = self.out.call(Some(abort), &[], TypeId::VOID));
         self.out.emit("llvm.unreachable", &[], &[], &[]);
         self.out.start(held);
         Some(())

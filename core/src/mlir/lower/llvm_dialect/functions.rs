@@ -21,8 +21,16 @@ impl LlvmDialect {
         }
         self.out.rename(op, "llvm.func");
         self.out.append(op);
-        self.functions.extend(self.out.module.entry(&self.out.module[op], 0).map(|entry| (entry, op)));
+        self.functions.extend(self.out.module.entry(&self.out.module[op], 0).map(|entry| (entry, (op, inputs.len()))));
+        let prologue = self.out.new_block(None);
+        let outside = self.prologue.replace(prologue);
         self.descend(op);
+        self.prologue = outside;
+        let module = &mut self.out.module;
+        if let Some(entry) = module.entry(&module[op], 0) {
+            let ops = [take(&mut module.blocks[prologue].ops), take(&mut module.blocks[entry].ops)];
+            ops.into_iter().flatten().for_each(|op| module.append(entry, op));
+        }
         Some(())
     }
 
@@ -52,9 +60,13 @@ impl LlvmDialect {
         of_results.filter(|_| results == 1).into_iter().for_each(|all| module.set_attribute(to, "res_attrs", all));
     }
 
-    pub(super) fn convert_parameters(&mut self, function: OpId, entry: BlockRef) {
+    pub(super) fn convert_parameters(&mut self, function: OpId, entry: BlockRef, count: usize) {
         self.out.blame(function);
-        for old in take(&mut self.out.module.blocks[entry].arguments) {
+        for (index, old) in take(&mut self.out.module.blocks[entry].arguments).into_iter().enumerate() {
+            if let Some(index) = index.checked_sub(count) {
+                self.attribution(function, old, index);
+                continue;
+            }
             let new = match (self.layout(old), self.new_type(old)) {
                 (Some(layout), _) => {
                     let fields = layout.fields().map(|field| {
@@ -78,12 +90,7 @@ impl LlvmDialect {
         self.out.module.parent(op).filter(|&function| self.out.module[function].kind() == "llvm.func")?;
         let mut returned = self.operands(op);
         if returned.len() > 1 {
-            let types: Vec<TypeId> = returned.iter().map(|&value| self.out.type_of(value)).collect();
-            let ty = self.out.module.types.structure(&types);
-            let empty = self.out.poison(ty);
-            let all =
-                returned.iter().zip(0..).fold(empty, |so_far, (&value, at)| self.out.insert(so_far, value, &[at]));
-            returned = [all].into();
+            returned = [self.out.structure(&returned)].into();
         }
         self.out.emit("llvm.return", &[&returned], &[], &[]);
         Some(())

@@ -7,36 +7,7 @@ use crate::mlir::lower::llvm_ops::Comparison;
 use crate::mlir::lower::types::Layout;
 use alloc::vec::Vec;
 
-/// The numbers in the descriptor of a new buffer.
-struct Extent {
-    sizes: Vec<ValueId>,
-    strides: Vec<ValueId>,
-    elements: ValueId,
-}
-
 impl LlvmDialect {
-    /// `given` has the sizes that the type leaves open.
-    fn extent(&mut self, layout: &Layout, given: Vec<ValueId>) -> Extent {
-        let mut given = given.into_iter();
-        let mut size = |&size| if size == DYNAMIC { given.next() } else { Some(self.out.constant(size, TypeId::I64)) };
-        let sizes: Vec<ValueId> = layout.sizes.iter().filter_map(&mut size).collect();
-        let (mut strides, mut elements) = (Vec::new(), self.out.constant(1, TypeId::I64));
-        for &size in sizes.iter().rev() {
-            strides.push(elements);
-            elements = if strides.len() == 1 { size } else { self.out.binary("llvm.mul", elements, size) };
-        }
-        strides.reverse();
-        Extent { sizes, strides, elements }
-    }
-
-    fn describe(&mut self, result: ValueId, layout: &Layout, [allocated, aligned]: [ValueId; 2], extent: Extent) {
-        self.out.name_after(aligned, result, "aligned");
-        let offset = self.out.constant(0, TypeId::I64);
-        let fields = [&[allocated, aligned, offset], &extent.sizes[..], &extent.strides].concat();
-        let descriptor = self.out.descriptor(layout, &fields);
-        self.define(result, descriptor);
-    }
-
     pub(super) fn allocate(&mut self, op: OpId) -> Option<()> {
         let result = self.result(op)?;
         let layout = self.layout(result).filter(|layout| layout.is_packed)?;
@@ -45,19 +16,22 @@ impl LlvmDialect {
             _ => None,
         };
         let (given, alignment) = (self.operands(op), self.attribute(op, "alignment"));
-        let extent = self.extent(&layout, given);
+        let (sizes, one) = (self.out.mixed(&layout.sizes, given), self.out.constant(1, TypeId::I64));
+        let elements = self.out.packed(&sizes, one).1;
         let pointers = match malloc {
             Some(malloc) => {
                 let alignment = alignment.and_then(|alignment| self.out.module.attrs.integer(alignment));
-                self.on_heap(malloc, &layout, extent.elements, alignment.filter(|&bytes| bytes > 1))
+                self.on_heap(malloc, &layout, elements, alignment.filter(|&bytes| bytes > 1))
             }
             None => {
                 let mut attributes = alloc::vec![("elem_type", self.out.type_attribute(layout.element))];
                 attributes.extend(alignment.map(|alignment| ("alignment", alignment)));
-                [self.out.value("llvm.alloca", &[extent.elements], layout.pointer, &attributes); 2]
+                [self.out.value("llvm.alloca", &[elements], layout.pointer, &attributes); 2]
             }
         };
-        self.describe(result, &layout, pointers, extent);
+        self.out.name_after(pointers[1], result, "aligned");
+        let view = self.packed_view(pointers, sizes);
+        self.describe(result, &layout, &view);
         Some(())
     }
 
@@ -86,7 +60,7 @@ impl LlvmDialect {
     }
 
     /// As an address past null, so that it holds for any data layout.
-    fn bytes_of(&mut self, element: TypeId, count: ValueId) -> ValueId {
+    pub(super) fn bytes_of(&mut self, element: TypeId, count: ValueId) -> ValueId {
         let null = self.out.value("llvm.mlir.zero", &[], TypeId::POINTER, &[]);
         let end = self.out.advance(null, element, &[count]);
         let bytes = self.out.value("llvm.ptrtoint", &[end], TypeId::I64, &[]);
@@ -94,7 +68,7 @@ impl LlvmDialect {
     }
 
     /// The layout and the descriptor of an operand.
-    fn memref(&mut self, op: OpId, group: &str) -> Option<(Layout, ValueId)> {
+    pub(super) fn memref(&mut self, op: OpId, group: &str) -> Option<(Layout, ValueId)> {
         let memref = self.out.module[op].operand(group)?.value;
         Some((self.layout(memref)?, self.get(memref)))
     }
@@ -129,9 +103,7 @@ impl LlvmDialect {
     pub(super) fn dimension(&mut self, op: OpId) -> Option<()> {
         let (result, index) = (self.result(op)?, self.out.module[op].operand("index")?.value);
         let ((layout, descriptor), index) = (self.memref(op, "source")?, self.get(index));
-        let (module, rank) = (&self.out.module, layout.sizes.len());
-        let constant = module.defining_op(index).map(|op| &module[op]).filter(|op| op.kind() == "llvm.mlir.constant");
-        let fixed = constant.and_then(|op| usize::try_from(module.integer(op, "value")?).ok());
+        let (fixed, rank) = (self.out.known(index).and_then(|it| usize::try_from(it).ok()), layout.sizes.len());
         let size = match fixed.filter(|&dimension| dimension < rank) {
             Some(dimension) => self.out.field(&layout, descriptor, Field::Size(dimension)),
             None => (0..rank).fold(self.out.poison(TypeId::I64), |otherwise, dimension| {
@@ -141,7 +113,9 @@ impl LlvmDialect {
                 self.out.select(is_meant, size, otherwise)
             }),
         };
-        self.out.module.values[size].name = None;
+        if self.out.module.defining_op(size).is_some() && self.out.module[result].name.is_some() {
+            self.out.module.values[size].name = None;
+        }
         self.define(result, size);
         Some(())
     }
@@ -154,6 +128,17 @@ impl LlvmDialect {
         Some(())
     }
 
+    /// Nested arrays that hold all the elements. Absent if a size is not fixed.
+    pub(super) fn array_of(&mut self, layout: &Layout) -> Option<TypeId> {
+        let types = &mut self.out.module.types;
+        // Each dimension nests the type once more.
+        let depth = layout.sizes.len() + types.depth(layout.element) as usize;
+        (depth < crate::limits::MAX_NESTING as usize / 2).then_some(())?;
+        let nest =
+            |element, &size: &i64| Some(types.intern(Type::Array { length: u64::try_from(size).ok()?, element }));
+        layout.sizes.iter().rev().try_fold(layout.element, nest)
+    }
+
     /// The layout, the type and the value that a `memref.global` gets, if it can be lowered.
     fn lowered_global(&mut self, op: OpId) -> Option<(Layout, TypeId, Option<AttrId>)> {
         let written = self.attribute(op, "initial_value").filter(|&value| value != AttrId::UNIT);
@@ -161,13 +146,8 @@ impl LlvmDialect {
         module.parent(op).filter(|&parent| module[parent].has_trait("symbol-table"))?;
         let ty = module.type_attribute(&module[op], "type")?;
         let layout = self.types.layout(module, ty).filter(|layout| layout.is_packed)?;
-        // Each dimension nests the type once more.
-        let depth = layout.sizes.len() + module.types.depth(layout.element) as usize;
-        (depth < crate::limits::MAX_NESTING as usize / 2).then_some(())?;
-        let mut ty = layout.element;
-        for &size in layout.sizes.iter().rev() {
-            ty = module.types.intern(Type::Array { length: u64::try_from(size).ok()?, element: ty });
-        }
+        let ty = self.array_of(&layout)?;
+        let module = &mut self.out.module;
         let Some(written) = written else { return Some((layout, ty, None)) };
         let value = self.types.constant(module, written)?;
         let value = match &module[value] {
@@ -210,8 +190,10 @@ impl LlvmDialect {
             self.lowered_global(global)?;
         }
         let layout = self.layout(result)?;
-        let (address, extent) = (self.out.address_of(name, layout.pointer), self.extent(&layout, Vec::new()));
-        self.describe(result, &layout, [address; 2], extent);
+        let (address, sizes) = (self.out.address_of(name, layout.pointer), self.out.mixed(&layout.sizes, Vec::new()));
+        self.out.name_after(address, result, "aligned");
+        let view = self.packed_view([address; 2], sizes);
+        self.describe(result, &layout, &view);
         Some(())
     }
 }

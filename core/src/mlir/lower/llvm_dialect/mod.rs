@@ -1,18 +1,28 @@
-//! Turns `func`, `arith`, `index`, `ub`, `cf` and `memref` into the `llvm` dialect.
+//! Turns `func`, `arith`, `index`, `ub`, `math`, `cf`, `memref`, `vector` and `gpu` into `llvm` and `nvvm`.
 //!
 //! A value that changes its type lives on as a cast from the new one, for the ops that stay. A lowered op takes the
 //! new value, or else a cast of the old. The casts that nothing uses go in the end.
 
 mod arith;
 mod branches;
+mod collectives;
 mod functions;
+mod gpu;
+mod math;
 mod memrefs;
+mod updates;
+mod vector_memory;
+mod vectors;
+mod views;
+
+pub use gpu::is_device_op;
 
 use super::pass::Pass;
 use super::rewriter::{Rewriter, values};
 use super::symbols::{Symbols, reference, table_of};
 use super::types::{Layout, TypeConverter};
 use crate::mlir::ir::*;
+use crate::mlir::units::{Machine, Unit, is_unit};
 use alloc::vec::Vec;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use hashbrown::HashMap;
@@ -27,6 +37,13 @@ pub fn llvm_dialect(module: &Module) -> Option<Module> {
         casts: HashMap::new(),
         converted_blocks: branches::convertible_blocks(module),
         functions: HashMap::new(),
+        prologue: None,
+        machines: module
+            .walk()
+            .filter(|&op| is_unit(&module[op]))
+            .map(|op| (op, Unit { module, op }.machine()))
+            .collect(),
+        dynamic_shared: HashMap::new(),
     };
     pass.run();
     let mut casts: Vec<_> = pass.casts.into_iter().collect();
@@ -47,8 +64,13 @@ struct LlvmDialect {
     /// Of values that were not lowered, or not yet, for each block that uses them.
     casts: HashMap<(ValueId, BlockRef), ValueId>,
     converted_blocks: EntitySet<BlockRef>,
-    /// The entries of the functions that are lowered.
-    functions: HashMap<BlockRef, OpId>,
+    /// The entries of the functions that are lowered, each with its function and how many parameters that had.
+    functions: HashMap<BlockRef, (OpId, usize)>,
+    /// A block whose ops will go at the start of the function that is being lowered.
+    prologue: Option<BlockRef>,
+    machines: HashMap<OpId, Machine>,
+    /// The variable that each module has for it.
+    dynamic_shared: HashMap<OpId, AttrId>,
 }
 
 type Lowering = fn(&mut LlvmDialect, OpId) -> Option<()>;
@@ -71,6 +93,18 @@ fn lowering(kind: &str) -> Option<Lowering> {
         ("memref", "global") => LlvmDialect::global,
         ("memref", "get_global") => LlvmDialect::get_global,
         ("memref", "extract_aligned_pointer_as_index") => LlvmDialect::aligned_pointer,
+        ("memref", "subview" | "view" | "reinterpret_cast" | "memory_space_cast" | "transpose") => LlvmDialect::view,
+        ("memref", "collapse_shape" | "expand_shape" | "reshape") => LlvmDialect::view,
+        ("memref", "extract_strided_metadata") => LlvmDialect::metadata,
+        ("memref", "assume_alignment" | "distinct_objects" | "prefetch") => LlvmDialect::passed_on,
+        ("memref", "rank") => LlvmDialect::rank,
+        ("memref", "copy") => LlvmDialect::copy,
+        ("memref", "atomic_rmw" | "generic_atomic_rmw") => LlvmDialect::atomic,
+        ("math", _) => LlvmDialect::math,
+        ("vector", "load" | "store" | "maskedload" | "maskedstore" | "expandload" | "compressstore")
+        | ("vector", "gather" | "scatter" | "transfer_read" | "transfer_write") => LlvmDialect::vector_access,
+        ("vector", _) => LlvmDialect::vector,
+        ("gpu", _) => LlvmDialect::gpu,
         _ => return None,
     })
 }
@@ -91,9 +125,14 @@ impl Pass for LlvmDialect {
         lower(self, op)
     }
 
+    /// A `vector.mask` must hold just the op that it masks.
+    fn skips(&self, op: OpId) -> bool {
+        self.out.module[op].kind() == "vector.mask"
+    }
+
     fn enter(&mut self, block: BlockRef) {
-        if let Some(&function) = self.functions.get(&block) {
-            self.convert_parameters(function, block);
+        if let Some(&(function, count)) = self.functions.get(&block) {
+            self.convert_parameters(function, block, count);
         } else if self.converted_blocks.contains(block) {
             self.convert_arguments(block);
         }
@@ -117,6 +156,26 @@ impl LlvmDialect {
 
     fn attribute(&self, op: OpId, name: &str) -> Option<AttrId> {
         self.out.module.attribute(&self.out.module[op], name)
+    }
+
+    /// An attribute that is a list of integers, in either of MLIR's ways.
+    fn numbers(&self, op: OpId, name: &str) -> Option<Vec<i64>> {
+        let (attrs, list) = (&self.out.module.attrs, self.attribute(op, name)?);
+        let one_by_one = || attrs.array(list)?.iter().map(|&each| attrs.integer(each)?.try_into().ok()).collect();
+        attrs.dense_array(list).map(Vec::from).or_else(one_by_one)
+    }
+
+    /// What an op will run on. That is open for the body of a `gpu.launch`.
+    fn machine(&self, op: OpId) -> Machine {
+        let module = &self.out.module;
+        let of = |outer: OpId| {
+            self.machines.get(&outer).copied().or((module[outer].kind() == "gpu.launch").then_some(Machine::OtherGpu))
+        };
+        module.ancestors(op).find_map(of).unwrap_or(Machine::Host)
+    }
+
+    fn group(&mut self, op: OpId, name: &str) -> Vec<ValueId> {
+        values(self.out.module[op].group(name)).into_iter().map(|value| self.get(value)).collect()
     }
 
     /// A value in its new type, if it has one.

@@ -1,0 +1,78 @@
+//! What differs between the threads of MLIR. It is worked out on the LLVM IR of each module, and shown in the text.
+
+use super::Run;
+use crate::llvm::uniformity::rules::ASM_NOT_CONVERGENT;
+use crate::llvm::uniformity::{Survey, Uniformity};
+use crate::mlir::Divergence;
+use crate::mlir::ir::{Module, Operation};
+use crate::mlir::translate::Translated;
+use crate::mlir::units::{Machine, Unit};
+use crate::report::uniformity::MarkKind;
+use core::cmp::Reverse;
+use hashbrown::HashMap;
+
+/// Whether an op may be, or declare, something at which threads wait for each other.
+fn may_gather(module: &Module, op: &Operation) -> bool {
+    match op.kind().split_once('.') {
+        Some(("gpu", name)) => {
+            ["barrier", "shuffle", "rotate", "reduce", "broadcast"].iter().any(|it| name.ends_with(it))
+        }
+        Some(("nvvm", name)) => !name.starts_with("read."),
+        Some(("llvm", "inline_asm" | "call_intrinsic")) => true,
+        _ => module.symbol_name(op).is_some_and(|name| module.symbols[name].starts_with(b"llvm.")),
+    }
+}
+
+impl Run<'_> {
+    fn shows_divergence(&self) -> bool {
+        self.request.views.uniformity || self.request.views.graph.is_some()
+    }
+
+    /// A plain check translates only what may give a warning.
+    pub(super) fn is_worth_surveying(&self, unit: Unit) -> bool {
+        let has_use = self.shows_divergence() || unit.ops().any(|op| may_gather(unit.module, op));
+        has_use && unit.machine() == Machine::Nvptx
+    }
+
+    /// Adds the warnings and the marks of one module, and what its graphs show.
+    pub(super) fn survey(&mut self, written: Unit, lowered: &Module, translated: &Translated, found: &mut Divergence) {
+        let Some(module) = &translated.module else { return };
+        let survey = Survey::new(module, &self.report.options, &[]);
+        // `llvm.inline_asm` has no way to say that it is convergent.
+        self.diagnostics
+            .extend(survey.warnings(self.text).into_iter().filter(|warning| *warning.rule != ASM_NOT_CONVERGENT));
+        let Some(uniformity) = self.shows_divergence().then(|| Uniformity::new(&survey)).flatten() else { return };
+        let mut view = uniformity.view(self.text, self.lines(), Some(&translated.sources(lowered, written)));
+
+        // Lowering makes branches and blocks that the text does not have.
+        let (text, functions) = (written.module, translated.definitions(written));
+        let ops = functions.iter().flat_map(|&(function, _)| text.walk_from(function)).map(|op| &text[op]);
+        let chooses = |op: &&Operation| {
+            op.successors.len() > 1 || op.kind() == "scf.condition" || super::mlir::is_choice(op.kind())
+        };
+        let choices: HashMap<_, _> = ops.filter(chooses).map(|op| (op.span.start, op.name_span)).collect();
+        view.marks.retain_mut(|mark| match mark.kind {
+            MarkKind::Value => true,
+            MarkKind::Join => self.text.as_bytes().get(mark.location.bytes.start as usize) == Some(&b'^'),
+            MarkKind::Branch => {
+                choices.get(&mark.location.bytes.start).map(|&name| mark.location = self.lines().locate(name)).is_some()
+            }
+        });
+        view.marks.sort_by_key(|mark| (mark.location.bytes.start, Reverse(mark.spread)));
+        view.marks.dedup_by_key(|mark| mark.location.bytes.start);
+
+        if view.cut_at_line.is_none() {
+            found.functions.extend(functions.iter().map(|&(function, _)| text[function].span.start));
+            found.spreads.extend(view.marks.iter().map(|mark| (mark.location.bytes.start, mark.spread)));
+        }
+        if self.request.views.uniformity {
+            let all = self.report.uniformity.get_or_insert_default();
+            let earlier = all.causes.len() as u32;
+            view.marks.iter_mut().for_each(|mark| mark.cause += earlier);
+            view.causes.iter_mut().flat_map(|cause| &mut cause.from).for_each(|from| *from += earlier);
+            all.marks.append(&mut view.marks);
+            all.causes.append(&mut view.causes);
+            all.cut_at_line = all.cut_at_line.or(view.cut_at_line);
+        }
+    }
+}
