@@ -6,7 +6,8 @@ use crate::{Request, analyze};
 
 fn diagram(text: &str) -> Diagram {
     let (parts, index) = (mlir::parse(text).parts, LineIndex::new(text));
-    let subject = Subject { function: functions(&parts).remove(0), divergence: &Divergence::default(), text, index: &index };
+    let subject =
+        Subject { function: functions(&parts).remove(0), divergence: &Divergence::default(), text, index: &index };
     subject.diagram(&analyze(text, &Request::default()).diagnostics)
 }
 
