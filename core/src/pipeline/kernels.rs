@@ -18,7 +18,8 @@ impl Run<'_> {
         if !self.may_reach(Stage::Kernels) {
             return;
         }
-        let Lowered { module, notes } = lower::lower(file, self.text);
+        let Lowered { module, notes, launches } = lower::lower(file, self.text);
+        self.host_launches = launches;
         let is_whole = notes.is_empty();
         if is_shown {
             self.diagnostics.extend(notes.iter().cloned());

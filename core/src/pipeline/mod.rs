@@ -23,7 +23,7 @@ mod translation;
 use crate::diagnostic::{Diagnostic, LineIndex, Span};
 use crate::llvm::uniformity::Spreads;
 use crate::report::run::Progress;
-use crate::request::{Language, Stage};
+use crate::request::{Language, Launch, Stage};
 use crate::{Options, Report, Request, limits};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -71,6 +71,8 @@ struct Run<'a> {
     specialization_faults: Vec<(Option<usize>, Diagnostic)>,
     /// Of the first LLVM module, until it is drawn.
     first_spreads: Option<Spreads>,
+    /// Those that the text's own host code makes.
+    host_launches: Vec<Launch>,
     report: Report,
     /// A clean check never needs it.
     lines: OnceCell<LineIndex<'a>>,
@@ -93,6 +95,7 @@ impl<'a> Run<'a> {
             diagnostics: faults,
             specialization_faults: Vec::new(),
             first_spreads: None,
+            host_launches: Vec::new(),
             report: Report { options, ..Report::default() },
             lines: OnceCell::new(),
         }

@@ -20,7 +20,8 @@ impl Run<'_> {
             launch.args.truncate(kernel.written_parameters().len().max(asked.args.len()));
         }
         let (text, lines, launch, watcher) = (self.text, self.lines(), &launch, self.watcher);
-        let input = Input { module, text, lines, launch, chip, fallback: self.options_span, watcher };
+        let host_launches = &self.host_launches;
+        let input = Input { module, text, lines, launch, host_launches, chip, fallback: self.options_span, watcher };
         let (view, diagnostics) = sim::simulate(&input, request);
         self.report.run = Some(view);
         self.diagnostics.extend(diagnostics);

@@ -3,6 +3,7 @@
 use crate::request::Launch;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 use serde::{Deserialize, Serialize};
 
 pub const WARP_SIZE: usize = 32;
@@ -105,8 +106,20 @@ pub struct Trace {
     pub threads: u32,
     pub sites: Vec<Site>,
     pub steps: Vec<Step>,
+    /// In the order that they began.
+    #[serde(default)]
+    pub waits: Vec<Wait>,
     /// The block ran more steps than are kept.
     pub is_cut: bool,
+}
+
+/// Lanes that wait while other warps run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Wait {
+    pub warp: u32,
+    pub lanes: u32,
+    /// Indices into `Trace::steps`.
+    pub steps: Range<u32>,
 }
 
 /// An instruction that ran. Names are without sigils.

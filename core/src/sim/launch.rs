@@ -108,8 +108,14 @@ impl<'a> Launcher<'a> {
     /// What is at fault in the launch is guessed too, so that there is always a plan to show.
     pub fn settle(&self) -> (Plan, Faults) {
         let (launch, mut faults, count) = (self.input.launch, Vec::new(), self.parameters.len());
-        let grid = self.given_sizes(&launch.grid, false, &mut faults).unwrap_or_else(|| guess::grid(&self.program));
-        let blocks = match self.given_sizes(&launch.block, true, &mut faults) {
+        let name = self.input.module.function_name(&self.input.module.functions[self.kernel]);
+        let by_host = self.input.host_launches.iter().find(|it| it.kernel.as_deref() == Some(&name));
+        let mut sizes = |of: fn(&Launch) -> &Option<String>, is_block| {
+            let text = if given(of(launch)).is_some() { of(launch) } else { of(by_host?) };
+            self.given_sizes(text, is_block, &mut faults)
+        };
+        let grid = sizes(|launch| &launch.grid, false).unwrap_or_else(|| guess::grid(&self.program));
+        let blocks = match sizes(|launch| &launch.block, true) {
             Some(block) => vec![block],
             None => guess::blocks(self.input.module, self.kernel, &self.program, &self.memory),
         };

@@ -31,6 +31,8 @@ pub struct Input<'a> {
     pub text: &'a str,
     pub lines: &'a LineIndex<'a>,
     pub launch: &'a Launch,
+    /// Their sizes come before any guess.
+    pub host_launches: &'a [Launch],
     pub chip: Chip,
     /// Where a launch that names no function is blamed.
     pub fallback: Span,

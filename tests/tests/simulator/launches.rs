@@ -68,3 +68,12 @@ fn the_kernels_of_mim_run() {
     let runs: Vec<_> = runs.filter_map(|case| simulate(&case.text, case.options()).run).collect();
     assert!(!runs.is_empty() && runs.iter().all(|run| json!(run.ending) == "finished"), "{runs:?}");
 }
+
+#[test]
+fn a_mim_kernel_has_the_sizes_of_its_launch_unless_others_are_given() {
+    let text = include_str!("../../../static/examples/round-trip.mim");
+    let run = clean(text);
+    assert_eq!((run.grid, run.block), ([1, 1, 1], [4, 1, 1]));
+    let run = clean(&format!("// warplens: run --block 2\n{text}"));
+    assert_eq!((run.grid, run.block), ([1, 1, 1], [2, 1, 1]));
+}

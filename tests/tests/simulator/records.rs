@@ -1,7 +1,7 @@
 //! Counts, the trace and snapshots.
 
 use crate::{clean, kernel};
-use warplens_core::report::run::{Ending, RunView};
+use warplens_core::report::run::{Ending, RunView, Wait};
 use warplens_core::request::{RunRequest, Views};
 use warplens_core::{Request, analyze};
 
@@ -53,4 +53,12 @@ fn a_snapshot_is_of_the_moment_after_its_step() {
     assert_eq!(lanes("%slot")[3].as_deref(), Some("%out+12"));
     assert_eq!((&*snapshot.buffers[0].name, snapshot.buffers[0].elements[2].as_deref()), ("%out", Some("4")));
     assert_eq!(traced(Some(3)).snapshot.unwrap().values.last().unwrap().lanes, vec![None; 32]);
+}
+
+#[test]
+fn a_warp_waits_at_a_barrier_until_the_last_arrives() {
+    let text = kernel("--block 64", "", "call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)\nret void");
+    let views = Views { run: Some(RunRequest { traced_block: Some(0), pause_after: None }), ..Views::default() };
+    let trace = analyze(&text, &Request { views, ..Request::default() }).run.unwrap().trace.unwrap();
+    assert_eq!(trace.waits, [Wait { warp: 0, lanes: u32::MAX, steps: 3..6 }]);
 }

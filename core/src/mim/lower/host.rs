@@ -1,8 +1,9 @@
 //! Finds the kernels that the host code launches, with the arguments that they have been given beforehand.
 
 use super::call::{Body, ClosureId};
+use super::code::Operand;
 use super::scope::Scope;
-use super::value::{Id, Value};
+use super::value::{Id, Integer, Value};
 use super::{Lowering, Outcome, Stop};
 use crate::diagnostic::Span;
 use alloc::collections::VecDeque;
@@ -16,6 +17,8 @@ const MAX_CALLS: u32 = 32;
 #[derive(Clone, Copy)]
 pub struct Launch {
     pub kernel: Id,
+    /// Of the grid and of the block, where they are constant.
+    pub sizes: [Option<u128>; 2],
     pub span: Span,
 }
 
@@ -69,13 +72,20 @@ impl Lowering<'_> {
         Ok(launches)
     }
 
-    pub(super) fn launch(&mut self, kernel: Id, span: Span) -> Outcome {
+    pub(super) fn launch(&mut self, kernel: Id, settings: Id, span: Span) -> Outcome {
+        let sizes = [0, 1].map(|position| {
+            let Value::Tuple(settings) = &self.values[settings] else { return None };
+            match self.values[*settings.get(position)?] {
+                Value::Integer(Integer { operand: Operand::Constant(size), .. }) => Some(size),
+                _ => None,
+            }
+        });
         match self.values[kernel].clone() {
             _ if self.is_on_device => return self.outside(span, "a launch from a kernel"),
             Value::Choice { options, .. } => {
-                options.iter().try_for_each(|&option| self.launch(option, span).map(drop))?
+                options.iter().try_for_each(|&option| self.launch(option, settings, span).map(drop))?
             }
-            _ => self.host.launches.push(Launch { kernel, span }),
+            _ => self.host.launches.push(Launch { kernel, sizes, span }),
         }
         Ok(self.values.leaf(Value::Host))
     }

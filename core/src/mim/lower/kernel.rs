@@ -36,7 +36,8 @@ const LEADING: [Source; 6] = [
 ];
 
 impl<'a> Lowering<'a> {
-    pub(super) fn kernel(&mut self, launch: Launch) -> Result<(), Box<Diagnostic>> {
+    /// Gives its symbol.
+    pub(super) fn kernel(&mut self, launch: Launch) -> Result<String, Box<Diagnostic>> {
         (self.is_on_device, self.code, self.flow) = (true, Code::default(), Flow::default());
         // Those of one kernel hold values that mean nothing in the next.
         self.applications = Default::default();
@@ -52,8 +53,7 @@ impl<'a> Lowering<'a> {
             let note = self.note(&format!("`{}` is not lowered", self.closure_label(id)), stop, closure.span);
             return Err(Box::new(note.related(launch.span, "launched here")));
         }
-        self.output.add(&name, closure.name_span(), closure.span, take(&mut self.code));
-        Ok(())
+        Ok(self.output.add(&name, closure.name_span(), closure.span, take(&mut self.code)))
     }
 
     /// `scale_4_256` for `scale (4, 256)`.

@@ -21,6 +21,7 @@ use super::ast::{ExprKind, File, PatternKind};
 use crate::diagnostic::{Diagnostic, Span, shortened};
 use crate::intern::Symbol;
 use crate::llvm::ir::Module;
+use crate::request::Launch;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -46,6 +47,8 @@ pub struct Lowered {
     pub module: Option<Module>,
     /// Why a kernel is missing, or why there is none.
     pub notes: Vec<Diagnostic>,
+    /// The first of each kernel, with the sizes that are constant.
+    pub launches: Vec<Launch>,
 }
 
 pub fn lower(file: &File, text: &str) -> Lowered {
@@ -59,14 +62,17 @@ pub fn lower(file: &File, text: &str) -> Lowered {
         let note = Diagnostic::new(&rules::NO_LAUNCH, Span::default(), "no kernel is launched, so none is lowered");
         notes.push(note.help("Only the kernels that are given to `gpu.launch` become LLVM IR. Host code does not."));
     }
-    for launch in launches {
-        notes.extend(lowering.kernel(launch).err().map(|note| *note));
-    }
+    let lower = |launch: host::Launch| {
+        let kernel = lowering.kernel(launch).map_err(|note| notes.push(*note)).ok()?;
+        let [grid, block] = launch.sizes.map(|size| Some(format!("{}", size?)));
+        Some(Launch { kernel: Some(kernel), grid, block, ..Launch::default() })
+    };
+    let launches = launches.into_iter().filter_map(lower).collect();
     let module = lowering.output.finish().unwrap_or_else(|note| {
         notes.push(*note);
         None
     });
-    Lowered { module, notes }
+    Lowered { module, notes, launches }
 }
 
 /// Why an expression has no value.

@@ -33,8 +33,8 @@ impl Output {
         self.names.fresh(&wanted.replace('.', "_"), '_')
     }
 
-    /// `name_span` is where the kernel is named, and `span` all of it.
-    pub fn add(&mut self, name: &str, name_span: Span, span: Span, mut code: Code) {
+    /// `name_span` is where the kernel is named, and `span` all of it. Gives its symbol.
+    pub fn add(&mut self, name: &str, name_span: Span, span: Span, mut code: Code) -> String {
         let symbol = self.symbol(name);
         let [globals, parameters, body] = code.finish(|variable| self.symbol(&format!("{symbol}_{variable}")));
         self.kernels.push((format!("define ptx_kernel void @{symbol}("), name_span));
@@ -50,6 +50,7 @@ impl Output {
                 self.declarations.push(declaration);
             }
         }
+        symbol
     }
 
     pub fn finish(self) -> Result<Option<Module>, Box<Diagnostic>> {

@@ -140,7 +140,7 @@ impl Lowering<'_> {
                 let [pointee, space] = self.unpack(argument, span)?;
                 self.space(space, span).map(|space| self.values.leaf(Value::PointerType { pointee, space }))
             }
-            Member::Launch => self.launch(argument, span),
+            Member::Launch => self.launch(argument, first, span),
             Member::Bitcast => self.bitcast(first, argument, span),
             Member::Select => {
                 let [condition, then, otherwise] = self.unpack(argument, span)?;

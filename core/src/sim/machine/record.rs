@@ -1,10 +1,10 @@
 //! The steps of one block, and the state after one of them.
 
-use super::Machine;
+use super::{Machine, Warp};
 use crate::diagnostic::{Span, shortened};
 use crate::limits::{MAX_SHOWN_ELEMENTS, MAX_TRACED_STEPS};
 use crate::llvm::ir::{Name, Sizes, TypeId, Value};
-use crate::report::run::{Buffer, LaneValues, Site, Snapshot, Step, Trace, WARP_SIZE};
+use crate::report::run::{Buffer, LaneValues, Site, Snapshot, Step, Trace, WARP_SIZE, Wait};
 use crate::sim::bits::{self, bytes_of};
 use crate::sim::code::Leaf;
 use crate::sim::memory::{Allocation, DEFINED, function_at};
@@ -24,6 +24,8 @@ pub struct Recorder {
     pub snapshot: Option<Snapshot>,
     /// For each site of the program, its index in the trace.
     numbers: Vec<Option<u32>>,
+    /// For each warp, the index of its last wait in the trace.
+    last_waits: Vec<usize>,
 }
 
 impl Machine<'_> {
@@ -43,7 +45,6 @@ impl Machine<'_> {
         let Some(&known) = self.recorder.numbers.get(site as usize) else { return false };
         let new = known.is_none().then(|| self.describe(site));
         let (warp, active) = (&self.warps[self.warp], self.path.mask);
-        let waiting = warp.paths.iter().filter(|path| path.is_waiting).fold(0, |lanes, path| lanes | path.mask);
         let Some(trace) = &mut self.recorder.trace else { return false };
         if trace.steps.len() == MAX_TRACED_STEPS {
             (trace.is_cut, self.recorder.is_on) = (true, false);
@@ -56,9 +57,21 @@ impl Machine<'_> {
             site,
             warp: self.warp as u32,
             active,
-            waiting: waiting & !active,
+            waiting: waiting_lanes(warp) & !active,
             exited: warp.exited & !active,
         });
+        self.recorder.last_waits.resize(self.warps.len(), usize::MAX);
+        for (index, (other, last)) in self.warps.iter().zip(&mut self.recorder.last_waits).enumerate() {
+            let lanes = if index == self.warp { 0 } else { waiting_lanes(other) };
+            match trace.waits.get_mut(*last) {
+                Some(wait) if (wait.lanes, wait.steps.end) == (lanes, step) => wait.steps.end += 1,
+                _ if lanes == 0 => {}
+                _ => {
+                    *last = trace.waits.len();
+                    trace.waits.push(Wait { warp: index as u32, lanes, steps: step..step + 1 });
+                }
+            }
+        }
         if self.setup.request.pause_after == Some(step) {
             self.recorder.snapshot = Some(Snapshot { step, values: self.lane_values(), buffers: self.buffers() });
         }
@@ -143,6 +156,10 @@ impl Machine<'_> {
             _ => format!("{address:#x}"),
         }
     }
+}
+
+fn waiting_lanes(warp: &Warp) -> u32 {
+    warp.paths.iter().filter(|path| path.is_waiting).fold(0, |lanes, path| lanes | path.mask)
 }
 
 fn buffer(Allocation { name, space, element, bytes, .. }: &Allocation) -> Buffer {

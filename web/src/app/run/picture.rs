@@ -195,9 +195,13 @@ fn draw_lanes(out: &mut String, track: &Track, frame: &Frame) {
         }
     }
     for (warp, columns) in frame.warps.clone().zip(columns) {
+        let starts = frame.steps.clone().step_by(stride);
+        let columns: Vec<_> = columns.into_iter().zip(track.waiting(warp, starts)).collect();
         for lane in 0..track.present(warp).count_ones() as i32 {
             let y = frame.band(warp).start + lane * frame.pitch + frame.pitch / 2;
-            let look = |column: &Option<Entry>| column.map(|entry| Look::of(entry, lane));
+            let look = |&(entry, waiting): &(Option<Entry>, u32)| {
+                entry.map(|entry| Look::of(entry, lane)).or((waiting >> lane & 1 == 1).then_some(Look::Waiting))
+            };
             let mut from = frame.steps.start;
             for alike in columns.chunk_by(|a, b| look(a) == look(b)) {
                 let to = (from + alike.len() * stride).min(frame.steps.end);

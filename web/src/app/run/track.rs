@@ -59,6 +59,16 @@ impl Track {
         self.present(step.warp) & !(step.active | step.waiting | step.exited)
     }
 
+    /// At each of these rising positions, the lanes of a warp that wait while another runs.
+    pub fn waiting(&self, warp: u32, positions: impl Iterator<Item = usize>) -> impl Iterator<Item = u32> {
+        let mut waits = self.trace.waits.iter().filter(move |wait| wait.warp == warp).peekable();
+        positions.map(move |position| {
+            let index = self.entries[position].index;
+            while waits.next_if(|wait| wait.steps.end <= index).is_some() {}
+            waits.peek().filter(|wait| wait.steps.contains(&index)).map_or(0, |wait| wait.lanes)
+        })
+    }
+
     pub fn site(&self, position: usize) -> &Site {
         &self.trace.sites[self.entries[position].step.site as usize]
     }

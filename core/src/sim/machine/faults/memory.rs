@@ -156,9 +156,11 @@ impl Machine<'_> {
     }
 
     pub fn race(&mut self, spot: Spot, lane: usize, touch: Touch, earlier: Stamp) {
-        if !self.is_news(&rules::RACE, self.site) {
+        // Either of the two may come first, and it is still one race.
+        if self.faults.races.contains(&(earlier.site, self.site)) || !self.is_news(&rules::RACE, self.site) {
             return;
         }
+        self.faults.races.insert((self.site, earlier.site));
         let did = |is_write| if is_write { "wrote" } else { "read" };
         let (thread, other, theirs) = (self.thread(lane), usize::from(earlier.thread), did(earlier.is_write));
         let message = format!(

@@ -13,6 +13,7 @@ use crate::sim::rules;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use hashbrown::HashSet;
 pub use memory::Cause;
 use memory::Read;
 
@@ -27,6 +28,8 @@ pub struct Faults {
     reads: Vec<Read>,
     /// By site, a bit for each rule that was reported there.
     reported: Vec<u32>,
+    /// The later and the earlier site of each race that was reported.
+    races: HashSet<(u32, u32)>,
 }
 
 impl<'a> Machine<'a> {
