@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use warplens_core::diagnostic::{counted, shortened};
 use warplens_core::report::FunctionOutline;
+use warplens_core::report::host::{HostEvent, HostView, Mapping};
 use warplens_core::report::run::{AccessCount, Datum, Ending, RunView};
 
 /// Of a longer list, only the start is printed.
@@ -18,7 +19,10 @@ pub fn render(run: &RunView, functions: &[FunctionOutline]) -> Result<String, st
     let shared =
         launch.shared_bytes.filter(|&bytes| bytes > 0).map(|bytes| format!(", {bytes} bytes of dynamic shared memory"));
     let (name, ending) = (kernel.escape_debug(), ending(run.ending));
-    writeln!(out, "@{name} on {}, grid {grid}, block {block}{}: {ending}", run.chip, shared.unwrap_or_default())?;
+    match run.host {
+        Some(_) => writeln!(out, "@{name} on the host: {ending}")?,
+        None => writeln!(out, "@{name} on {}, grid {grid}, block {block}{}: {ending}", run.chip, shared.unwrap_or_default())?,
+    }
     let parameters = functions.iter().find(|function| function.name == kernel).map_or(&[][..], |it| &it.parameters);
     for ((parameter, given), after) in parameters.iter().zip(&launch.args).zip(&run.args) {
         let name = parameter.name.escape_debug();
@@ -28,6 +32,10 @@ pub fn render(run: &RunView, functions: &[FunctionOutline]) -> Result<String, st
         }
     }
     let (steps, used) = (counted(totals.steps as usize, "step"), 100.0 * totals.utilization());
+    if let Some(host) = &run.host {
+        writeln!(out, "{steps}")?;
+        return write_host(&mut out, host).map(|()| out);
+    }
     writeln!(
         out,
         "{steps}, {used:.0}% of lanes active, {} of {} branches divergent",
@@ -52,6 +60,26 @@ pub fn render(run: &RunView, functions: &[FunctionOutline]) -> Result<String, st
         )?;
     }
     Ok(out)
+}
+
+fn write_host(out: &mut String, host: &HostView) -> std::fmt::Result {
+    let printable = |text: String| text.replace(char::is_control, "\u{fffd}");
+    for HostEvent { line, action, subject, effect, addresses, .. } in &host.events {
+        let addresses: Vec<_> = addresses.iter().map(|it| format!("{} {}", it.side.words(), it.pointer)).collect();
+        let words = [subject, effect].into_iter().filter(|it| !it.is_empty()).map(|it| format!(" {it}"));
+        let passed = if addresses.is_empty() { String::new() } else { format!(": {}", addresses.join(", ")) };
+        writeln!(out, "  line {line}, {}{}", action.words(), printable(format!(":{}{passed}", words.collect::<String>())))?;
+    }
+    if host.is_cut {
+        writeln!(out, "  Later events are left out.")?;
+    }
+    writeln!(out, "{} on the device at the end", counted(host.mapped.len(), "object"))?;
+    for Mapping { name, host, bytes, structured, dynamic, line, copies, .. } in &host.mapped {
+        let place = printable(format!("{name}: {} from {host}", counted(*bytes as usize, "byte")));
+        let copies = copies.words();
+        writeln!(out, "  {place}, since line {line}, structured {structured}, dynamic {dynamic}, copies: {copies}")?;
+    }
+    Ok(())
 }
 
 fn ending(ending: Ending) -> &'static str {

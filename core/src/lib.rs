@@ -21,6 +21,7 @@ pub mod limits;
 pub mod llvm;
 pub mod mim;
 pub mod mlir;
+mod openacc;
 mod pipeline;
 pub mod ptx;
 pub mod report;

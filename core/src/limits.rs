@@ -38,9 +38,10 @@ pub const MAX_CALL_DEPTH: u32 = 1024;
 pub const MAX_SCALARS_IN_VALUE: usize = 1024;
 /// The scalars in all the operands of the code that a kernel can reach.
 pub const MAX_COMPILED_SIZE: usize = 1 << 22;
-/// What a run has past these three is left out of the report.
+/// What a run has past these four is left out of the report.
 pub const MAX_TRACED_STEPS: usize = 100_000;
 pub const MAX_SHOWN_ELEMENTS: usize = 1024;
+pub const MAX_HOST_EVENTS: usize = 1000;
 pub const MAX_PRINTED_BYTES: usize = 1 << 16;
 
 pub fn too_deep(span: Span) -> Diagnostic {

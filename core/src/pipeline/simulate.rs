@@ -20,8 +20,9 @@ impl Run<'_> {
             launch.args.truncate(kernel.written_parameters().len().max(asked.args.len()));
         }
         let (text, lines, launch, watcher) = (self.text, self.lines(), &launch, self.watcher);
-        let host_launches = &self.host_launches;
-        let input = Input { module, text, lines, launch, host_launches, chip, fallback: self.options_span, watcher };
+        let acc_lookup = self.report.options.acc_lookup_name();
+        let (host_launches, fallback) = (&self.host_launches, self.options_span);
+        let input = Input { module, text, lines, launch, host_launches, chip, acc_lookup, fallback, watcher };
         let (view, diagnostics) = sim::simulate(&input, request);
         self.report.run = Some(view);
         self.diagnostics.extend(diagnostics);

@@ -2,6 +2,7 @@
 
 pub mod emission;
 pub mod passes;
+pub mod host;
 pub mod run;
 pub mod uniformity;
 

@@ -1,5 +1,6 @@
 //! What the simulator did. Its faults are among the report's diagnostics, under `run/`.
 
+use super::host::{HostView, Mapping};
 use crate::request::Launch;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -27,6 +28,8 @@ pub struct RunView {
     pub printed: String,
     pub trace: Option<Trace>,
     pub snapshot: Option<Snapshot>,
+    /// Only of a host function.
+    pub host: Option<HostView>,
 }
 
 /// What a JSON number cannot hold exactly is text.
@@ -152,6 +155,9 @@ pub struct Snapshot {
     pub values: Vec<LaneValues>,
     /// The arguments' buffers, the global variables, and the traced block's shared memory.
     pub buffers: Vec<Buffer>,
+    /// What OpenACC has on the device.
+    #[serde(default)]
+    pub mapped: Vec<Mapping>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -169,7 +175,7 @@ pub struct LaneValues {
 pub struct Buffer {
     /// With its sigil.
     pub name: String,
-    /// `global`, `shared` or `constant`.
+    /// `global`, `shared` or `constant`, or `device` for a copy that OpenACC made.
     pub space: String,
     pub element_type: String,
     pub length: u64,

@@ -5,6 +5,7 @@
 use super::library::{Pure, Scalar};
 use super::memory::Space;
 use crate::llvm::ir::{BinaryOp, BlockId, CastOp, FloatPredicate, FunctionId, InstId, IntPredicate, RmwOp, Value};
+use crate::openacc::Entry;
 use alloc::boxed::Box;
 use alloc::rc::Rc;
 use alloc::string::String;
@@ -22,6 +23,8 @@ pub struct Program {
     /// The kernel comes first.
     pub functions: Vec<Code>,
     pub sites: Vec<Site>,
+    /// It is a host function, and may call OpenACC and other libraries.
+    pub is_host: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -249,6 +252,9 @@ pub enum External {
     FailAssertion,
     Allocate,
     Free,
+    OpenAcc(Entry),
+    /// Any other that a host function calls. It has a register for each argument.
+    Unknown,
 }
 
 /// An operation of several lanes of a warp.

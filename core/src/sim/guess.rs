@@ -37,7 +37,9 @@ pub fn grid(program: &Program) -> [u32; 3] {
 
 /// Sizes for the block, the likeliest first.
 pub fn blocks(module: &Module, kernel: FunctionId, program: &Program, memory: &Memory) -> Vec<[u32; 3]> {
-    if let Some(required) = launch_bound(module, kernel, "reqntid") {
+    if program.is_host {
+        return vec![[1; 3]];
+    } else if let Some(required) = launch_bound(module, kernel, "reqntid") {
         return vec![required];
     }
     let is_used =

@@ -19,6 +19,8 @@ use alloc::{format, vec};
 const TRIAL_STEPS: u64 = 200_000;
 const MAX_TRIALS: usize = 48;
 const MAX_GUESSED_LENGTH: u64 = 1 << 18;
+/// What stands for the number of threads in the guesses for a host function.
+const HOST_SIZE: u64 = 8;
 /// Threads, from sm_70 on, each have a program counter of their own.
 const FIRST_INDEPENDENT_CHIP: u32 = 70;
 
@@ -71,7 +73,7 @@ impl<'a> Launcher<'a> {
             })?,
         };
         let sizes = Sizes::new(module);
-        let (program, memory) = compile::compile(module, &sizes, kernel, input.chip);
+        let (program, memory) = compile::compile(input, &sizes, kernel);
         let parameters = module.functions[kernel].written_parameters();
         Ok(Self { input, sizes, kernel, program, memory, parameters, usages: guess::usages(module, kernel) })
     }
@@ -142,7 +144,10 @@ impl<'a> Launcher<'a> {
     }
 
     fn first_guess(&self, grid: [u32; 3], block: [u32; 3], small_size: Option<u64>) -> Guess {
-        let extents = [0, 1, 2].map(|axis| u64::from(grid[axis]) * u64::from(block[axis]));
+        let mut extents = [0, 1, 2].map(|axis| u64::from(grid[axis]) * u64::from(block[axis]));
+        if self.program.is_host {
+            extents = [HOST_SIZE, 1, 1];
+        }
         let threads = extents.into_iter().fold(1, u64::saturating_mul).min(MAX_GUESSED_LENGTH);
         let element =
             self.memory.dynamic_shared.map_or(0, |index| bytes_of(self.memory.allocations[index].element).max(4));

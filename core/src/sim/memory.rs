@@ -32,6 +32,8 @@ pub enum Space {
     Shared,
     Constant,
     Local,
+    /// In the run of a host function, a copy that OpenACC made. The host cannot reach it.
+    Device,
 }
 
 impl Space {
@@ -41,6 +43,7 @@ impl Space {
             Self::Shared => "shared",
             Self::Constant => "constant",
             Self::Local => "local",
+            Self::Device => "device",
         }
     }
 }
@@ -146,6 +149,11 @@ impl Memory {
         if is_narrow { &mut self.narrow } else { &mut self.wide }.push(index);
         self.allocations.push(Allocation { name, space, base, element, bytes: Bytes::new(length as usize, origin) });
         Some(index)
+    }
+
+    /// Its addresses are never given out again.
+    pub fn release(&mut self, index: usize) {
+        self.used -= 2 * core::mem::take(&mut self.allocations[index].bytes).data.len() as u64;
     }
 
     /// The indices of the allocations that each block has for itself.

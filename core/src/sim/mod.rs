@@ -34,6 +34,8 @@ pub struct Input<'a> {
     /// Their sizes come before any guess.
     pub host_launches: &'a [Launch],
     pub chip: Chip,
+    /// The function that gives OpenACC's device addresses.
+    pub acc_lookup: &'a str,
     /// Where a launch that names no function is blamed.
     pub fallback: Span,
     pub watcher: &'a dyn Fn(Progress) -> bool,

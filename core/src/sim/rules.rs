@@ -15,4 +15,7 @@ crate::diagnostic::rules! {
     BAD_MASK: Error = "run/bad-mask";
     TRAP: Error = "run/trap";
     UNDEFINED_BEHAVIOR: Error = "run/undefined-behavior";
+    NOT_PRESENT: Error = "run/not-present";
+    PARTLY_PRESENT: Error = "run/partly-present";
+    DEVICE_ADDRESS: Error = "run/device-address";
 }

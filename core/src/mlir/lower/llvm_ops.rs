@@ -99,10 +99,31 @@ impl Rewriter {
     }
 
     pub fn advance(&mut self, pointer: ValueId, element: TypeId, indices: &[ValueId]) -> ValueId {
-        let raw = self.module.attrs.intern(Attr::DenseArray(TypeId::I32, alloc::vec![GIVEN_INDEX; indices.len()]));
+        self.element_pointer(pointer, element, alloc::vec![GIVEN_INDEX; indices.len()], indices)
+    }
+
+    pub fn advance_by(&mut self, pointer: ValueId, element: TypeId, count: i32) -> ValueId {
+        self.element_pointer(pointer, element, [count.into()].into(), &[])
+    }
+
+    fn element_pointer(&mut self, pointer: ValueId, element: TypeId, raw: Vec<i64>, given: &[ValueId]) -> ValueId {
+        let raw = self.module.attrs.intern(Attr::DenseArray(TypeId::I32, raw));
         let attributes = [("rawConstantIndices", raw), ("elem_type", self.type_attribute(element))];
-        let op = self.emit("llvm.getelementptr", &[&[pointer], indices], &[self.type_of(pointer)], &attributes);
+        let op = self.emit("llvm.getelementptr", &[&[pointer], given], &[self.type_of(pointer)], &attributes);
         self.module[op].results[0]
+    }
+
+    pub fn null(&mut self) -> ValueId {
+        let null = self.value("llvm.mlir.zero", &[], TypeId::POINTER, &[]);
+        self.disposable(null)
+    }
+
+    /// As an address past null, so that it holds for any data layout.
+    pub fn bytes_of(&mut self, element: TypeId, count: ValueId) -> ValueId {
+        let null = self.null();
+        let end = self.advance(null, element, &[count]);
+        let bytes = self.value("llvm.ptrtoint", &[end], TypeId::I64, &[]);
+        self.named(bytes, "bytes")
     }
 
     /// A pointer as one of this type, which may be in another address space.

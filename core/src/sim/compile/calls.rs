@@ -3,6 +3,7 @@
 use super::{Compiled, Compiler, arithmetic, element};
 use crate::diagnostic::shortened;
 use crate::llvm::ir::{BinaryOp, GlobalKind, Instruction, Operand};
+use crate::openacc::{self, Entry};
 use crate::sim::code::*;
 use crate::sim::library::{Pure, Scalar};
 use crate::sim::machine::external;
@@ -65,8 +66,12 @@ impl Compiler<'_> {
         if is_known {
             return Ok(());
         }
+        let function = self.library(&name, inst);
+        if function.is_none() && self.program.is_host && declared.intrinsic.is_none() && !openacc::is_reserved(&name) {
+            return self.unknown_function(inst, to);
+        }
         let origin = if declared.intrinsic.is_some() { "" } else { ", which is not defined here" };
-        let function = self.library(&name, inst).ok_or_else(|| format!("`@{}`{origin}", shortened(&name)))?;
+        let function = function.ok_or_else(|| format!("`@{}`{origin}", shortened(&name)))?;
         self.elementwise(Function::Library(function), to, inst, inst.arguments())
     }
 
@@ -77,10 +82,21 @@ impl Compiler<'_> {
     }
 
     fn runtime_function(&mut self, name: &str, inst: &Instruction, to: Register) -> Compiled<bool> {
-        let Some(function) = external::named(name) else { return self.gpu_function(name, inst, to) };
+        let entry = Entry::named(name, self.acc_lookup).filter(|_| self.program.is_host);
+        let Some(function) = entry.map(External::OpenAcc).or_else(|| external::named(name)) else { return self.gpu_function(name, inst, to) };
         let (from, result) = (self.all_registers(inst.arguments())?.into(), self.fresh(1));
         self.emit(Kind::External { function, to: result, from });
         self.results(inst, to, result, 1).map(|()| true)
+    }
+
+    /// Only its pointers matter, and it gives zeros.
+    fn unknown_function(&mut self, inst: &Instruction, to: Register) -> Compiled {
+        let of_pointer = |it: &Operand| if self.module.types.is_pointer(it.ty) { self.register(it) } else { Ok(ZERO) };
+        let from = inst.arguments().iter().map(of_pointer).collect::<Compiled<_>>()?;
+        let (unused, count) = (self.fresh(1), self.leaves(inst.ty)?.len());
+        self.emit(Kind::External { function: External::Unknown, to: unused, from });
+        self.copy(to, &alloc::vec![ZERO; count]);
+        Ok(())
     }
 
     /// Copies as many of an operation's results as the call has. A declaration may have any signature.

@@ -14,10 +14,11 @@ mod order;
 use super::code::*;
 use super::library::Scalar;
 use super::memory::Memory;
-use super::shape;
+use super::{Input, shape};
 use crate::diagnostic::shortened;
 use crate::limits::{MAX_COMPILED_SIZE, MAX_SCALARS_IN_VALUE};
 use crate::llvm::ir::{self, ConstId, FunctionId, GlobalId, Module, Operand, Sizes, TypeId, Value};
+use crate::openacc::Entry;
 use crate::target::Chip;
 use alloc::rc::Rc;
 use alloc::string::String;
@@ -29,12 +30,17 @@ use hashbrown::{HashMap, HashSet};
 type Compiled<T = ()> = Result<T, String>;
 
 /// With the memory that a run starts from.
-pub fn compile(module: &Module, sizes: &Sizes, kernel: FunctionId, chip: Chip) -> (Program, Memory) {
+pub fn compile(input: &Input, sizes: &Sizes, kernel: FunctionId) -> (Program, Memory) {
+    let Input { module, chip, acc_lookup, .. } = *input;
+    let is_runtime = |function| Entry::named(&module.function_name(function), acc_lookup).is_some();
+    let is_host =
+        module.functions.values().any(is_runtime) && !module.kernels().contains(&module.functions[kernel].global);
     let mut compiler = Compiler {
         module,
         sizes,
         chip,
-        program: Program::default(),
+        acc_lookup,
+        program: Program { is_host, ..Program::default() },
         memory: Memory::new(module.layout.pointer(0).width.min(module.layout.pointer(1).width)),
         reached: Vec::new(),
         addresses: HashMap::new(),
@@ -59,6 +65,7 @@ struct Compiler<'a> {
     module: &'a Module,
     sizes: &'a Sizes,
     chip: Chip,
+    acc_lookup: &'a str,
     program: Program,
     memory: Memory,
     /// In the order of their addresses.

@@ -24,6 +24,16 @@ pub struct Region {
     pub start: usize,
 }
 
+impl Region {
+    pub fn holds(&self, address: u64, length: u64) -> bool {
+        length <= self.length && address.wrapping_sub(self.base) <= self.length - length
+    }
+
+    pub fn spot(&self, address: u64) -> Spot {
+        Spot { space: self.space, index: self.index, at: self.start + (address - self.base) as usize }
+    }
+}
+
 /// Where one lane's access lands.
 #[derive(Clone, Copy)]
 pub struct Spot {
@@ -70,11 +80,10 @@ impl Machine<'_> {
         let mut region = Region { base: 0, length: 0, space: Space::Local, index: 0, start: 0 };
         for lane in lanes_of(self.mask) {
             let (address, length) = (addresses[lane], lengths[lane]);
-            let fits = |region: &Region| {
-                length <= region.length && address.wrapping_sub(region.base) <= region.length - length
-            };
+            let fits = |region: &Region| region.holds(address, length);
             if !fits(&region) {
                 match self.region_near(self.path.frame, address) {
+                    Some(found) if found.space == Space::Device => return self.device_address(address, verb),
                     Some(found) if fits(&found) && (verb == Verb::Load || found.space != Space::Constant) => {
                         region = found
                     }
@@ -85,8 +94,7 @@ impl Machine<'_> {
             if address & u64::from(align - 1) != 0 {
                 return self.misaligned(lane, address, align);
             }
-            let at = region.start + (address - region.base) as usize;
-            spots.each[lane] = Spot { space: region.space, index: region.index, at };
+            spots.each[lane] = region.spot(address);
             spots.shared |= u32::from(region.space == Space::Shared) << lane;
             spots.global |= u32::from(region.space == Space::Global) << lane;
         }

@@ -40,6 +40,8 @@ impl Machine<'_> {
                     index.map_or(0, |index| self.memory.allocations[index].base)
                 }
                 External::Free => self.free(lane, a)?,
+                External::OpenAcc(entry) => self.call_openacc(lane, entry, from)?,
+                External::Unknown => self.call_unknown(lane, from).map(|()| 0)?,
             };
         }
         self.set(to, &results);
@@ -61,7 +63,7 @@ impl Machine<'_> {
     }
 
     /// From an address to the end of what it points into.
-    fn bytes_from(&self, lane: usize, address: u64) -> Option<&[u8]> {
+    pub(super) fn bytes_from(&self, lane: usize, address: u64) -> Option<&[u8]> {
         let region = self.region_near(self.path.frame, address)?;
         let offset = address.checked_sub(region.base).filter(|&offset| offset <= region.length)?;
         let bytes = match region.space {
@@ -71,7 +73,7 @@ impl Machine<'_> {
         bytes.data.get(region.start + offset as usize..region.start + region.length as usize)
     }
 
-    fn text_at(&self, lane: usize, address: u64) -> Option<String> {
+    pub(super) fn text_at(&self, lane: usize, address: u64) -> Option<String> {
         let bytes = self.bytes_from(lane, address)?;
         let length = bytes.iter().take(MAX_PRINTED_BYTES).take_while(|&&byte| byte != 0).count();
         Some(String::from_utf8_lossy(&bytes[..length]).into())

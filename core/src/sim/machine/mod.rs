@@ -9,6 +9,7 @@ mod execute;
 pub(super) mod external;
 mod faults;
 mod frame;
+mod host;
 mod paths;
 mod races;
 mod record;
@@ -102,6 +103,7 @@ struct Machine<'a> {
     recorder: record::Recorder,
     faults: faults::Faults,
     printed: String,
+    host: host::Runtime,
 }
 
 pub struct Finished {
@@ -134,15 +136,17 @@ pub fn run(setup: Setup, memory: Memory) -> Finished {
         recorder: record::Recorder::default(),
         faults: faults::Faults::default(),
         printed: String::new(),
+        host: host::Runtime::default(),
         setup,
         memory,
     };
     let ending = machine.run_grid().err().unwrap_or(Ending::Finished);
     machine.record_end();
     let (branches, accesses) = machine.counted();
+    let host = machine.host_view();
     let Machine { totals, recorder, faults, printed, memory, .. } = machine;
     let record::Recorder { trace, snapshot, .. } = recorder;
-    let view = RunView { ending, totals, branches, accesses, printed, trace, snapshot, ..RunView::default() };
+    let view = RunView { ending, totals, branches, accesses, printed, trace, snapshot, host, ..RunView::default() };
     Finished { view, memory, diagnostics: faults.diagnostics, overrun: faults.overrun }
 }
 

@@ -73,7 +73,7 @@ impl Machine<'_> {
             }
         }
         if self.setup.request.pause_after == Some(step) {
-            self.recorder.snapshot = Some(Snapshot { step, values: self.lane_values(), buffers: self.buffers() });
+            self.recorder.snapshot = Some(self.snapshot(step, self.lane_values()));
         }
         self.recorder.snapshot.is_some()
     }
@@ -81,12 +81,13 @@ impl Machine<'_> {
     /// A pause that never came is answered with the memory as the run left it.
     pub(super) fn record_end(&mut self) {
         if let Some(step) = self.setup.request.pause_after.filter(|_| self.recorder.snapshot.is_none()) {
-            self.recorder.snapshot = Some(Snapshot { step, values: Vec::new(), buffers: self.buffers() });
+            self.recorder.snapshot = Some(self.snapshot(step, Vec::new()));
         }
     }
 
-    fn buffers(&self) -> Vec<Buffer> {
-        self.memory.allocations.iter().take(MAX_SHOWN_ELEMENTS).map(buffer).collect()
+    fn snapshot(&self, step: u32, values: Vec<LaneValues>) -> Snapshot {
+        let shown = self.memory.allocations.iter().filter(|it| self.is_worth_showing(it));
+        Snapshot { step, values, buffers: shown.take(MAX_SHOWN_ELEMENTS).map(buffer).collect(), mapped: self.mapped() }
     }
 
     fn describe(&self, site: u32) -> Site {

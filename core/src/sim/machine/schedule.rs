@@ -162,6 +162,12 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// For an operation that may take long by itself.
+    pub(super) fn spend(&mut self, effort: u64) -> Outcome {
+        self.progress.effort += effort;
+        if self.progress.effort >= self.progress.next_report { self.check_limits() } else { Ok(()) }
+    }
+
     fn check_limits(&mut self) -> Outcome {
         let (steps, max_steps, effort) = (self.totals.steps, self.setup.max_steps, self.progress.effort);
         if steps >= max_steps || effort / EFFORT_PER_STEP > max_steps.max(1 << 16) {

@@ -3,7 +3,7 @@
 use super::counts::{self, line_link, table};
 use super::inspect::{Buffers, Values};
 use super::track::Track;
-use super::{Event, Message, Ran, RunPane, grouped, lanes};
+use super::{Event, Message, Ran, RunPane, grouped, host, lanes};
 use crate::layout::Spot;
 use crate::widgets::{Segment, segments};
 use std::ops::Range;
@@ -15,6 +15,7 @@ const LISTED_STEPS: usize = 200;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Detail {
+    Device,
     #[default]
     Values,
     Memory,
@@ -25,7 +26,8 @@ pub enum Detail {
 }
 
 impl Detail {
-    const ALL: [(Self, &str, &str); 6] = [
+    const ALL: [(Self, &str, &str); 7] = [
+        (Self::Device, "OpenACC", "What is on the device just after this step, and what each directive and call did"),
         (Self::Values, "Values", "Each value in each lane, just after this step"),
         (Self::Memory, "Memory", "The buffers, just after this step"),
         (Self::End, "At the end", "The buffers, after the whole run"),
@@ -35,7 +37,11 @@ impl Detail {
     ];
 
     pub fn needs_snapshot(self) -> bool {
-        matches!(self, Self::Values | Self::Memory)
+        matches!(self, Self::Device | Self::Values | Self::Memory)
+    }
+
+    pub fn for_kernels(self) -> Self {
+        if self == Self::Device { Self::default() } else { self }
     }
 }
 
@@ -43,7 +49,8 @@ impl RunPane {
     pub(super) fn details(&self, context: &Context<Self>, ran: &Ran) -> Html {
         let (props, link) = (context.props(), context.link());
         let is_offered = |detail| match detail {
-            Detail::Counts => !props.is_expanded,
+            Detail::Device => ran.view.host.is_some(),
+            Detail::Counts => !props.is_expanded && ran.view.host.is_none(),
             Detail::Printed => !ran.view.printed.is_empty(),
             _ => true,
         };
@@ -56,6 +63,10 @@ impl RunPane {
         let on_reveal = props.on_event.reform(Event::Revealed);
         let snapshot = self.snapshot.clone().zip(self.track.as_ref());
         let body = match shown {
+            Detail::Device => ran.view.host.as_ref().zip(self.track.as_ref()).map(|(view, track)| {
+                let mapped = self.snapshot.as_ref().map(|snapshot| &snapshot.mapped[..]);
+                host::tables(view, mapped, track, self.position, &link.callback(Message::Go), &on_reveal)
+            }),
             Detail::Values => snapshot.and_then(|(snapshot, track)| {
                 // While a replay is on its way, the values are still those of an earlier step.
                 let step = *track.trace.steps.get(snapshot.step as usize)?;

@@ -4,6 +4,7 @@
 mod counts;
 mod details;
 mod form;
+mod host;
 mod inspect;
 pub mod lanes;
 mod picture;
@@ -284,6 +285,7 @@ impl RunPane {
     fn accept(&mut self, mut view: RunView) -> Option<Obstacle> {
         if view.launch.kernel != self.filled.kernel {
             self.position = 0;
+            self.detail = if view.host.is_some() { Detail::Device } else { self.detail.for_kernels() };
         }
         self.filled = view.launch.clone();
         if view.ending == Ending::NotStarted {

@@ -84,8 +84,12 @@ fn ending(Ran { view, trace, .. }: &Ran, is_clean: bool) -> Html {
         <>
             {headline}{" "}
             <span>{first}{counted(totals.steps, "step")}</span>{" "}
-            <span>{(totals.utilization() * 100.0).round() as u32}{"% lane utilization"}</span>{" "}
-            if totals.branches > 0 {
+            if let Some(host) = &view.host {
+                <span>{counted(host.mapped.len() as u64, "object")}{" left on the device"}</span>
+            } else {
+                <span>{(totals.utilization() * 100.0).round() as u32}{"% lane utilization"}</span>{" "}
+            }
+            if totals.branches > 0 && view.host.is_none() {
                 <span>{format!("{} of {} branches diverged", grouped(totals.divergent_branches), grouped(totals.branches))}</span>
             }
             if let Some(trace) = trace.as_ref().filter(|trace| trace.is_cut) {

@@ -33,7 +33,7 @@ impl RunPane {
                         } else {
                             <p class="wl-placeholder">{"No step of these threads was recorded."}</p>
                         }
-                        if props.is_expanded {
+                        if props.is_expanded && ran.view.host.is_none() {
                             <div class="wl-run-aside">{counts::tables(&ran.view, &props.on_event)}</div>
                         }
                         {self.details(context, ran)}
@@ -53,6 +53,10 @@ impl RunPane {
         let choices = (0..warps).map(|warp| (warp.to_string(), format!("warp {warp}")));
         let choices: Vec<_> = choices.chain([("all".into(), "all warps".into())]).collect();
         let chosen = if self.shows_all_warps { "all".into() } else { self.warp.to_string() };
+        let model = match ran.view.host {
+            Some(_) => "A model of OpenACC's runtime. Functions without a body are not run.".into(),
+            None => format!("A model of what {} allows, not of a GPU's timing.", ran.view.chip),
+        };
         html! {
             <>
                 if blocks > 1 {
@@ -66,7 +70,7 @@ impl RunPane {
                     <Select label="Warp" {choices} {chosen}
                         on_pick={link.callback(|warp: String| Message::SetWarp(warp.parse().ok()))} />
                 }
-                <p class="wl-model" role="note">{format!("A model of what {} allows, not of a GPU's timing.", ran.view.chip)}</p>
+                <p class="wl-model" role="note">{model}</p>
             </>
         }
     }

@@ -28,17 +28,18 @@ pub(super) fn is_if_present(module: &Module, construct: OpId) -> bool {
     module.attribute(&module[construct], "ifPresent").is_some()
 }
 
-/// Not if the runtime or the address in a clause is out of reach, nor if the body has arguments, since nothing gives
+/// Not if the runtime or the address in a clause is out of reach, nor if a body has arguments, since nothing gives
 /// them values.
 pub(super) fn is_lowered(module: &mut Module, types: &mut TypeConverter, construct: OpId) -> bool {
     let can_call = table_of(module, construct).is_some();
     let clauses = values(module[construct].group("dataClauseOperands"));
     let has_arguments = module.entry(&module[construct], 0).is_some_and(|entry| !module[entry].arguments.is_empty());
-    let has_address = |clause: ValueId| {
-        let ty = module[clause].ty;
-        matches!(module[ty], Type::Pointer(_)) || types.layout(module, ty).is_some()
-    };
-    can_call && !has_arguments && clauses.into_iter().all(has_address)
+    can_call && !has_arguments && clauses.into_iter().all(|clause| has_address(module, types, clause))
+}
+
+pub(super) fn has_address(module: &mut Module, types: &mut TypeConverter, variable: ValueId) -> bool {
+    let ty = module[variable].ty;
+    matches!(module[ty], Type::Pointer(_)) || types.layout(module, ty).is_some()
 }
 
 /// The clauses by their results.

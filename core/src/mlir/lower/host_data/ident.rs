@@ -1,7 +1,8 @@
-//! The constants that tell the runtime where in the source a clause is.
+//! The constants that tell the runtime where in the source a clause is, and what it is called.
 
 use super::HostData;
 use crate::mlir::ir::*;
+use crate::mlir::lower::symbols::table_of;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -36,6 +37,22 @@ impl HostData<'_> {
         self.symbols.put_on_top(table, &[string, ident]);
         self.idents.insert((table, text), name);
         name
+    }
+
+    /// The address of the `name` of a clause, if it has one.
+    pub(super) fn variable_name(&mut self, clause: OpId) -> Option<ValueId> {
+        let module = &self.out.module;
+        let (table, name) = (table_of(module, clause)?, module.attrs.string(module.attribute(&module[clause], "name")?)?);
+        let constant = self.names.get(&(table, name)).copied().unwrap_or_else(|| {
+            let text = self.out.module.symbols[name].to_vec();
+            let plain = |&byte: &u8| if byte.is_ascii_alphanumeric() || b"$.".contains(&byte) { byte.into() } else { '_' };
+            let wanted = format!("acc.var_name.{}", text.iter().map(plain).collect::<String>());
+            let (string, constant, _) = self.symbols.string(&mut self.out, table, &wanted, &text);
+            self.symbols.put_on_top(table, &[string]);
+            constant
+        });
+        self.names.insert((table, name), constant);
+        Some(self.out.address_of(constant, TypeId::POINTER))
     }
 
     /// The text that the runtime reads, and the end of the constants' names.

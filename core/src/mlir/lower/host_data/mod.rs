@@ -1,9 +1,13 @@
-//! Turns each `acc.use_device` into a look-up in the OpenACC runtime, and puts the body of each `acc.host_data` in
-//! its place. The new blocks have no names, so they print as those of LLVM's own lowering do.
+//! Turns OpenACC's data directives into calls of its runtime, and each `acc.use_device` into a look-up there. The body of
+//! a construct takes its place. The new blocks have no names, so they print as those of LLVM's own lowering do.
 
 mod clauses;
+mod directives;
 mod ident;
 mod lookup;
+mod operands;
+mod plan;
+mod runtime;
 mod warnings;
 
 use super::pass::Pass;
@@ -11,7 +15,9 @@ use super::rewriter::{Rewriter, values};
 use super::symbols::Symbols;
 use super::types::TypeConverter;
 use crate::diagnostic::{Diagnostic, LineIndex};
+use crate::intern::Symbol;
 use crate::mlir::ir::*;
+use crate::openacc::Entry;
 use alloc::vec::Vec;
 use clauses::Clause;
 use core::mem::replace;
@@ -28,12 +34,15 @@ pub struct HostDataOptions<'a> {
 
 /// The result is of no use if this adds to `errors`.
 pub fn host_data(module: &Module, options: &HostDataOptions, errors: &mut Vec<Diagnostic>) -> Option<Module> {
-    module.walk().find(|&op| module[op].kind() == "acc.use_device")?;
+    module.walk().find(|&op| module[op].kind().starts_with("acc."))?;
     let (mut out, mut types) = (Rewriter::new(module.clone()), TypeConverter::default());
     let clauses = clauses::find(&mut out.module, &mut types, errors);
-    let (symbols, (idents, runtimes, in_force)) = (Symbols::new(module), Default::default());
-    let mut pass = HostData { out, types, symbols, options, errors, clauses, idents, runtimes, in_force };
+    let (plan, symbols) = (plan::make(&mut out.module, &mut types), Symbols::new(module));
+    let (idents, names, runtimes, in_force, slots) = Default::default();
+    let mut pass =
+        HostData { out, types, symbols, options, errors, clauses, plan, idents, names, runtimes, in_force, slots };
     pass.run();
+    pass.place_slots();
     pass.symbols.finish(&mut pass.out.module);
     pass.out.finish()
 }
@@ -46,10 +55,15 @@ struct HostData<'a> {
     errors: &'a mut Vec<Diagnostic>,
     /// By their results.
     clauses: HashMap<ValueId, Clause>,
+    plan: plan::Plan,
     /// By the table and the text of the location.
     idents: HashMap<(OpId, Vec<u8>), AttrId>,
-    /// The runtime function of each table.
-    runtimes: HashMap<OpId, OpId>,
+    /// The constants that hold the names of variables, by the table and the name.
+    names: HashMap<(OpId, Symbol), AttrId>,
+    /// The runtime's functions in each table.
+    runtimes: HashMap<(OpId, Entry), OpId>,
+    /// For an entry block, a block of the stack slots that go at its start, and the constant 1 that they share.
+    slots: HashMap<BlockRef, (BlockRef, ValueId)>,
     /// What the clauses of the constructs that are being lowered stand for.
     in_force: HashMap<ValueId, ValueId>,
 }
@@ -67,7 +81,7 @@ impl Pass for HostData<'_> {
         for operand in &mut op.operands {
             operand.value = self.in_force.get(&operand.value).copied().unwrap_or(operand.value);
         }
-        if op.kind() == "acc.use_device" { self.clause(id) } else { None }
+        if op.kind() == "acc.use_device" { self.clause(id) } else { self.directive(id).or_else(|| self.data_clause(id)) }
     }
 }
 
@@ -75,15 +89,19 @@ impl HostData<'_> {
     fn clause(&mut self, op: OpId) -> Option<()> {
         let result = *self.out.module[op].results.first()?;
         let clause = *self.clauses.get(&result).filter(|clause| !clause.stays)?;
-        for bounds in values(self.out.module[op].group("bounds")) {
-            let bounds = self.out.module.defining_op(bounds).filter(|&op| self.out.module[op].kind() == "acc.bounds");
-            bounds.into_iter().for_each(|op| self.out.remove_if_unused(op));
-        }
+        self.drop_bounds(op);
         if clause.is_looked_up_in_place {
-            let device = self.look_up(clause, clause.if_present);
+            let device = self.look_up(clause.op, clause.if_present);
             self.define(result, device);
         }
         Some(())
+    }
+
+    fn drop_bounds(&mut self, clause: OpId) {
+        for bounds in values(self.out.module[clause].group("bounds")) {
+            let bounds = self.out.module.defining_op(bounds).filter(|&op| self.out.module[op].kind() == "acc.bounds");
+            bounds.into_iter().for_each(|op| self.out.remove_if_unused(op));
+        }
     }
 
     fn define(&mut self, clause: ValueId, value: ValueId) {
@@ -105,7 +123,7 @@ impl HostData<'_> {
             let value = match condition {
                 Some(condition) => self.look_up_if(condition, clause, if_present),
                 None if clause.is_looked_up_in_place && clause.if_present == if_present => result,
-                None => self.look_up(clause, if_present),
+                None => self.look_up(clause.op, if_present),
             };
             self.out.module.values[value].name = self.out.module[result].name;
             if clause.owner == Some(op) && !clause.stays && !clause.is_looked_up_in_place {
@@ -121,7 +139,7 @@ impl HostData<'_> {
 
     /// The device address if `condition` holds, and else the host's.
     fn look_up_if(&mut self, condition: ValueId, clause: Clause, if_present: bool) -> ValueId {
-        let host = self.host(clause);
+        let host = self.host(clause.op);
         let ty = self.out.type_of(host);
         let results = self.with_blocks(&[ty], |this, join| {
             let [then, otherwise] = [None; 2].map(|name| this.out.new_block(name));
@@ -129,7 +147,7 @@ impl HostData<'_> {
             // A branch of the `llvm` dialect cannot pass a memref.
             let branch = if this.out.module.types.is_llvm(ty) { "llvm.br" } else { "cf.br" };
             this.out.start(then);
-            let device = this.look_up(clause, if_present);
+            let device = this.look_up(clause.op, if_present);
             this.out.branch(branch, &[&[device]], &[join]);
             this.out.start(otherwise);
             this.out.branch(branch, &[&[host]], &[join]);

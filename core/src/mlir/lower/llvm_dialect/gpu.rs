@@ -232,7 +232,7 @@ impl LlvmDialect {
         };
         let values: Vec<ValueId> = operands.into_iter().map(promote).collect();
         let buffer = match values.is_empty() {
-            true => self.out.value("llvm.mlir.zero", &[], TypeId::POINTER, &[]),
+            true => self.out.null(),
             false => {
                 let all = self.out.structure(&values);
                 // In the entry block, so that a loop does not grow the stack.

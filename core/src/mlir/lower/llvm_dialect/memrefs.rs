@@ -37,14 +37,14 @@ impl LlvmDialect {
 
     /// The allocated and the aligned pointer.
     fn on_heap(&mut self, malloc: AttrId, layout: &Layout, elements: ValueId, alignment: Option<i128>) -> [ValueId; 2] {
-        let mut bytes = self.bytes_of(layout.element, elements);
+        let mut bytes = self.out.bytes_of(layout.element, elements);
         // A vector may need more than `malloc` promises.
         let is_vector = matches!(self.out.module[layout.element], Type::Vector { .. });
         let alignment = match alignment {
             Some(alignment) => Some(self.out.constant(alignment, TypeId::I64)),
             None => is_vector.then(|| {
                 let one = self.out.constant(1, TypeId::I64);
-                self.bytes_of(layout.element, one)
+                self.out.bytes_of(layout.element, one)
             }),
         };
         if let Some(alignment) = alignment {
@@ -57,14 +57,6 @@ impl LlvmDialect {
         let negated = self.out.binary("llvm.sub", alignment, address);
         let padding = self.out.binary("llvm.urem", negated, alignment);
         [allocated, self.out.advance(allocated, TypeId::I8, &[padding])]
-    }
-
-    /// As an address past null, so that it holds for any data layout.
-    pub(super) fn bytes_of(&mut self, element: TypeId, count: ValueId) -> ValueId {
-        let null = self.out.value("llvm.mlir.zero", &[], TypeId::POINTER, &[]);
-        let end = self.out.advance(null, element, &[count]);
-        let bytes = self.out.value("llvm.ptrtoint", &[end], TypeId::I64, &[]);
-        self.out.named(bytes, "bytes")
     }
 
     /// The layout and the descriptor of an operand.

@@ -49,7 +49,7 @@ impl LlvmDialect {
         if is_one_run {
             let one = self.out.constant(1, TypeId::I64);
             let elements = self.out.packed(&sizes, one).1;
-            let bytes = self.bytes_of(from.element, elements);
+            let bytes = self.out.bytes_of(from.element, elements);
             let [target, source] = [self.out.address(&to, target, &[]), self.out.address(&from, source, &[])];
             let plain = [("isVolatile", self.out.module.attrs.new_integer(0, TypeId::I1))];
             self.out.emit("llvm.intr.memcpy", &[&[target], &[source], &[bytes]], &[], &plain);

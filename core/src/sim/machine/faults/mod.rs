@@ -1,5 +1,6 @@
 //! The words for what went wrong. Each fault is reported once for each place.
 
+mod device;
 mod memory;
 mod waiting;
 
