@@ -16,6 +16,7 @@ pub mod cfg;
 pub mod convergence;
 pub mod diagnostic;
 pub mod graph;
+pub mod help;
 pub mod intern;
 pub mod limits;
 pub mod llvm;

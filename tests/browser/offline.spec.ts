@@ -89,6 +89,9 @@ test("after one visit everything works with no network", async ({ app, page, hos
   await app.setText("define i32 @f() {\n  ret i32 %missing\n}");
   await app.entries.getByRole("button", { name: /^Explain/ }).click();
   await expect(app.entries.locator("pre").first()).toBeVisible();
+  await app.editor.press("ControlOrMeta+Home");
+  await page.keyboard.press("F2");
+  await expect(app.source.locator(".wl-card")).toContainText("Starts a function");
   await app.pick("Examples", "A warp sum with tokens");
   await expect(app.listing).toContainText("@warp_sum");
 });

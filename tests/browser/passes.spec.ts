@@ -20,7 +20,9 @@ test.beforeEach(async ({ app }) => {
 test("pasted dumps open at the first broken pass, with its diff and both graphs", async ({ app, page }) => {
   await expect(app.svg).toBeVisible();
   await app.setText(DUMPS);
-  await expect(page.getByRole("listbox").getByRole("option", { selected: true })).toHaveText(/UnifyLoopExitsPass @poll first broken/);
+  await expect(page.getByRole("listbox").getByRole("option", { selected: true })).toHaveText(
+    /UnifyLoopExitsPass @poll first broken/,
+  );
   await expect(app.added.first()).toContainText("loop.exit.guard");
   await expect(app.entries).toHaveCount(2);
   await expect(app.blocks).toHaveCount(6);

@@ -5,11 +5,11 @@ import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintGutter, nextDiagnostic, previousDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { Compartment, EditorState, type Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, placeholder } from "@codemirror/view";
+import { assist } from "./assist";
 import { applyRepair, diagnosticsOf, type Finding, type Location, rangeOf } from "./findings";
 import { folding, foldOnly } from "./folds";
-import { hover } from "./hover";
 import { symbols } from "./symbols";
-import { setUniformity, uniformityHover, uniformityMarks } from "./uniformity";
+import { setUniformity, uniformityMarks } from "./uniformity";
 import { CodeView, codeExtensions } from "./view";
 
 const access = new Compartment();
@@ -19,6 +19,7 @@ export class Editor extends CodeView {
   private findings: Finding[] = [];
   /** The text that the findings are about. */
   private checked: Text | undefined;
+  private explain: (code: string) => void = () => {};
 
   /** `onCursor` hears only of the user's own moves, not of those that `select` and `replace` make. */
   constructor(text: string, onChange: (text: string) => void, onCursor: (line: number) => void) {
@@ -28,6 +29,7 @@ export class Editor extends CodeView {
         ...historyKeymap,
         { key: "F8", run: nextDiagnostic, shift: previousDiagnostic },
         { key: "Mod-.", run: () => this.repairAtCursor() },
+        { key: "F1", run: () => this.explainAtCursor() },
       ]),
       codeExtensions("Source"),
       history(),
@@ -35,7 +37,7 @@ export class Editor extends CodeView {
       access.of(symbols),
       folding,
       uniformityMarks,
-      hover((state, position) => (this.showsChainAt(position) ? undefined : uniformityHover(state, position))),
+      assist,
       highlightActiveLine(),
       highlightActiveLineGutter(),
       placeholder("Paste LLVM IR, MLIR or Mim here, or drop a file."),
@@ -75,11 +77,15 @@ export class Editor extends CodeView {
     this.view.dispatch({ effects: foldOnly(this.view.state, JSON.parse(json)) });
   }
 
+  onExplain(showRule: (code: string) => void): void {
+    this.explain = showRule;
+  }
+
   setFindings(json: string): void {
     const { doc } = this.view.state;
     this.findings = JSON.parse(json);
     this.checked = doc;
-    const diagnostics = this.findings.flatMap((finding) => diagnosticsOf(doc, finding));
+    const diagnostics = this.findings.flatMap((finding) => diagnosticsOf(doc, finding, this.explain));
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 
@@ -103,17 +109,27 @@ export class Editor extends CodeView {
     applyRepair(this.view, this.checked, JSON.parse(json));
   }
 
-  /** A divergence warning has the chain of causes in its own hover. */
-  private showsChainAt(position: number): boolean {
-    const { number } = this.view.state.doc.lineAt(position);
-    const warnings = this.findings.filter(({ code }) => code.startsWith("divergence/"));
-    return warnings.some(({ related }) => related.some(({ line }) => line === number));
+  /** Those that the cursor is in come before the others of its line. */
+  private findingsAtCursor(): Finding[] {
+    const { doc, selection } = this.view.state;
+    const { head } = selection.main;
+    const cursor = doc.lineAt(head).number;
+    const isApart = (finding: Finding) => {
+      const { from, to } = rangeOf(doc, finding);
+      return Number(head < from || to < head);
+    };
+    const near = this.findings.filter(({ line, end_line }) => line <= cursor && cursor <= end_line);
+    return near.sort((a, b) => isApart(a) - isApart(b));
   }
 
   private repairAtCursor(): boolean {
-    const { doc, selection } = this.view.state;
-    const cursor = doc.lineAt(selection.main.head).number;
-    const found = this.findings.find(({ fix, line, end_line }) => fix && line <= cursor && cursor <= end_line);
-    return found?.fix ? applyRepair(this.view, this.checked, found.fix) : false;
+    const fix = this.findingsAtCursor().find(({ fix }) => fix)?.fix;
+    return fix ? applyRepair(this.view, this.checked, fix) : false;
+  }
+
+  private explainAtCursor(): boolean {
+    const [finding] = this.findingsAtCursor();
+    if (finding) this.explain(finding.code);
+    return finding !== undefined;
   }
 }

@@ -3,7 +3,7 @@
 import { isolateHistory } from "@codemirror/commands";
 import type { Diagnostic } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
-import type { EditorView } from "@codemirror/view";
+import { closeHoverTooltips, type EditorView } from "@codemirror/view";
 
 // These mirror core/src/report.rs.
 export interface Location {
@@ -73,7 +73,7 @@ export function element(tag: string, className: string, ...children: (Node | str
 }
 
 /** Text between backticks becomes code. */
-function prose(text: string): (Node | string)[] {
+export function prose(text: string): (Node | string)[] {
   return text.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
 }
 
@@ -81,11 +81,22 @@ export function row(lead: string, text: string): HTMLElement {
   return element("p", "", element("span", "wl-lead", lead), ...prose(text));
 }
 
-function hover(finding: Finding, label: string): HTMLElement {
+type Explain = (code: string) => void;
+
+function hover(view: EditorView, finding: Finding, label: string, explain: Explain): HTMLElement {
+  const link = element("button", "wl-link", finding.code);
+  link.setAttribute("aria-label", `Explain ${finding.code}`);
+  link.onclick = () => {
+    // The focus comes back to where it is when the page opens.
+    view.focus();
+    view.dispatch({ effects: closeHoverTooltips });
+    explain(finding.code);
+  };
+  const severity = element("b", `wl-${finding.severity}`, finding.severity);
   return element(
     "div",
     "wl-hover",
-    element("p", "wl-hover-code", element("b", `wl-${finding.severity}`, finding.severity), ` ${finding.code}`),
+    element("p", "wl-hover-code", severity, " ", link, ...(label === finding.label ? [element("kbd", "", "F1")] : [])),
     element("p", "wl-hover-message", ...prose(finding.message)),
     ...(label ? [row("here", label)] : []),
     ...finding.related.filter(({ text }) => text !== label).map(({ line, text }) => row(`line ${line}`, text)),
@@ -93,22 +104,28 @@ function hover(finding: Finding, label: string): HTMLElement {
   );
 }
 
+export interface Squiggle extends Diagnostic {
+  code: string;
+}
+
 /** The guilty place, then each related place as a hint. */
-export function diagnosticsOf(doc: Text, finding: Finding): Diagnostic[] {
-  const { fix, message, severity } = finding;
-  const guilty: Diagnostic = {
+export function diagnosticsOf(doc: Text, finding: Finding, explain: Explain): Squiggle[] {
+  const { code, fix, message, severity } = finding;
+  const guilty: Squiggle = {
+    code,
     ...rangeOf(doc, finding),
     severity: severity === "note" ? "info" : severity,
     message,
-    renderMessage: () => hover(finding, finding.label),
+    renderMessage: (view) => hover(view, finding, finding.label, explain),
     actions: fix ? [{ name: fix.title.replaceAll("`", ""), apply: (view) => applyRepair(view, doc, fix) }] : [],
   };
   const related = finding.related.map(
-    (place): Diagnostic => ({
+    (place): Squiggle => ({
+      code,
       ...rangeOf(doc, place),
       severity: "hint",
       message: place.text,
-      renderMessage: () => hover(finding, place.text),
+      renderMessage: (view) => hover(view, finding, place.text, explain),
     }),
   );
   return [guilty, ...related];

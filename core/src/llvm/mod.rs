@@ -8,7 +8,7 @@ pub mod fold;
 pub mod intrinsics;
 pub mod ir;
 mod memory_spaces;
-mod parse;
+pub(crate) mod parse;
 mod print;
 pub mod rules;
 mod slots;

@@ -4,7 +4,7 @@ mod diagram;
 mod directives;
 pub mod ir;
 pub mod lower;
-mod parse;
+pub(crate) mod parse;
 mod print;
 pub mod rules;
 pub mod table;

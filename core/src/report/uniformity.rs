@@ -22,6 +22,9 @@ pub struct UniformityView {
     /// Function by function. What is uniform has no mark.
     pub marks: Vec<Mark>,
     pub causes: Vec<Cause>,
+    /// The functions that have all their marks. One with errors is not among them.
+    #[serde(default)]
+    pub judged: Vec<Location>,
     /// There were too many marks, so those from this line on are left out.
     pub cut_at_line: Option<u32>,
 }

@@ -22,12 +22,14 @@ extern "C" {
     pub fn destroy(this: &CodeView);
 
     #[wasm_bindgen(extends = CodeView)]
-    #[derive(Clone)]
+    #[derive(Clone, PartialEq)]
     pub type Editor;
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str, on_change: &JsValue, on_cursor: &JsValue) -> Editor;
     #[wasm_bindgen(method)]
     pub fn replace(this: &Editor, text: &str) -> String;
+    #[wasm_bindgen(method, js_name = onExplain)]
+    pub fn on_explain(this: &Editor, show_rule: &JsValue);
     #[wasm_bindgen(method, js_name = setFindings)]
     pub fn set_findings(this: &Editor, findings: &str);
     #[wasm_bindgen(method, js_name = setUniformity)]

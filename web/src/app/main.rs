@@ -9,6 +9,7 @@ mod draft;
 mod element;
 mod engine;
 mod examples;
+mod explanation;
 mod files;
 mod glue;
 mod graph;

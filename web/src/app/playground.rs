@@ -9,6 +9,7 @@ mod sharing;
 use crate::diagnostics::{Diagnostics, tally};
 use crate::draft::{Document, Draft, Setting, Splits, Theme};
 use crate::engine::{Engine, Outcome};
+use crate::explanation::RulePages;
 use crate::files::{load_example, read_file};
 use crate::glue::{self, CodeView, Editor, json};
 use crate::graph::GraphPane;
@@ -278,7 +279,7 @@ impl Component for Playground {
         let source = embedding.map_or_else(source, |embedding| self.embedded_source(context, embedding));
         let diagnostics = html! {
             <Diagnostics report={results.report.clone()} failure={results.failure.clone()} spot={*spot}
-                checking={self.awaited.is_some()} is_blank={document.text.trim().is_empty()} engine={self.engine.clone()}
+                checking={self.awaited.is_some()} is_blank={document.text.trim().is_empty()}
                 on_reveal={reveal_from(PaneId::Diagnostics)} on_go={&on_go}
                 on_repair={link.callback(Message::Repair)} on_retry={link.callback(|()| Message::Analyze)} />
         };
@@ -306,14 +307,15 @@ impl Component for Playground {
         let output = passes.unwrap_or(output);
 
         let panes = html! {
-            <>
+            <RulePages engine={self.engine.clone()} editor={self.editor.clone()} on_open={link.callback(Message::Open)}
+                elsewhere={embedding.map(|_| context.props().base.clone())}>
                 <Layout {source} {diagnostics} {graph} {output} splits={draft.splits} tab={self.tab}
                     run={self.run_pane(context)} shows_run={self.shows_run()} only={self.embedded_panes()} compares={results.compares()}
                     expansion={Expansion { pane: self.expanded, set: link.callback(Message::Expand) }}
                     badge={tally(results.report.as_deref(), results.failure.is_some())}
                     on_splits={link.callback(Message::SetSplits)} on_tab={link.callback(Message::SetTab)} />
                 <Toast notice={self.notice.clone()} on_dismiss={link.callback(|()| Message::Notify(None))} />
-            </>
+            </RulePages>
         };
 
         let theme = if embedding.map_or(dark, Embedding::is_dark) { "dark" } else { "light" };

@@ -2,7 +2,7 @@
 
 mod check;
 mod compare;
-mod header;
+pub(crate) mod header;
 mod history;
 mod split;
 mod unchecked;

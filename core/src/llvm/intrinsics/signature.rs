@@ -57,6 +57,26 @@ impl Intrinsic {
         self.results().chain(self.parameters()).map(|pattern| fills_slot(pattern.rsplit(':').next().unwrap_or(pattern)))
     }
 
+    /// As in `T0 (T0, i32 immarg)`, with what each `T` may be.
+    pub fn show_signature(self) -> String {
+        let mut slots = Vec::new();
+        let mut list = |side| -> Vec<String> {
+            let each = |pattern: &str| {
+                let (ty, is_immediate) = pattern.split_once('!').map_or((pattern, false), |(ty, _)| (ty, true));
+                shown(ty, &mut slots) + if is_immediate { " immarg" } else { "" }
+            };
+            self.patterns(side).map(each).collect()
+        };
+        let result = match &list(0)[..] {
+            [] => "void".into(),
+            [one] => one.clone(),
+            fields => format!("{{ {} }}", fields.join(", ")),
+        };
+        let parameters = list(1).join(", ");
+        let slots: String = slots.iter().enumerate().map(|(slot, sort)| format!("; T{slot} is {sort}")).collect();
+        format!("{result} ({parameters}){slots}")
+    }
+
     pub fn immediates(self) -> impl Iterator<Item = Immediate> {
         self.patterns(1).enumerate().filter_map(|(position, pattern)| {
             let bounds = pattern.split_once('!')?.1.split_once("..");
@@ -198,4 +218,25 @@ fn spelled(pattern: &str) -> String {
         ("s", Some(count), element) => format!("<vscale x {count} x {element}>"),
         _ => pattern.into(),
     }
+}
+
+/// A pattern that fills a slot adds what may fill it to `slots`.
+fn shown(pattern: &str, slots: &mut Vec<&'static str>) -> String {
+    let (word, number, tail) = parts(pattern);
+    let model = number.unwrap_or(0);
+    slots.push(match word {
+        "A" => "any type",
+        "I" => "an integer type",
+        "F" => "a floating-point type",
+        "V" => "a vector",
+        "P" => "a pointer",
+        "pointers" => "a vector of pointers",
+        "=" => return format!("T{model}"),
+        "element" => return format!("element of T{model}"),
+        "lanes" => return format!("{} per lane of T{model}", shown(tail, slots)),
+        "bits" | "wide" | "narrow" | "split" | "part" => return format!("a type that goes with T{model}"),
+        "v" | "s" => return spelled(&format!("{word}{model}:{}", shown(tail, slots))),
+        _ => return spelled(pattern),
+    });
+    format!("T{}", slots.len() - 1)
 }

@@ -18,11 +18,11 @@ const OTHER_OPCODES: &[&str] = &[
     "callbr", "tail", "musttail", "notail", "va_arg", "landingpad", "catchpad", "cleanuppad",
 ];
 
-fn opcodes() -> impl Iterator<Item = &'static str> {
+pub fn opcodes() -> impl Iterator<Item = &'static str> {
     [OTHER_OPCODES, BinaryOp::KEYWORDS, CastOp::KEYWORDS].into_iter().flatten().copied()
 }
 
-pub(super) fn is_opcode(word: &str) -> bool {
+pub fn is_opcode(word: &str) -> bool {
     opcodes().any(|opcode| opcode == word)
 }
 

@@ -14,7 +14,7 @@ mod fragment;
 mod function;
 mod global;
 mod instruction;
-mod lexer;
+pub(crate) mod lexer;
 mod literal;
 mod locals;
 mod metadata;
@@ -28,6 +28,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use alloc::vec::Vec;
 pub(super) use fragment::{ATTRIBUTES_COMMENT, Fragment, Gaps, Part, parse_fragment};
 use hashbrown::HashMap;
+pub(crate) use instruction::{is_opcode, opcodes};
 use lexer::Token;
 pub(super) use lexer::{is_name_byte, token_texts};
 

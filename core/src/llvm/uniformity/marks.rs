@@ -146,6 +146,9 @@ impl<'a> Uniformity<'a> {
                     view.marks.push(Mark { kind: MarkKind::Join, spread, location, cause });
                 }
             }
+            if self.instances.survey.functions[id].is_sound {
+                view.judged.push(lines.locate(module.globals[function.global].span));
+            }
         }
         view
     }

@@ -33,9 +33,9 @@ impl<'a> Checker<'a> {
     }
 
     fn bind_invalid(&mut self, names: &[Name], scope: ScopeId) {
-        for name in names {
+        for &name in names {
             let value = self.unknown(Gap::Invalid, name.span);
-            self.scopes.bind(scope, name.symbol, value);
+            self.scopes.bind(scope, name, value);
         }
     }
 
@@ -46,15 +46,19 @@ impl<'a> Checker<'a> {
         let module = self.plugin_value(stem.into(), name.span);
         match rename {
             Some(Rename::Members) => self.scopes.use_members(scope, module),
-            Some(Rename::To(new)) => self.scopes.bind(scope, new.symbol, module),
-            None => self.scopes.bind(scope, self.file.symbols.find(stem).unwrap_or(name.symbol), module),
+            Some(Rename::To(new)) => self.scopes.bind(scope, new, module),
+            None => self.scopes.bind(
+                scope,
+                Name { symbol: self.file.symbols.find(stem).unwrap_or(name.symbol), ..name },
+                module,
+            ),
         }
     }
 
     fn use_path(&mut self, path: &Path, rename: Option<Rename>, scope: ScopeId, span: Span) {
         let value = self.resolve(path, scope, span);
         match rename {
-            Some(Rename::To(new)) => self.scopes.bind(scope, new.symbol, value),
+            Some(Rename::To(new)) => self.scopes.bind(scope, new, value),
             _ => self.scopes.use_members(scope, value),
         }
     }
@@ -69,7 +73,7 @@ impl<'a> Checker<'a> {
     fn bind_module(&mut self, name: Name, scope: ScopeId) -> ScopeId {
         let inner = self.scopes.inside(scope);
         let module = self.shaped(TermId::PLAIN, TermId::DYNAMIC, Shape::Module(inner), name.span);
-        self.scopes.bind(scope, name.symbol, module);
+        self.scopes.bind(scope, name, module);
         inner
     }
 

@@ -202,7 +202,7 @@ impl<'a> Checker<'a> {
                 let value = self.of_type(ty, written.head());
                 self.changed(value, |copy| copy.source = Some((origin, 0)))
             });
-            self.scopes.bind(scope, symbol, returning);
+            self.scopes.bind(scope, Name { symbol, span: Span::empty_at(written.head().start) }, returning);
         }
     }
 

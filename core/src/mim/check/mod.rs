@@ -12,6 +12,7 @@ mod entry_point;
 mod expressions;
 mod functions;
 mod launch;
+pub mod names;
 mod operations;
 mod patterns;
 pub mod rules;
@@ -47,28 +48,7 @@ impl Checked {
 }
 
 pub fn check(file: &File, text: &str) -> Checked {
-    let mut checker = Checker {
-        file,
-        text,
-        terms: terms::Terms::new(),
-        values: PrimaryMap::new(),
-        origins: PrimaryMap::new(),
-        closures: PrimaryMap::new(),
-        scopes: scopes::Scopes::default(),
-        frame: Frame::default(),
-        unfolding: calls::Unfolding::default(),
-        depth: 0,
-        undefined: BTreeMap::new(),
-        loads_gpu: false,
-        reported: launch::Reported::new(),
-        doubts: doubts::Doubts::default(),
-        trace: trace::Trace::default(),
-        diagnostics: Vec::new(),
-    };
-    let top = checker.scopes.open(None);
-    for declaration in &file.declarations {
-        checker.declare(declaration, top);
-    }
+    let mut checker = Checker::read(file, text, None);
     checker.report_doubts();
     let flow = checker.finish_flow();
     checker.diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span.start);
@@ -97,7 +77,34 @@ struct Checker<'a> {
     diagnostics: Vec<Diagnostic>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn read(file: &'a File, text: &'a str, log: Option<names::Log>) -> Self {
+        let mut checker = Checker {
+            file,
+            text,
+            terms: terms::Terms::new(),
+            values: PrimaryMap::new(),
+            origins: PrimaryMap::new(),
+            closures: PrimaryMap::new(),
+            scopes: scopes::Scopes::default(),
+            frame: Frame::default(),
+            unfolding: calls::Unfolding::default(),
+            depth: 0,
+            undefined: BTreeMap::new(),
+            loads_gpu: false,
+            reported: launch::Reported::new(),
+            doubts: doubts::Doubts::default(),
+            trace: trace::Trace::default(),
+            diagnostics: Vec::new(),
+        };
+        checker.scopes.log = log;
+        let top = checker.scopes.open(None);
+        for declaration in &file.declarations {
+            checker.declare(declaration, top);
+        }
+        checker
+    }
+
     /// The user's text, on one short line.
     fn quote(&self, span: Span) -> String {
         shortened(self.text.get(span.range()).unwrap_or_default()).into_owned()

@@ -130,7 +130,7 @@ impl Checker<'_> {
             self.values[value].name = Some(name.symbol);
             self.name_token(value, name.symbol);
         }
-        self.scopes.bind(scope, name.symbol, value);
+        self.scopes.bind(scope, name, value);
         value
     }
 }

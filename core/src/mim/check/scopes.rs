@@ -1,6 +1,7 @@
 //! Names, and what they stand for at each place.
 
 use super::Checker;
+use super::names::{Bound, Log};
 use super::terms::{Gap, Term, TermId};
 use super::values::{Applied, Shape, ValueId};
 use crate::diagnostic::Span;
@@ -26,7 +27,7 @@ entity_impl!(ScopeId);
 #[derive(Clone, Copy)]
 pub struct View {
     scope: ScopeId,
-    time: u32,
+    pub time: u32,
 }
 
 /// A value, and the time from which it is seen.
@@ -43,8 +44,9 @@ pub struct Scopes {
     scopes: PrimaryMap<ScopeId, Scope>,
     bindings: HashMap<(ScopeId, Symbol), SmallVec<[Since; 1]>>,
     /// The older syntax's `%` names.
-    annexes: HashMap<Vec<Symbol>, ValueId>,
+    annexes: HashMap<Vec<Symbol>, Since>,
     time: u32,
+    pub log: Option<Log>,
 }
 
 impl Scopes {
@@ -60,16 +62,31 @@ impl Scopes {
         View { scope, time: self.time }
     }
 
-    pub fn bind(&mut self, scope: ScopeId, name: Symbol, value: ValueId) {
+    pub fn bind(&mut self, scope: ScopeId, name: Name, value: ValueId) {
+        self.tick(Some(scope), &[name], value);
+        self.bindings.entry((scope, name.symbol)).or_default().push((self.time, value));
+    }
+
+    /// Each binding has a time of its own.
+    fn tick(&mut self, scope: Option<ScopeId>, path: &[Name], value: ValueId) {
         self.time = self.time.saturating_add(1);
-        self.bindings.entry((scope, name)).or_default().push((self.time, value));
+        if let (Some(log), Some(last)) = (&mut self.log, path.last()) {
+            let path = path.iter().map(|name| name.symbol).collect();
+            log.bindings.insert(self.time, Bound { scope, path, span: last.span, value });
+        }
+    }
+
+    fn used(&mut self, span: Span, (time, value): Since) -> ValueId {
+        self.log.iter_mut().for_each(|log| log.uses.push((span, time)));
+        value
     }
 
     pub fn bind_path(&mut self, scope: ScopeId, path: &Path, value: ValueId) {
         if path.is_annex {
-            self.annexes.insert(path.segments.iter().map(|name| name.symbol).collect(), value);
-        } else if let Some(last) = path.segments.last() {
-            self.bind(scope, last.symbol, value);
+            self.tick(None, &path.segments, value);
+            self.annexes.insert(path.segments.iter().map(|name| name.symbol).collect(), (self.time, value));
+        } else if let Some(&last) = path.segments.last() {
+            self.bind(scope, last, value);
         }
     }
 
@@ -92,15 +109,19 @@ impl Checker<'_> {
         let Some((&first, rest)) = path.segments.split_first() else { return self.unknown(Gap::Invalid, span) };
         if path.is_annex {
             let symbols: Vec<_> = path.segments.iter().map(|name| name.symbol).collect();
-            if let Some(&value) = self.scopes.annexes.get(&symbols) {
-                return value;
+            if let Some(&since) = self.scopes.annexes.get(&symbols) {
+                return self.scopes.used(span, since);
             }
             let names: Vec<_> = symbols.iter().map(|&symbol| self.name(symbol)).collect();
-            return self.plugin_value(names.join("."), span);
+            return self.written_member(names.join("."), span, span);
         }
         let mut value = self.look_up(first, scope).unwrap_or_else(|| {
             let name = self.name(first.symbol);
-            if plugins::is_module(&name) { self.plugin_value(name, span) } else { self.undefined(first.span) }
+            if plugins::is_module(&name) {
+                self.written_member(name, first.span, span)
+            } else {
+                self.undefined(first.span)
+            }
         });
         for &name in rest {
             value = match self.values[value].shape.clone() {
@@ -108,7 +129,8 @@ impl Checker<'_> {
                     self.find_in(self.scopes.view(module), name).unwrap_or_else(|| self.undefined(span))
                 }
                 Shape::Plugin(applied) if applied.path.len() < 200 => {
-                    self.plugin_value(format!("{}.{}", applied.path, self.name(name.symbol)), span)
+                    let path = format!("{}.{}", applied.path, self.name(name.symbol));
+                    self.written_member(path, rest[0].span.to(name.span), span)
                 }
                 _ => {
                     let ty = self.lost_type(self.values[value].ty, span);
@@ -140,8 +162,11 @@ impl Checker<'_> {
         let mut pending = SmallVec::<[View; 4]>::from_slice(&[view]);
         let mut searched = 0;
         while let Some(view) = pending.pop() {
-            if let Some((_, value)) = self.scopes.bound(view, name.symbol) {
-                return Some(value);
+            if let Some(log) = self.scopes.log.as_mut().filter(|log| log.probe == Some(name.span.start)) {
+                log.searched.entry(view.scope).or_insert(view);
+            }
+            if let Some(since) = self.scopes.bound(view, name.symbol) {
+                return Some(self.scopes.used(name.span, since));
             }
             for position in 0..until(&self.scopes.scopes[view.scope].used, view.time).len() {
                 searched += 1;
@@ -155,7 +180,7 @@ impl Checker<'_> {
                         // Any name is a tag of a family such as `core.wrap`, as far as the table knows.
                         let takes_any_name = plugins::find(&format!("{}.?", applied.path)).is_some();
                         if !takes_any_name && (plugins::find(&path).is_some() || plugins::is_module(&path)) {
-                            return Some(self.plugin_value(path, name.span));
+                            return Some(self.written_member(path, name.span, name.span));
                         }
                     }
                     _ => {}
@@ -163,6 +188,12 @@ impl Checker<'_> {
             }
         }
         None
+    }
+
+    /// `words` is the part of `span` that names the member.
+    fn written_member(&mut self, path: String, words: Span, span: Span) -> ValueId {
+        self.scopes.log.iter_mut().for_each(|log| log.members.push((words, path.clone())));
+        self.plugin_value(path, span)
     }
 
     pub(super) fn plugin_value(&mut self, path: String, span: Span) -> ValueId {

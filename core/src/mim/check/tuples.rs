@@ -154,7 +154,7 @@ impl Checker<'_> {
             if let Some(name) = name {
                 let ty = self.terms.add(Term::Index(length));
                 let index = self.of_type(ty, name.span);
-                self.scopes.bind(inner, name.symbol, index);
+                self.scopes.bind(inner, name, index);
             }
             match &self.terms[length] {
                 Term::Tuple(shape) if shape.len() as u64 <= MAX_SPELLED_OUT => lengths.extend(shape.iter().copied()),
@@ -199,7 +199,7 @@ impl Checker<'_> {
                 let inner = checker.scopes.inside(scope);
                 let (ty, term) = (checker.terms.index_type(length), checker.terms.number(position));
                 let index = checker.constant(ty, term, name.span);
-                checker.scopes.bind(inner, name.symbol, index);
+                checker.scopes.bind(inner, name, index);
                 checker.evaluate(array.body, inner)
             };
             (0..length).map(each).collect()

@@ -6,7 +6,7 @@ use crate::mim::ast::Syntax;
 use alloc::vec::Vec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub enum Kind {
     Name,
     /// `%a.b`, in the older syntax.
     Annex,
@@ -22,7 +22,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token {
+pub struct Token {
     pub kind: Kind,
     /// The main spelling of a `Fixed` or `Builtin` token, and else empty.
     pub word: &'static str,
@@ -58,7 +58,7 @@ const OLD_SPELLINGS: Spellings =
 const NEW_SPELLINGS: Spellings = &[("<-", "←"), ("~>", "↝"), ("|>", "▷")];
 
 /// The last token is `End`.
-pub(super) fn tokens(text: &str, syntax: Syntax) -> Vec<Token> {
+pub fn tokens(text: &str, syntax: Syntax) -> Vec<Token> {
     let (mut tokens, mut at, mut indent) = (Vec::new(), 0, 0);
     loop {
         let start = skip_blanks(text, at);

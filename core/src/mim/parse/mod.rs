@@ -10,7 +10,7 @@ mod cursor;
 mod declarations;
 mod expressions;
 mod functions;
-mod lexer;
+pub(crate) mod lexer;
 mod literal;
 mod operands;
 mod patterns;

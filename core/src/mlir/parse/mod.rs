@@ -8,7 +8,7 @@ mod form;
 mod generic;
 mod inference;
 mod instance;
-mod lexer;
+pub(crate) mod lexer;
 mod lists;
 mod llvm_types;
 mod location;
@@ -40,14 +40,19 @@ pub struct Parsed {
 
 pub const PART_MARKER: &str = "// -----";
 
-pub fn parse(text: &str) -> Parsed {
+/// Where each part ends, and the next one starts.
+pub fn part_ends(text: &str) -> Vec<usize> {
     let starts_line = |at: usize| text[..at].trim_end_matches([' ', '\t', '\u{a0}']).ends_with('\n') || at == 0;
     // A longer rule of dashes is a comment, as it is to `mlir-opt`.
     let ends_marker = |at: usize| !text[at + PART_MARKER.len()..].starts_with('-');
     let markers = text.match_indices(PART_MARKER).map(|(at, _)| at).filter(|&at| starts_line(at) && ends_marker(at));
+    markers.chain([text.len()]).collect()
+}
+
+pub fn parse(text: &str) -> Parsed {
     let mut parsed = Parsed { parts: Vec::new(), diagnostics: Vec::new(), incomplete: false };
     let mut start = 0;
-    for end in markers.chain([text.len()]) {
+    for end in part_ends(text) {
         let mut parser = Parser::new(&text[..end], start);
         parser.top_level();
         parsed.incomplete |= parser.incomplete;

@@ -1,7 +1,7 @@
 //! One diagnostic, with its places, its fix and its rule's explanation.
 
 use super::severity_class;
-use crate::engine::Engine;
+use crate::explanation::Explanation;
 use crate::widgets::{Icon, When, prose};
 use warplens_core::diagnostic::Location;
 use warplens_core::report::{Finding, Repair};
@@ -12,7 +12,6 @@ pub struct EntryProps {
     pub finding: Finding,
     /// Where the cursor is.
     pub line: Option<u32>,
-    pub engine: Engine,
     /// Highlights a place in the other panes.
     pub on_reveal: Callback<Location>,
     /// Also takes the focus there.
@@ -65,7 +64,7 @@ pub fn Entry(props: &EntryProps) -> Html {
                     {"Explain "}<code>{&finding.code}</code>{Icon::Chevron.html()}
                 </button>
             </div>
-            if *explained { <Explanation code={finding.code.clone()} engine={props.engine.clone()} /> }
+            if *explained { <Explanation code={finding.code.clone()} /> }
         </li>
     }
 }
@@ -81,30 +80,4 @@ fn fix_button(fix: Repair, on_repair: &Callback<Repair>) -> Html {
             {Icon::Fix.html()}<span class="wl-unseen">{"Fix: "}</span><span>{title}</span>
         </button>
     }
-}
-
-#[derive(PartialEq, Properties)]
-struct ExplanationProps {
-    code: String,
-    engine: Engine,
-}
-
-#[component]
-fn Explanation(props: &ExplanationProps) -> Html {
-    let page = use_state(|| html!(<p>{"Loading…"}</p>));
-    let setter = page.setter();
-    use_effect_with((props.code.clone(), props.engine.clone()), move |(code, engine)| {
-        let show = move |page: Option<String>| {
-            // The pages are the project's own, and hold nothing of the user's.
-            setter.set(match page {
-                Some(page) => Html::from_html_unchecked(page.into()),
-                None => html!(<p>{"The explanation could not be loaded."}</p>),
-            });
-        };
-        engine.explain(code.clone(), show.into());
-    });
-    let node = use_node_ref();
-    let shown = node.clone();
-    use_effect_with((*page).clone(), move |_| drop(shown.cast().inspect(crate::glue::highlight_blocks)));
-    html! { <div class="wl-explanation" ref={node}>{(*page).clone()}</div> }
 }

@@ -3,7 +3,6 @@
 mod entry;
 
 use crate::browser::find;
-use crate::engine::Engine;
 use crate::languages::Profile;
 use crate::layout::{PaneId, Spot};
 use crate::results::{Gap, Shared, chips_in_force};
@@ -27,7 +26,6 @@ pub struct DiagnosticsProps {
     pub checking: bool,
     pub is_blank: bool,
     pub spot: Option<Spot>,
-    pub engine: Engine,
     pub on_reveal: Callback<Location>,
     pub on_go: Callback<()>,
     pub on_repair: Callback<Repair>,
@@ -60,7 +58,7 @@ pub fn Diagnostics(props: &DiagnosticsProps) -> Html {
             let entries = report.diagnostics.iter().take(*shown).enumerate().map(|(index, finding)| {
                 html! {
                     <Entry key={format!("{index} {}", finding.code)} finding={finding.clone()}
-                        line={props.spot.map(|spot| spot.line)} engine={props.engine.clone()}
+                        line={props.spot.map(|spot| spot.line)}
                         on_reveal={&props.on_reveal} on_place={&on_place} on_repair={&props.on_repair} />
                 }
             });

@@ -2,6 +2,7 @@
 
 use super::counts::{line_link, percent};
 use super::{Event, Message, Obstacle, Ran, RunPane, counted, grouped};
+use crate::explanation::CodeLink;
 use crate::widgets::{Icon, prose};
 use crate::worker::Failure;
 use warplens_core::report::Finding;
@@ -27,13 +28,13 @@ impl RunPane {
             }
             _ => (html!(<span>{"Starting…"}</span>), Html::default()),
         };
-        let fault = |Finding { severity, message, location, .. }: &Finding| {
+        let fault = |Finding { severity, code, message, location, .. }: &Finding| {
             html! {
                 <li>
                     <span class={format!("wl-{}", severity.name())} role="img" aria-label={severity.name()}>
                         {Icon::from(*severity).html()}
                     </span>
-                    <span>{prose(message)}{" "}{line_link(*location, &on_event.reform(Event::Revealed))}</span>
+                    <span>{prose(message)}{" "}{line_link(*location, &on_event.reform(Event::Revealed))}{" "}<CodeLink code={code.clone()} /></span>
                 </li>
             }
         };
