@@ -27,6 +27,8 @@ pub enum Command {
     Passes(Passes),
     /// Print LLVM IR with convergence tokens added to the functions that have none
     InferTokens(InferTokens),
+    /// Check lesson files: that the start fails the task, and that the solution passes
+    Lesson(Lesson),
     /// Explain a diagnostic's code, or list all codes
     Explain { code: Option<String> },
 }
@@ -52,6 +54,16 @@ pub struct Common {
     /// The runtime function that acc.use_device is lowered to [default: __tgt_acc_get_deviceptr]
     #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     pub acc_lookup: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Lesson {
+    /// Lessons, as Markdown. `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Judge this text against the goals instead, as the page would
+    #[arg(long, value_name = "FILE")]
+    pub answer: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -5,6 +5,7 @@ mod chip_table;
 mod commands;
 mod docs;
 mod infer;
+mod lesson;
 mod passes;
 mod render;
 mod run_summary;
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
         Command::Chips(arguments) => commands::chips(&arguments),
         Command::Passes(arguments) => passes::passes(&arguments),
         Command::InferTokens(arguments) => infer::infer_tokens(&arguments),
+        Command::Lesson(arguments) => lesson::lesson(&arguments),
         Command::Explain { code } => commands::explain(code.as_deref()),
     };
     match outcome {

@@ -2,7 +2,8 @@
 //!
 //! [`analyze`] is the one entry point that the command line and the browser's worker use.
 //! The modules are layers, and a lower one never imports a higher one:
-//! `diagnostic` and `cfg`; then `convergence` and `target`; then `graph`; then `llvm`; then `mlir`; then `pipeline`.
+//! `diagnostic` and `cfg`; then `convergence` and `target`; then `graph`; then `llvm`; then `mlir`; then `pipeline`;
+//! then `lesson`.
 
 #![no_std]
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
@@ -18,6 +19,7 @@ pub mod diagnostic;
 pub mod graph;
 pub mod help;
 pub mod intern;
+pub mod lesson;
 pub mod limits;
 pub mod llvm;
 pub mod mim;

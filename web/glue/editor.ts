@@ -13,6 +13,7 @@ import { setUniformity, uniformityMarks } from "./uniformity";
 import { CodeView, codeExtensions } from "./view";
 
 const access = new Compartment();
+const undoing = new Compartment();
 const withoutRelatedPlaces = (all: readonly Diagnostic[]) => all.filter(({ severity }) => severity !== "hint");
 
 export class Editor extends CodeView {
@@ -32,7 +33,7 @@ export class Editor extends CodeView {
         { key: "F1", run: () => this.explainAtCursor() },
       ]),
       codeExtensions("Source"),
-      history(),
+      undoing.of(history()),
       bracketMatching({ brackets: "()[]{}«»‹›" }),
       access.of(symbols),
       folding,
@@ -64,6 +65,11 @@ export class Editor extends CodeView {
       userEvent: "app",
     });
     return view.state.doc.toString();
+  }
+
+  forgetHistory(): void {
+    this.view.dispatch({ effects: undoing.reconfigure([]) });
+    this.view.dispatch({ effects: undoing.reconfigure(history()) });
   }
 
   setReadOnly(readOnly: boolean): void {

@@ -3,5 +3,6 @@
 export { ComparisonView } from "./comparison";
 export { Editor } from "./editor";
 export { highlightBlocks } from "./languages";
+export { fetchLesson } from "./lesson";
 export { ListingView } from "./listing";
 export { startWorker } from "./worker";

@@ -4,6 +4,8 @@
 //! being strings. Before an answer it may tell of its progress, with a string in an array.
 //! They all ship together, so none of this is a stable format.
 
+pub mod tutoring;
+
 use gloo_events::EventListener;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -25,6 +27,8 @@ pub struct Question {
     pub request: Request,
     /// Stops a run at the first chance after this many steps.
     pub stop_after: Option<u64>,
+    /// Leaves the arguments after a run in the report.
+    pub keeps_args: bool,
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {

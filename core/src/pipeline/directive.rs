@@ -8,14 +8,14 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 #[derive(Default)]
-pub(super) struct Directive {
+pub(crate) struct Directive {
     pub options: Options,
     pub span: Span,
     pub faults: Vec<Diagnostic>,
 }
 
 /// Reads every such comment that comes before the first line of code.
-pub(super) fn read(text: &str) -> Directive {
+pub(crate) fn read(text: &str) -> Directive {
     let span_of = |part: &str| Span::of(part, text);
     let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
     let comments = lines.take_while(|line| line.starts_with(';') || line.starts_with("//"));

@@ -1,7 +1,7 @@
 //! Runs the stages that a request needs.
 
 mod comparison;
-mod directive;
+pub(crate) mod directive;
 mod divergence;
 mod findings;
 mod graph;

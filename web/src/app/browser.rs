@@ -53,6 +53,13 @@ pub fn fragment() -> String {
     window().location().hash().unwrap_or_default().trim_start_matches('#').into()
 }
 
+/// Adds a step to the history, without a `hashchange`.
+pub fn push_fragment(fragment: &str) {
+    if let Ok(history) = window().history() {
+        history.push_state_with_url(&JsValue::NULL, "", Some(&format!("#{fragment}"))).ok();
+    }
+}
+
 pub fn clear_fragment() {
     let address = window().location().href().unwrap_or_default();
     if let Ok(history) = window().history() {

@@ -294,7 +294,7 @@ impl Document {
         }
     }
 
-    fn has_choices(&self) -> bool {
+    pub fn has_choices(&self) -> bool {
         self.overrides_text()
             || !self.run.is_untouched()
             || [&self.language, &self.chip, &self.ptx, &self.compare, &self.acc_lookup].into_iter().any(Option::is_some)

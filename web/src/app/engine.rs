@@ -17,12 +17,13 @@ pub struct Engine {
     /// A second checker, for the simulator, so that a long run does not hold up the typing.
     runner: Supervisor,
     explainer: Supervisor,
+    tutor: Supervisor,
     /// Tells this playground's live questions from those of the others on the page.
     asker: u32,
 }
 
 thread_local! {
-    static WORKERS: OnceCell<[Supervisor; 3]> = const { OnceCell::new() };
+    static WORKERS: OnceCell<[Supervisor; 4]> = const { OnceCell::new() };
     static ASKERS: Cell<u32> = const { Cell::new(0) };
 }
 
@@ -32,11 +33,11 @@ impl Engine {
         let supervise = |name, twin| Supervisor::new(format!("{base}{name}_loader.js"), twin);
         let start = || {
             let checker = supervise("checker", None);
-            [checker.clone(), supervise("runner", Some(checker)), supervise("explainer", None)]
+            [checker.clone(), supervise("runner", Some(checker)), supervise("explainer", None), supervise("tutor", None)]
         };
-        let [checker, runner, explainer] = WORKERS.with(|workers| workers.get_or_init(start).clone());
+        let [checker, runner, explainer, tutor] = WORKERS.with(|workers| workers.get_or_init(start).clone());
         // The number after each is for its replays.
-        Self { checker, runner, explainer, asker: ASKERS.replace(ASKERS.get().wrapping_add(2)) }
+        Self { checker, runner, explainer, tutor, asker: ASKERS.replace(ASKERS.get().wrapping_add(2)) }
     }
 
     /// Takes the place of any live analysis of this playground that has not begun. That one gets no reply.
@@ -77,13 +78,21 @@ impl Engine {
         let question = Box::new(move || code.clone());
         self.explainer.ask(Job { question, live_for: None, on_progress: Callback::noop(), reply });
     }
+
+    pub async fn ask_tutor(&self, question: String) -> Option<String> {
+        self.tutor.answer(question).await
+    }
+
+    pub async fn ask_runner(&self, question: String) -> Option<String> {
+        self.runner.answer(question).await
+    }
 }
 
 fn analysis_job(Analysis { text, request }: Analysis, stop_after: Option<u64>, reply: Callback<Outcome>) -> Job {
     let read = |answer: Result<String, Failure>| {
         serde_json::from_str(&answer?).map_err(|error| Failure::Crashed(error.to_string()))
     };
-    let question = Question { text, request, stop_after };
+    let question = Question { text, request, stop_after, keeps_args: false };
     Job {
         question: Box::new(move || json(&question)),
         live_for: None,

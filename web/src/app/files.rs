@@ -1,6 +1,7 @@
 //! Texts that come in and go out as files.
 
 use crate::draft::Document;
+use crate::lessons::Event;
 use crate::playground::Message;
 use crate::widgets::Notice;
 use crate::{browser, examples};
@@ -20,6 +21,9 @@ pub async fn load_example(base: AttrValue, file: String) -> Message {
 
 pub async fn read_file(file: File) -> Message {
     let name = file.name();
+    if name.to_ascii_lowercase().ends_with(".md") {
+        return Event::OpenFile(file).into();
+    }
     if file.size() > f64::from(FILE_LIMIT_MB) * 1e6 {
         return warn(format!("`{name}` is over {FILE_LIMIT_MB} MB. Check it with the `warplens` command."));
     }

@@ -30,6 +30,8 @@ extern "C" {
     pub fn replace(this: &Editor, text: &str) -> String;
     #[wasm_bindgen(method, js_name = onExplain)]
     pub fn on_explain(this: &Editor, show_rule: &JsValue);
+    #[wasm_bindgen(method, js_name = forgetHistory)]
+    pub fn forget_history(this: &Editor);
     #[wasm_bindgen(method, js_name = setFindings)]
     pub fn set_findings(this: &Editor, findings: &str);
     #[wasm_bindgen(method, js_name = setUniformity)]

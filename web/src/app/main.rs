@@ -15,6 +15,7 @@ mod glue;
 mod graph;
 mod languages;
 mod layout;
+mod lessons;
 mod link;
 mod output;
 mod plan;

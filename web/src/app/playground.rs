@@ -2,6 +2,7 @@
 
 mod analysis;
 pub mod embedded;
+mod lessons;
 mod passes;
 mod running;
 mod sharing;
@@ -78,6 +79,7 @@ pub enum Message {
     Notify(Option<Notice>),
     Save,
     Embedded(embedded::Message),
+    Lessons(lessons::Message),
     Passes(passes::Message),
     Run(crate::run::Event),
 }
@@ -91,6 +93,7 @@ pub struct Playground {
     run: running::RunState,
     /// The question whose answer is awaited. Any other answer is stale.
     awaited: Option<Analysis>,
+    course: lessons::Course,
     spot: Option<Spot>,
     pass: PassRequest,
     /// The user moved the cursor while the places of the functions were out of date.
@@ -160,6 +163,7 @@ impl Component for Playground {
             results: Results::default(),
             run: Default::default(),
             awaited: None,
+            course: Default::default(),
             spot: None,
             pass: PassRequest::default(),
             follow_cursor: false,
@@ -247,6 +251,7 @@ impl Component for Playground {
             Message::SystemThemeChanged => {}
             Message::Notify(notice) => self.notice = notice,
             Message::Save => self.save(context),
+            Message::Lessons(message) => self.update_lessons(context, message),
             Message::Passes(message) => self.update_passes(context, message),
             Message::Embedded(message) => self.update_embedded(context, message),
             Message::Run(event) => self.update_run(context, event),
@@ -330,8 +335,8 @@ impl Component for Playground {
                         on_example={link.callback(Message::OpenExample)} on_restore={link.callback(Message::Restore)}
                         on_file={link.callback(Message::OpenFile)} on_chip={link.callback(|chip| Message::Set(Setting::Chip(chip)))}
                         on_ptx={link.callback(Message::SetPtx)} on_theme={link.callback(Message::SetTheme)}
-                        share={self.share_menu(context)} />
-                    {panes}
+                        share={self.share_menu(context)} lessons={self.lessons_menu(context)} />
+                    {self.beside_lesson(context, panes)}
                 </DropZone>
             </div>
         }
@@ -352,6 +357,7 @@ impl Playground {
 
     /// Returns the document that was replaced, if that was the user's own work.
     fn open(&mut self, context: &Context<Self>, mut document: Document) -> Option<Rc<Document>> {
+        self.leave_lesson(context);
         document.text = self.editor.replace(&document.text).into();
         let replaced = self.draft.open(document);
         self.start_afresh(context);
@@ -373,7 +379,7 @@ impl Playground {
 
     fn save(&mut self, context: &Context<Self>) {
         let (Some(_), Home::Page(key)) = (self.pending_save.take(), &context.props().home) else { return };
-        let failed = !storage::save(key, &self.draft);
+        let failed = !self.save_lesson(key).unwrap_or_else(|| storage::save(key, &self.draft));
         if failed && !self.save_failed {
             let text = "This browser's storage is blocked or full, so your changes may not survive a reload.";
             let undo = self.notice.take().and_then(|notice| notice.undo);

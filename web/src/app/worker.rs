@@ -101,6 +101,19 @@ impl Supervisor {
         self.ask_next();
     }
 
+    /// Gives nothing if the worker fails.
+    pub async fn answer(&self, question: String) -> Option<String> {
+        let answered = js_sys::Promise::new(&mut |resolve, _| {
+            let question = question.clone();
+            let reply = Callback::from(move |answer: Result<String, Failure>| {
+                resolve.call1(&JsValue::NULL, &answer.ok().into()).ok();
+            });
+            let question = Box::new(move || question.clone());
+            self.ask(Job { question, live_for: None, on_progress: Callback::noop(), reply });
+        });
+        wasm_bindgen_futures::JsFuture::from(answered).await.ok()?.as_string()
+    }
+
     fn start(&self) {
         let created = start_worker(&self.0.borrow().url);
         let Ok(worker) = created else { return self.fail(Failure::NotStarted) };

@@ -9,7 +9,7 @@ const PROGRESS_MS: f64 = 150.0;
 
 fn main() {
     warplens_web::serve(|question| {
-        let Question { text, request, stop_after } = serde_json::from_str(question).expect("the page sends a question");
+        let Question { text, request, stop_after, keeps_args } = serde_json::from_str(question).expect("the page sends a question");
         let told = Cell::new(Date::now());
         let watch = |progress: Progress| {
             if Date::now() - told.get() >= PROGRESS_MS {
@@ -21,7 +21,7 @@ fn main() {
         let mut report = warplens_core::analyze_watched(&text, &request, &watch);
         // These can be large. The page reads buffers from snapshots, and has the trace before it asks for a replay.
         if let Some(run) = &mut report.run {
-            run.args.clear();
+            run.args.retain(|_| keeps_args);
             run.trace.take_if(|_| run.ending == Ending::Paused);
         }
         serde_json::to_string(&report).expect("a report has a JSON form")

@@ -14,6 +14,9 @@ impl Playground {
     pub(super) fn follow_link(&mut self, context: &Context<Self>) {
         // The address of an element's page is none of its business.
         let Home::Page(key) = &context.props().home else { return };
+        if self.follow_lesson(context) {
+            return;
+        }
         let mut document = match link::read(&browser::fragment()) {
             None => return,
             Some(Ok(document)) => document,

@@ -7,13 +7,13 @@ mod target;
 use crate::draft::{Document, Theme};
 use crate::languages::Profile;
 use crate::results::{Shared, chips_in_force};
-use crate::widgets::{Icon, Menu, When, choice};
+use crate::widgets::{FileButton, Icon, Menu, choice};
 use examples::ExamplesMenu;
 use matrix::MatrixMenu;
 use std::rc::Rc;
 use target::{ChipPicker, PtxPicker};
 use warplens_core::Report;
-use web_sys::{File, HtmlInputElement};
+use web_sys::File;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
@@ -26,6 +26,7 @@ pub struct ToolbarProps {
     pub report: Option<Shared<Report>>,
     pub theme: Theme,
     pub share: Html,
+    pub lessons: Html,
     pub on_example: Callback<String>,
     pub on_restore: Callback<Rc<Document>>,
     pub on_file: Callback<File>,
@@ -54,7 +55,8 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
             <h1><span class="wl-logo">{Icon::Logo.html()}</span><span class="wl-roomy">{"Warplens"}</span></h1>
             <ExamplesMenu base={&props.base} earlier={props.earlier.clone()} on_example={&props.on_example}
                 on_restore={&props.on_restore} {language} />
-            <OpenButton on_file={&props.on_file} />
+            {props.lessons.clone()}
+            <FileButton on_file={&props.on_file}>{Icon::Open.html()}<span class="wl-roomy">{"Open file"}</span></FileButton>
             <span class="wl-divider" />
             <ChipPicker known={report.is_some() || chip.is_some()} {from_text} {others}
                 in_force={chip.clone()} overridden={props.chip.is_some()} on_pick={&props.on_chip} />
@@ -65,33 +67,6 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
             {props.share.clone()}
             {theme_menu(props.theme, &props.on_theme)}
         </header>
-    }
-}
-
-#[derive(PartialEq, Properties)]
-struct OpenButtonProps {
-    on_file: Callback<File>,
-}
-
-#[component]
-fn OpenButton(props: &OpenButtonProps) -> Html {
-    let input = use_node_ref();
-    let onchange = props.on_file.when(|event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        let file = input.files()?.get(0);
-        // Otherwise the same file could not be opened twice in a row.
-        input.set_value("");
-        file
-    });
-    let onclick = {
-        let input = input.clone();
-        move |_| drop(input.cast::<HtmlInputElement>().inspect(|input| input.click()))
-    };
-    html! {
-        <>
-            <button class="wl-button" {onclick}>{Icon::Open.html()}<span class="wl-roomy">{"Open file"}</span></button>
-            <input type="file" hidden=true ref={input} {onchange} />
-        </>
     }
 }
 

@@ -1,6 +1,7 @@
 //! Parts that several panes use.
 
 mod drop_zone;
+mod file_button;
 mod icon;
 mod menu;
 mod pane;
@@ -9,6 +10,7 @@ mod toast;
 mod toggles;
 
 pub use drop_zone::DropZone;
+pub use file_button::FileButton;
 pub use icon::{Icon, icon_button};
 pub use menu::{Menu, choice};
 pub use pane::{CodeHost, Pane, placeholder, stale_banner};

@@ -1,0 +1,77 @@
+//! The menu of lessons, with how far each has come.
+
+use super::Event;
+use super::progress::{Progress, Record};
+use super::shelf::Entry;
+use crate::widgets::{FileButton, Icon, Menu, When, icon_button, prose};
+use std::rc::Rc;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct LessonsMenuProps {
+    /// Absent while it is loaded, and empty if that failed.
+    pub index: Option<Rc<[Entry]>>,
+    pub progress: Progress,
+    pub current: Option<String>,
+    pub on_event: Callback<Event>,
+}
+
+#[component]
+pub fn LessonsMenu(LessonsMenuProps { index, progress, current, on_event }: &LessonsMenuProps) -> Html {
+    let address = use_node_ref();
+    let is_done = |id: &str| progress.of(id).is_some_and(|record| record.done);
+    let row = |id: &str, mark: String, title: &str| {
+        let is_started = progress.of(id).is_some_and(|record| record.document.is_some());
+        let opened = id.to_owned();
+        html! {
+            <button class="wl-item" aria-current={(current.as_deref() == Some(id)).then_some("true")}
+                onclick={on_event.reform(move |_| Event::Open(opened.clone()))}>
+                <span class="wl-lesson-mark" aria-hidden="true">{if is_done(id) { Icon::Passed.html() } else { mark.into() }}</span>
+                <span>{prose(title)}</span>{" "}
+                <small>{if is_done(id) { "Done" } else if is_started { "Started" } else { "" }}</small>
+            </button>
+        }
+    };
+    let own = |Record { id, title, .. }: &Record| {
+        let forgotten = id.clone();
+        let forget = on_event.reform(move |_| Event::Forget(forgotten.clone()));
+        html! { <div class="wl-own-lesson">{row(id, "·".into(), title)}{icon_button(Icon::Close, "Remove", forget)}</div> }
+    };
+    let on_address = {
+        let address = address.clone();
+        on_event.when(move |_| {
+            let typed = address.cast::<HtmlInputElement>()?.value();
+            (!typed.trim().is_empty()).then(|| Event::Open(typed.trim().into()))
+        })
+    };
+    let face = html! { <>{Icon::Book.html()}<span class="wl-roomy">{"Lessons"}</span></> };
+    html! {
+        <Menu label="Lessons" class="wl-lessons" {face} on_open={on_event.reform(|()| Event::WantIndex)}>
+            {match index.as_deref() {
+                None => html!(<p class="wl-menu-note">{"Loading…"}</p>),
+                Some([]) => html!(<p class="wl-menu-note">{"The lessons could not be loaded."}</p>),
+                Some(entries) => {
+                    let done = entries.iter().filter(|entry| is_done(&entry.name)).count();
+                    html! {
+                        <div role="group" aria-label="From CUDA C to IR">
+                            <h3>{"From CUDA C to IR "}<span>{format!("{done} of {} done", entries.len())}</span></h3>
+                            {for (1..).zip(entries).map(|(number, it): (u32, _)| row(&it.name, number.to_string(), &it.title))}
+                        </div>
+                    }
+                }
+            }}
+            <div role="group" aria-label="Your own lessons">
+                <h3>{"Your own lessons"}</h3>
+                {for progress.records.iter().filter(|record| record.source.is_some()).map(own)}
+                // Enter in the field clicks the form's first button.
+                <form class="wl-lesson-form" onsubmit={|event: SubmitEvent| event.prevent_default()}>
+                    <input type="text" inputmode="url" aria-label="Address of a lesson" placeholder="https://…/lesson.md"
+                        ref={address} onkeydown={|event: KeyboardEvent| if event.key().starts_with("Arrow") { event.stop_propagation() }} />
+                    <button class="wl-button wl-outlined" onclick={on_address}>{"Open"}</button>
+                    <FileButton class="wl-outlined" accept=".md" on_file={on_event.reform(Event::OpenFile)}>{"File…"}</FileButton>
+                </form>
+            </div>
+        </Menu>
+    }
+}
