@@ -132,7 +132,7 @@ pub enum Stage {
     Kernels,
     /// MLIR, with scf as branches between blocks
     ControlFlow,
-    /// MLIR, with acc.host_data as look-ups in the runtime too
+    /// MLIR, with OpenACC's data directives as calls of its runtime too
     HostData,
     /// MLIR, with all that can be lowered in the llvm dialect
     LlvmDialect,

@@ -90,7 +90,7 @@ fn analyze_stage(source: &Source, request: &Request, stage: Option<arguments::St
 
 /// Whether LLVM IR was asked of MLIR, and only MLIR was reached. Notes say why.
 fn is_untranslated(report: &Report, asked: Stage, reached: Stage) -> bool {
-    let is_mlir = |stage| matches!(stage, Stage::Input | Stage::ControlFlow | Stage::HostData | Stage::LlvmDialect);
+    let is_mlir = |stage: Stage| stage == Stage::Input || stage.is_mlir_step();
     report.options.language == Some(Language::Mlir) && !is_mlir(asked) && is_mlir(reached)
 }
 
@@ -211,7 +211,7 @@ pub fn chips(arguments: &Chips) -> io::Result<ExitCode> {
 pub fn explain(selector: Option<&str>) -> io::Result<ExitCode> {
     let mut out = io::stdout().lock();
     if let Some(rule) = selector.and_then(catalog::find) {
-        write!(out, "{}[{}]\n\n{}", rule.severity.name(), rule.code, rule.page)?;
+        write!(out, "{}[{}]\n\n{}", rule.severity.name(), rule.code, rule.page())?;
         return Ok(ExitCode::SUCCESS);
     }
     let family = selector.map(catalog::code_or_family).transpose().map_err(io::Error::other)?;

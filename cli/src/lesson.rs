@@ -24,7 +24,11 @@ pub fn lesson(arguments: &arguments::Lesson) -> io::Result<ExitCode> {
         writeln!(out, "{}: {}", source.name, lesson.title)?;
         let texts: &[(&str, &str, bool)] = match &answer {
             Some(answer) => &[(&answer.name, &answer.text, true)],
-            None => &[("the start", &lesson.start, false), ("the solution", &lesson.solution, true), ("an empty text", "", false)],
+            None => &[
+                ("the start", &lesson.start, false),
+                ("the solution", &lesson.solution, true),
+                ("an empty text", "", false),
+            ],
         };
         for &(name, text, should_pass) in texts {
             let verdicts = lesson.grade(text);

@@ -6,6 +6,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::Range;
 use warplens_core::diagnostic::{Location, Severity, counted};
+use warplens_core::input::Foreign;
 use warplens_core::report::{Finding, Place, Report, TraceEntry};
 use warplens_core::request::Stage;
 
@@ -73,7 +74,7 @@ fn groups<'a>(source: &'a Source, finding: &'a Finding) -> Vec<Group<'a>> {
     let excerpt = Excerpt::around(source, locations(&finding.related).chain([finding.location]));
     let (title, help) = (level.primary_title(&finding.message).id(&finding.code), finding.help.iter());
     let help = help.map(|help| Level::HELP.message(help));
-    if excerpt.has_endless_line() {
+    if excerpt.has_endless_line() || Foreign::of_binary(&source.text).is_some() {
         let Location { line, column, .. } = finding.location;
         let origin = Origin::path(&source.name).line(line as usize).char_column(column as usize);
         return vec![title.element(origin).elements(help)];

@@ -21,7 +21,12 @@ pub fn render(run: &RunView, functions: &[FunctionOutline]) -> Result<String, st
     let (name, ending) = (kernel.escape_debug(), ending(run.ending));
     match run.host {
         Some(_) => writeln!(out, "@{name} on the host: {ending}")?,
-        None => writeln!(out, "@{name} on {}, grid {grid}, block {block}{}: {ending}", run.chip, shared.unwrap_or_default())?,
+        None => writeln!(
+            out,
+            "@{name} on {}, grid {grid}, block {block}{}: {ending}",
+            run.chip,
+            shared.unwrap_or_default()
+        )?,
     }
     let parameters = functions.iter().find(|function| function.name == kernel).map_or(&[][..], |it| &it.parameters);
     for ((parameter, given), after) in parameters.iter().zip(&launch.args).zip(&run.args) {
@@ -68,7 +73,12 @@ fn write_host(out: &mut String, host: &HostView) -> std::fmt::Result {
         let addresses: Vec<_> = addresses.iter().map(|it| format!("{} {}", it.side.words(), it.pointer)).collect();
         let words = [subject, effect].into_iter().filter(|it| !it.is_empty()).map(|it| format!(" {it}"));
         let passed = if addresses.is_empty() { String::new() } else { format!(": {}", addresses.join(", ")) };
-        writeln!(out, "  line {line}, {}{}", action.words(), printable(format!(":{}{passed}", words.collect::<String>())))?;
+        writeln!(
+            out,
+            "  line {line}, {}{}",
+            action.words(),
+            printable(format!(":{}{passed}", words.collect::<String>()))
+        )?;
     }
     if host.is_cut {
         writeln!(out, "  Later events are left out.")?;

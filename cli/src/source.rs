@@ -1,11 +1,10 @@
 //! Reading a file as text, however it was saved.
 
 use crate::arguments::Common;
-use std::fmt::Write;
 use std::io::{self, Read};
 use std::path::Path;
-use warplens_core::Options;
 use warplens_core::request::Language;
+use warplens_core::{Options, input};
 
 pub struct Source {
     /// As it is shown in diagnostics.
@@ -21,9 +20,7 @@ impl Source {
         let bytes = if is_stdin { read_stdin() } else { std::fs::read(path) };
         let bytes = bytes.map_err(|error| io::Error::other(format!("cannot read {name}: {error}")))?;
         let language = path.extension().and_then(|extension| Language::of_extension(extension.to_str()?));
-        let text = decode(bytes);
-        // Lines are counted by their line feeds, which a file with only carriage returns lacks.
-        Ok(Self { name, text: if text.contains('\n') { text } else { text.replace('\r', "\n") }, language })
+        Ok(Self { name, text: input::decode(bytes), language })
     }
 
     pub fn options(&self, common: &Common) -> Options {
@@ -43,18 +40,4 @@ impl Source {
 fn read_stdin() -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes).map(|_| bytes)
-}
-
-/// A byte that is not UTF-8 becomes its escape, which means the same inside a string of the IR.
-fn decode(bytes: Vec<u8>) -> String {
-    if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(&bytes) {
-        return encoding.decode(&bytes).0.into_owned();
-    }
-    String::from_utf8(bytes).unwrap_or_else(|error| {
-        error.as_bytes().utf8_chunks().fold(String::new(), |mut text, chunk| {
-            text.push_str(chunk.valid());
-            chunk.invalid().iter().for_each(|byte| _ = write!(text, "\\{byte:02X}"));
-            text
-        })
-    })
 }

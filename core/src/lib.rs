@@ -1,9 +1,7 @@
 //! The core of Warplens: text and options go in, plain data comes out.
 //!
 //! [`analyze`] is the one entry point that the command line and the browser's worker use.
-//! The modules are layers, and a lower one never imports a higher one:
-//! `diagnostic` and `cfg`; then `convergence` and `target`; then `graph`; then `llvm`; then `mlir`; then `pipeline`;
-//! then `lesson`.
+//! The modules are layers, which docs/architecture.md lists, and a lower one never imports a higher one.
 
 #![no_std]
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
@@ -18,6 +16,7 @@ pub mod convergence;
 pub mod diagnostic;
 pub mod graph;
 pub mod help;
+pub mod input;
 pub mod intern;
 pub mod lesson;
 pub mod limits;
@@ -33,6 +32,6 @@ pub mod sim;
 mod sorted_table;
 pub mod target;
 
-pub use pipeline::{analyze, analyze_watched};
+pub use pipeline::{analyze, analyze_plain, analyze_watched, is_plain};
 pub use report::Report;
 pub use request::{Options, Request};

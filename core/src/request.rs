@@ -152,7 +152,7 @@ pub enum Stage {
     Folded,
     /// MLIR, with `scf` as branches between blocks.
     ControlFlow,
-    /// MLIR, with `acc.host_data` as look-ups in the runtime.
+    /// MLIR, with OpenACC's data directives as calls of its runtime.
     HostData,
     /// MLIR, with what can be lowered in the `llvm` dialect.
     LlvmDialect,
@@ -291,11 +291,17 @@ impl Stage {
         (Self::ControlFlow, "control-flow"),
         (Self::HostData, "host-data"),
         (Self::LlvmDialect, "llvm-dialect"),
+        (Self::Translated, "translated"),
         (Self::Replaced, "replaced"),
         (Self::Folded, "folded"),
         (Self::Llvm, "llvm"),
         (Self::Ptx, "ptx"),
     ];
+
+    /// Whether it is a step of lowering MLIR that still gives MLIR.
+    pub fn is_mlir_step(self) -> bool {
+        matches!(self, Self::ControlFlow | Self::HostData | Self::LlvmDialect)
+    }
 
     /// As in a comment's `--to`.
     pub fn name(self) -> &'static str {

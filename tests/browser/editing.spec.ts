@@ -139,3 +139,19 @@ test("a long listing draws only the lines in view", async ({ app }) => {
   await expect(app.listing).toContainText("%v9999");
   expect(await app.listing.locator(".cm-line").count()).toBeLessThan(500);
 });
+
+test("a file in UTF-16 opens, and bitcode or CUDA C is told what it is", async ({ app, page }) => {
+  await app.open();
+  const choose = (name: string, buffer: Buffer) =>
+    page
+      .locator(".wl-toolbar > input[type=file], .wl-toolbar > * > input[type=file]")
+      .setInputFiles({ name, mimeType: "text/plain", buffer });
+  await choose("wide.ll", Buffer.from('\ufeffdefine void @"größe"() {\r\n  ret void\r\n}', "utf16le"));
+  await expect(app.editor).toContainText("größe");
+  await app.expectClean();
+  await choose("kernel.bc", Buffer.from("4243c0de35140000", "hex"));
+  await expect(app.notice).toContainText("kernel.bc is LLVM bitcode. Turn it into text with llvm-dis");
+  await expect(app.editor).toContainText("größe");
+  await app.setText("__global__ void f() {}");
+  await expect(app.entries).toContainText(/this is CUDA C.*-emit-llvm/);
+});

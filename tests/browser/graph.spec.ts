@@ -104,3 +104,35 @@ test("the exported DOT is of the graph that is shown, even while the text is bro
   expect(text).toMatch(/^digraph.*warp_sum/);
   expect(text).toContain("->");
 });
+
+test("of a large graph only the part in view is in the page, and the export has it all", async ({ app }) => {
+  const chain = Array.from({ length: 600 }, (_, index) => `b${index}:\n  br label %b${index + 1}\n`).join("");
+  await app.dropFile("chain.ll", `define void @chain() {\n${chain}b600:\n  ret void\n}`);
+  const block = (name: string) => app.svg.getByRole("button", { name: new RegExp(`^Block ${name}\\b`) });
+  await expect(block("b0")).toBeInViewport();
+  expect(await app.blocks.count()).toBeLessThan(50);
+
+  await block("b0").focus();
+  for (let step = 0; step < 40; step++) await app.page.keyboard.press("Tab");
+  await expect(block("b40")).toBeFocused();
+  await expect(block("b40")).toBeInViewport();
+  await app.editor.press("ControlOrMeta+End");
+  await app.editor.press("ArrowUp");
+  await expect(block("b600")).toBeInViewport();
+
+  await app.graph.getByRole("button", { name: "Fit" }).click();
+  await expect(app.svg.locator(".wl-outlines")).toHaveAttribute("d", /^(M[^M]+){601}$/);
+  expect((await app.download("SVG")).text.match(/class="block"/g)).toHaveLength(601);
+});
+
+test("the graph can be read as text", async ({ app }) => {
+  await app.graph.getByRole("button", { name: "Show as text" }).click();
+  const loop = app.graph.getByRole("listitem").filter({ hasText: "Block loop" });
+  await expect(loop).toContainText(
+    /header of a cycle, goes to loop or done; its heart makes token %round under %launch/,
+  );
+  await loop.getByRole("button").click();
+  await expect(app.editor.locator(".cm-activeLine")).toContainText("loop:");
+  await app.setText('define void @f() {\n"<img src=x>":\n  ret void\n}');
+  await expect(app.graph.getByRole("listitem")).toContainText("<img src=x>");
+});

@@ -54,3 +54,27 @@ test.describe("on a phone", () => {
     await expect(app.editor.locator(".cm-activeLine")).toContainText("%missing");
   });
 });
+
+test("the presentation size enlarges everything, is kept, and leaves the pointer true", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  await app.open();
+  const height = async () => (await app.line("entry:").boundingBox())?.height ?? 0;
+  const usual = await height();
+  await app.pick("Theme", "Presentation");
+  await page.reload();
+  await expect.poll(height).toBeCloseTo(usual * 1.5, 0);
+  await expect(app.svg).toBeInViewport({ ratio: 0.99 });
+  expect(
+    await page.evaluate(() => [document.documentElement.scrollWidth, document.documentElement.scrollHeight]),
+  ).toEqual([1920, 1080]);
+
+  await app.line("%half = lshr").click();
+  await expect(app.editor.locator(".cm-activeLine")).toContainText("%half = lshr");
+  const before = await app.svg.boundingBox();
+  await app.svg.hover();
+  await page.mouse.down();
+  await page.mouse.move((before?.x ?? 0) + (before?.width ?? 0) / 2 + 90, 400, { steps: 3 });
+  await expect
+    .poll(async () => Math.abs(((await app.svg.boundingBox())?.x ?? 0) - (before?.x ?? 0) - 90))
+    .toBeLessThan(2);
+});

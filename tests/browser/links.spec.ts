@@ -1,10 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { deflateSync, inflateSync } from "node:zlib";
-import { brokenStorage, expect, Playground, test } from "./playground";
+import { brokenStorage, expect, HOSTILE, Playground, test } from "./playground";
 
 const V1 = readFileSync(new URL("link-v1.txt", import.meta.url), "utf8").trim();
-const HOSTILE = `</script></pre></textarea><img src=x onerror="document.title='run'">&amp;`;
 const BROKEN = "define i32 @f() {\n  ret i32 %missing\n}";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });

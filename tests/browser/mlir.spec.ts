@@ -1,4 +1,5 @@
 import { expect, type Playground, test } from "./playground";
+import { Run } from "./run";
 
 const LOOP = `func.func @fill(%m: memref<8xi32>, %n: index, %x: i32) {
   scf.for %i = %n to %n step %n {
@@ -83,17 +84,17 @@ test("each step is listed with its diff, leads back to the source, and is drawn"
   await app.setText(LOOP);
   await expect(app.svg).toContainText("scf.for %i");
   await expect(app.segment("Side of the graph", "Before")).toHaveAttribute("aria-pressed", "true");
-  await expect(app.output.locator(".wl-field")).toHaveCount(0);
-  await expect(app.toggle("Fold")).toBeHidden();
 
   await app.segment("Stage", "Branches").click();
+  await expect(app.output.locator(".wl-field")).toHaveCount(0);
+  await expect(app.toggle("Fold")).toBeHidden();
   await expect(app.removed.filter({ hasText: "scf.for" })).toBeVisible();
   await expect(app.counts).toContainText("blocks 2 → 4");
   await expect(app.svg).toContainText("cf.cond_br");
   await app.added.filter({ hasText: "cf.cond_br" }).click();
   await expect(app.editor.locator(".cm-activeLine")).toContainText("scf.for");
 
-  await app.segment("Stage", "LLVM").click();
+  await app.segment("Stage", "LLVM dialect").click();
   await expect(app.svg).toContainText("llvm.cond_br");
   await app.segment("Side of the graph", "Before").click();
   await app.svg.locator(".row", { hasText: "memref.store" }).click();
@@ -102,7 +103,7 @@ test("each step is listed with its diff, leads back to the source, and is drawn"
 
 test("the runtime look-up can be renamed, and only host_data has the field", async ({ app, page }) => {
   await app.setText(HOST_DATA);
-  await app.segment("Stage", "Host data").click();
+  await app.segment("Stage", "OpenACC").click();
   const field = app.field("Runtime look-up");
   await expect(app.listing).toContainText(`@${await field.getAttribute("placeholder")}(`);
   await field.fill("use");
@@ -110,17 +111,65 @@ test("the runtime look-up can be renamed, and only host_data has the field", asy
   await field.fill("find_on_device");
   await page.reload();
   await expect(app.listing).toContainText("@find_on_device(");
-  await expect(app.segment("Stage", "Host data")).toHaveAttribute("aria-pressed", "true");
+  await expect(app.segment("Stage", "OpenACC")).toHaveAttribute("aria-pressed", "true");
   await app.setText(LOOP);
   await expect(field).toBeHidden();
 });
 
 test("ops that are not lowered are named under the listing, and are no problem of the text", async ({ app }) => {
-  await app.openExample("shuffle-sum.mlir", "A kernel with loops and a shuffle");
-  await expect(app.output.getByRole("note")).toContainText("gpu.shuffle");
+  await app.setText(`func.func @root(%x: tensor<4xf32>, %n: i32) -> i32 {
+  %root = math.sqrt %x : tensor<4xf32>
+  %sum = arith.addi %n, %n : i32
+  return %sum : i32
+}`);
+  await app.segment("Stage", "LLVM dialect").click();
+  await expect(app.output.getByRole("note")).toContainText("math.sqrt");
   await app.expectClean();
   await app.segment("Stage", "Input").click();
   await expect(app.output.getByRole("note")).toBeHidden();
+});
+
+test("a kernel goes on to LLVM IR and to PTX for its own chip, and each line leads back", async ({ app }) => {
+  await app.openExample("shuffle-sum.mlir", "A kernel with loops and a shuffle");
+  await expect(app.segment("Stage", "LLVM IR")).toHaveAttribute("aria-pressed", "true");
+  await expect(app.listing).toContainText("define ptx_kernel void @warp_sum");
+  await app.segment("Stage", "PTX").click();
+  await expect(app.listing).toContainText(".target sm_80");
+  await app.line("gpu.shuffle").click();
+  await expect(app.listing.locator(".is-active", { hasText: "shfl.sync.bfly" })).toBeVisible();
+  await app.line("gpu.thread_id").click();
+  await app.listing.locator(".cm-line", { hasText: "%tid.x" }).click();
+  await expect(app.editor.locator(".cm-activeLine")).toContainText("gpu.thread_id");
+});
+
+test("a value for a parameter of MLIR is put in place and folded", async ({ app }) => {
+  await app.setText("func.func @twice(%n: i32) -> i32 {\n  %sum = arith.addi %n, %n : i32\n  return %sum : i32\n}");
+  await expect(app.listing).toContainText("@twice");
+  await app.output.getByRole("button", { name: "Specialize…" }).click();
+  await app.field("%n").fill("21");
+  await expect(app.listing).toContainText("ret i32 42");
+  await expect(app.segment("Stage", "Folded")).toHaveAttribute("aria-pressed", "true");
+});
+
+test("a kernel of MLIR is run and stepped at its own lines", async ({ app }) => {
+  await app.openExample("shuffle-sum.mlir", "A kernel with loops and a shuffle");
+  await app.page.getByRole("tab", { name: "Run" }).click();
+  const run = new Run(app.run);
+  await expect(run.outcome).toContainText("Finished");
+  await run.stepTo("memref.load");
+  await expect(app.editor.locator(".cm-activeLine")).toContainText("memref.load");
+  await expect(app.svg.locator(".wl-mask")).toBeVisible();
+});
+
+test("a host function shows what is mapped, and which addresses its host_data body gets", async ({ app }) => {
+  await app.openExample("host-data-mapped.mlir", "Which address the body gets");
+  const run = new Run(app.run);
+  const call = app.run.getByRole("table", { name: "Events" }).getByRole("row", { name: /@send/ });
+  await expect(call).toContainText("device device(%halo) host %flags");
+  await call.getByRole("rowheader").getByRole("button").click();
+  await expect(run.cells("Mapped objects", "halo")).toContainText(["%halo", "device(%halo)", "32"]);
+  await run.field("%gpu_aware").fill("false");
+  await expect(call).toContainText("host %halo host %flags");
 });
 
 test("the picker shows the file's own chip, overrides it, and goes back", async ({ app }) => {

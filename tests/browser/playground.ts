@@ -14,6 +14,9 @@ const SUB_PATH = "/some/sub-path";
 
 const LANGUAGES: Record<string, string> = { ".ll": "LLVM IR", ".mlir": "MLIR", ".mim": "Mim" };
 
+/** It changes the title if it is taken for markup. */
+export const HOSTILE = `</script></pre></textarea><img src=x onerror="document.title='run'">&amp;`;
+
 /** Scripts to run before the page. */
 export const brokenStorage = {
   blocked: () => {

@@ -17,9 +17,9 @@ done:
   ret void
 }`;
 
-test("Run starts its worker when it is opened, from the module that is there", async ({ app, page, run }) => {
+test("Run starts its worker when it is opened, and fetches its module once", async ({ app, page, run }) => {
   let downloads = 0;
-  page.on("request", (request) => request.url().endsWith("checker_bg.wasm") && downloads++);
+  page.on("request", (request) => request.url().endsWith("/checker_bg.wasm") && downloads++);
   await app.open();
   await expect(app.listing).toBeVisible();
   expect(page.workers()).toHaveLength(1);

@@ -1,7 +1,8 @@
+import { basename } from "node:path";
 import type { Page } from "@playwright/test";
 import { expect, test } from "./playground";
 
-const LOADER = "**/checker_loader.js";
+const LOADER = "**/plain_checker_loader.js";
 
 /** Wraps the real worker, so that `misbehave` runs first on each question that holds `trigger`. Counts the starts. */
 async function sabotage(page: Page, trigger: string, misbehave: string) {
@@ -79,7 +80,7 @@ test("an answer about an earlier text is dropped", async ({ app, page }) => {
 
 test("a worker that cannot load is reported, and tried again only on request", async ({ app, page }) => {
   let attempts = 0;
-  await page.route("**/checker_bg.wasm", (route) => (++attempts === 1 ? route.abort() : route.continue()));
+  await page.route("**/plain_checker_bg.wasm", (route) => (++attempts === 1 ? route.abort() : route.continue()));
   await app.open();
   await expect(app.diagnostics.getByRole("alert")).toContainText("could not be started");
   await expect(app.graph).toContainText("no graph yet");
@@ -92,4 +93,18 @@ test("a page whose app cannot load says so", async ({ page }) => {
   await page.route("**/app_bg.wasm", (route) => route.abort());
   await page.goto("./");
   await expect(page.getByRole("alert")).toContainText("could not start");
+});
+
+test("the whole checker is fetched when it is first needed, and takes the plain one's place", async ({ app, page }) => {
+  const fetched: string[] = [];
+  page.on("request", (request) => request.url().endsWith(".wasm") && fetched.push(basename(request.url())));
+  await app.open();
+  await app.expectClean();
+  expect(fetched).toEqual(["app_bg.wasm", "plain_checker_bg.wasm"]);
+  await app.segment("Stage", "PTX").click();
+  await expect(app.listing).toContainText(".entry");
+  await app.segment("Stage", "Input").click();
+  await expect(app.listing).toContainText("define");
+  expect(fetched.slice(2)).toEqual(["checker_bg.wasm"]);
+  await expect.poll(() => page.workers().map((worker) => basename(worker.url()))).toEqual(["checker_loader.js"]);
 });

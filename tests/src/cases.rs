@@ -115,15 +115,15 @@ fn annotations(text: &str, language: Language) -> Vec<(u32, String)> {
 }
 
 fn rule_pages() -> Vec<Case> {
-    let examples = // The examples of this one are Markdown, and the command line's tests run them.
-catalog::rules().filter(|&rule| *rule != catalog::STALE_EXAMPLE).flat_map(|rule| {
+    // The examples of this one are Markdown, and the command line's tests run them.
+    let examples = catalog::rules().filter(|&rule| *rule != catalog::STALE_EXAMPLE).flat_map(|rule| {
         [
             ("fails", rule.failing_example(), Expected::Among(rule.code)),
             ("passes", rule.passing_example(), Expected::Codes(vec![])),
         ]
         .map(|(which, text, expected)| {
             let text = text?;
-            let before = &rule.page[..text.as_ptr().addr() - rule.page.as_ptr().addr()];
+            let before = &rule.page()[..text.as_ptr().addr() - rule.page().as_ptr().addr()];
             let language = before.rsplit("```").next().and_then(|fence| fence.trim().parse().ok());
             let language = language.unwrap_or_else(|| panic!("an example of {} names no language", rule.code));
             Some(Case::new(format!("rule {} {which}", rule.code), language, text, expected))

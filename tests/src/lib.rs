@@ -3,6 +3,7 @@
 pub mod cases;
 pub mod edits;
 pub mod programs;
+pub mod properties;
 pub mod reference;
 
 use libtest_mimic::{Arguments, Trial};

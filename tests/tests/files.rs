@@ -67,7 +67,7 @@ fn repaired(text: &str, fix: &Repair) -> String {
 
 fn pages_are_whole() -> Result<(), Failed> {
     for rule in catalog::rules() {
-        assert!(rule.page.starts_with("# ") && rule.page.contains("\n## Upstream\n"), "{}", rule.code);
+        assert!(rule.page().starts_with("# ") && rule.page().contains("\n## Upstream\n"), "{}", rule.code);
         // Text past a limit is too long for a page. `hard_input.rs` has it.
         let has_examples = rule.failing_example().is_some() && rule.passing_example().is_some();
         assert!(has_examples || rule.code.starts_with("limit/"), "{} lacks an example", rule.code);

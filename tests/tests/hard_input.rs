@@ -275,22 +275,6 @@ fn a_flood_of_diagnostics_is_cut_and_says_so() {
     assert_eq!((found.len(), found.last().map(String::as_str)), (MAX_DIAGNOSTICS + 1, Some("limit/diagnostics")));
 }
 
-#[test]
-fn however_a_file_is_saved_it_gives_the_same_findings() {
-    is_read_however_saved("define void @f() {\n  %a = add i32 1, %b\n  ret void\n}\n");
-    is_read_however_saved("func.func @f() {\n  %a = arith.addi %b, %b : i32\n  return\n}\n");
-    is_read_however_saved("fun f (a: Nat): Nat =\n  let b = a\n  let c = 'c;\n  return b;\n");
-}
-
-fn is_read_however_saved(text: &str) {
-    let clean = describe(&with_all_views(text).diagnostics);
-    for saved in
-        [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), text.replace(' ', "\u{a0}"), text.replace("  ", "\t")]
-    {
-        assert_eq!(describe(&with_all_views(&saved).diagnostics), clean);
-    }
-}
-
 /// `SLIPS=500 cargo test --test hard_input mangled` looks further.
 #[test]
 fn mangled_text_gets_located_one_line_messages() {

@@ -5,7 +5,10 @@ import { keepOffline, takeUpRelease } from "./offline";
 
 await takeUpRelease();
 try {
+  const answered = new Promise((resolve) => addEventListener("warplens-answered", resolve, { once: true }));
   (await loadApp()).startPage();
+  // Storing the site fetches all of it, which must not hold up the first result.
+  await answered;
 } catch (error) {
   const message = document.createElement("p");
   message.role = "alert";

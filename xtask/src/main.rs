@@ -2,6 +2,7 @@
 
 mod bench;
 mod crates;
+mod fuzz;
 mod generate;
 mod paths;
 mod shell;
@@ -34,6 +35,12 @@ enum Task {
         /// [default: all]
         only: Option<bench::Benchmark>,
     },
+    /// Look for input that makes a parser, the pipeline or the reader of links fail
+    Fuzz {
+        target: fuzz::Target,
+        #[arg(long, default_value_t = 15)]
+        minutes: u32,
+    },
     /// Run the generated kernels on this machine's GPU, from our PTX and from llc's
     Gpu,
     /// Write one of the committed tables again, from an installed LLVM 22
@@ -45,6 +52,7 @@ fn main() -> ExitCode {
         Task::Serve { port, no_open } => tasks::serve(port, !no_open),
         Task::Build => tasks::build(),
         Task::Test => tasks::test(),
+        Task::Fuzz { target, minutes } => fuzz::fuzz(target, minutes),
         Task::Gpu => tasks::test_on_gpu(),
         Task::Lint => tasks::lint(),
         Task::Bench { only } => bench::run(only),

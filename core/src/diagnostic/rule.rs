@@ -26,8 +26,6 @@ impl Severity {
 pub struct Rule {
     pub code: &'static str,
     pub severity: Severity,
-    /// Markdown: a `# title`, the explanation, then `## Fails`, `## Passes` and `## Upstream`.
-    pub page: &'static str,
 }
 
 impl PartialEq for Rule {
@@ -37,42 +35,22 @@ impl PartialEq for Rule {
 }
 
 impl Rule {
-    pub fn title(&self) -> &'static str {
-        self.page.lines().next().unwrap_or_default().trim_start_matches("# ")
-    }
-
     /// By its code, or by its family with or without the slash.
     pub fn is_selected_by(&self, selector: &str) -> bool {
         self.code == selector || self.code.split('/').next() == Some(selector.trim_end_matches('/'))
     }
-
-    /// Text that breaks the rule.
-    pub fn failing_example(&self) -> Option<&'static str> {
-        self.code_block_under("\n## Fails\n")
-    }
-
-    /// The same text, mended.
-    pub fn passing_example(&self) -> Option<&'static str> {
-        self.code_block_under("\n## Passes\n")
-    }
-
-    fn code_block_under(&self, heading: &str) -> Option<&'static str> {
-        let (_, section) = self.page.split_once(heading)?;
-        let (_, fenced) = section.split_once("```")?;
-        let (_, code) = fenced.split_once('\n')?;
-        Some(code.split_once("```")?.0)
-    }
 }
 
-/// Declares a family's rules, and `ALL` to list them. The page of `a/b` is `core/rules/a/b.md`.
+/// Declares a family's rules, `ALL` to list them, and their `PAGES`. That of `a/b` is `core/rules/a/b.md`.
+/// A rule does not point at its page, so a program that shows none links none.
 macro_rules! rules {
     ($($name:ident: $severity:ident = $code:literal;)*) => {
         $(pub static $name: $crate::diagnostic::Rule = $crate::diagnostic::Rule {
             code: $code,
             severity: $crate::diagnostic::Severity::$severity,
-            page: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/", $code, ".md")),
         };)*
         pub static ALL: &[&$crate::diagnostic::Rule] = &[$(&$name),*];
+        pub static PAGES: &[&str] = &[$(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/", $code, ".md"))),*];
     };
 }
 pub(crate) use rules;

@@ -41,6 +41,11 @@ impl Rect {
         Point { x: self.left, y: self.top }
     }
 
+    /// The top left and the bottom right.
+    pub fn corners(self) -> [Point; 2] {
+        [self.corner(), Point { x: self.right, y: self.bottom }]
+    }
+
     pub fn grown(self, x: i32, y: i32) -> Self {
         Self { left: self.left - x, top: self.top - y, right: self.right + x, bottom: self.bottom + y }
     }

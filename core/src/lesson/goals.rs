@@ -30,8 +30,18 @@ pub(super) enum Test {
     Reports(String),
     /// The first elements of an argument after the run. With none, all must be as the solution leaves them.
     Result(usize, Option<Vec<f64>>),
+    /// What each call of a function without a body is given at one position, as the run shows that pointer.
+    Call {
+        function: String,
+        position: u32,
+        pointer: String,
+    },
     Bound(Measure, Relation, f64),
-    Has { stage: Stage, pattern: String, times: Times },
+    Has {
+        stage: Stage,
+        pattern: String,
+        times: Times,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,7 +99,8 @@ pub(super) fn read(lines: &[Line], heading: usize, start: &Options) -> Result<Ve
             options = options_of(&format!("; warplens: {flags}")).map_err(fault)?.over(start.clone());
             with = flags.trim().trim_start_matches("run ");
         } else {
-            let (_, goal) = goals.last_mut().ok_or_else(|| fault("a check needs the words of its goal above it".into()))?;
+            let (_, goal) =
+                goals.last_mut().ok_or_else(|| fault("a check needs the words of its goal above it".into()))?;
             goal.checks.push(Check { options: options.clone(), with: with.into(), test: test(text).map_err(fault)? });
             count += 1;
             if count > MAX_CHECKS {
@@ -143,10 +154,19 @@ fn test(text: &str) -> Result<Test, String> {
         ("reports", code) => catalog::code_or_family(code).map(Test::Reports),
         ("result", rest) => {
             let usage = "write it as `result 0 = 1 2 3` or `result 0 = solution`";
-            let (position, values) = rest.split_once('=').filter(|(_, values)| !values.trim().is_empty()).ok_or(usage)?;
+            let (position, values) =
+                rest.split_once('=').filter(|(_, values)| !values.trim().is_empty()).ok_or(usage)?;
             let listed = || values.split([' ', ',']).filter(|word| !word.is_empty()).map(number).collect();
             let values = (values.trim() != "solution").then(listed).transpose()?;
             Ok(Test::Result(position.trim().parse().map_err(|_| usage)?, values))
+        }
+        ("call", rest) => {
+            let usage = "write it as `call @f 0 = device(%x)` or `call @f 0 = %x`";
+            let [function, position, "=", pointer] = rest.split_whitespace().collect::<Vec<_>>()[..] else {
+                return Err(usage.into());
+            };
+            let position = position.parse().map_err(|_| usage)?;
+            Ok(Test::Call { function: function.into(), position, pointer: pointer.into() })
         }
         _ => Err(format!("`{}` is no check", shortened(word))),
     }

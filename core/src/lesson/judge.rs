@@ -4,6 +4,7 @@ use super::goals::{Check, Measure, Relation, Test, Times};
 use super::{Lesson, Trial, Verdict};
 use crate::diagnostic::{Severity, counted};
 use crate::report::Finding;
+use crate::report::host::Action;
 use crate::report::run::{Datum, Ending, RunView};
 use crate::request::{RunRequest, Stage};
 use crate::{Options, Report, Request};
@@ -108,7 +109,7 @@ impl Lesson {
             Test::No(code) | Test::Reports(code) if !code.starts_with("run") => {}
             Test::NoErrors | Test::NoWarnings => {}
             _ => {
-                views.run = Some(RunRequest::default());
+                (views.run, views.outline) = (Some(RunRequest::default()), true);
                 options.run.max_steps.get_or_insert(MAX_STEPS);
             }
         }
@@ -133,6 +134,7 @@ impl Test {
                 Err(_) => Ok(String::new()),
             },
             Self::Result(position, listed) => result(report, *position, listed.as_deref(), solution),
+            Self::Call { function, position, pointer } => call(report, function, *position, pointer),
             &Self::Bound(measure, relation, bound) => {
                 let (value, found, line) = measured(report, measure)?;
                 let unit = if measure == Measure::Utilization { "%" } else { "" };
@@ -167,7 +169,10 @@ fn none(report: &Report, is_guilty: impl Fn(&Finding) -> bool) -> Outcome {
 
 /// Why a view is missing.
 fn stopped(report: &Report, otherwise: &str) -> Miss {
-    none(report, is_error).and_then(|_| none(report, |it| is_selected(it, "lower"))).err().unwrap_or(Miss::new(otherwise, None))
+    none(report, is_error)
+        .and_then(|_| none(report, |it| is_selected(it, "lower")))
+        .err()
+        .unwrap_or(Miss::new(otherwise, None))
 }
 
 fn finished(report: &Report) -> Result<&RunView, Miss> {
@@ -190,7 +195,25 @@ fn result(report: &Report, position: usize, listed: Option<&[f64]>, solution: Op
     let differs = |(index, wanted): &(usize, &Datum)| !found.get(*index).is_some_and(|found| agree(found, wanted));
     let Some((index, wanted)) = wanted.iter().enumerate().find(differs) else { return Ok(String::new()) };
     let found = found.get(index).map_or("missing".into(), shown);
-    Err(Miss::new(format!("element {index} of argument {position} is {found}, and should be {}", shown(wanted)), None))
+    let kernel = finished(report)?.launch.kernel.as_ref();
+    let parameter = report.functions.iter().find(|it| Some(&it.name) == kernel).and_then(|it| it.parameters.get(position));
+    let name = parameter.map_or(format!("argument {position}"), |parameter| format!("`%{}`", parameter.name));
+    Err(Miss::new(format!("element {index} of {name} is {found}, and should be {}", shown(wanted)), None))
+}
+
+fn call(report: &Report, function: &str, position: u32, pointer: &str) -> Outcome {
+    let events = finished(report)?.host.iter().flat_map(|host| &host.events);
+    let mut calls = events.filter(|event| event.action == Action::Call && event.subject == function).peekable();
+    calls.peek().ok_or_else(|| Miss::new(format!("`{function}` is not called"), None))?;
+    for call in calls {
+        let found = match call.addresses.iter().find(|address| address.argument == Some(position)) {
+            Some(address) if address.pointer == pointer => continue,
+            Some(address) => format!("the {} `{}`", address.side.words(), address.pointer),
+            None => "no address".into(),
+        };
+        return Err(Miss::new(format!("argument {position} is {found}"), Some(call.line)));
+    }
+    Ok(String::new())
 }
 
 fn agree(found: &Datum, wanted: &Datum) -> bool {
@@ -254,7 +277,9 @@ fn has(report: &Report, stage: Stage, pattern: &str, times: Times) -> Outcome {
         (Times::Some, 1..) => return Ok(String::new()),
         (Times::Exactly(wanted), count) if wanted == count => return Ok(String::new()),
         (_, 0) => format!("{place} has no `{pattern}`"),
-        (Times::Exactly(wanted @ 1..), count) => format!("{place} has `{pattern}` on {}, not {wanted}", counted(count, "line")),
+        (Times::Exactly(wanted @ 1..), count) => {
+            format!("{place} has `{pattern}` on {}, not {wanted}", counted(count, "line"))
+        }
         _ => format!("{place} has `{pattern}`"),
     };
     Err(Miss::new(why, found.into_iter().flatten().next()))

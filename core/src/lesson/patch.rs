@@ -12,7 +12,8 @@ pub(super) fn apply(start: &str, diff: &[Line]) -> Result<String, Fault> {
         let Some(first) = hunk.first() else { continue };
         let (mut old, mut new) = (String::from("\n"), String::from("\n"));
         for line in hunk {
-            let (mark, rest) = line.text.split_at_checked(1).unwrap_or((if line.text.is_empty() { " " } else { "" }, ""));
+            let (mark, rest) =
+                line.text.split_at_checked(1).unwrap_or((if line.text.is_empty() { " " } else { "" }, ""));
             if !matches!(mark, " " | "-" | "+") {
                 return Err(Fault::at(line.number, "a line of a diff starts with `+`, `-`, a space or `@@`"));
             }
@@ -25,8 +26,12 @@ pub(super) fn apply(start: &str, diff: &[Line]) -> Result<String, Fault> {
         }
         match (text.find(&old), text.rfind(&old)) {
             (Some(at), Some(last)) if at == last => text.replace_range(at..at + old.len(), &new),
-            (Some(_), _) => return Err(Fault::at(first.number, "this change fits in several places; add a line round it")),
-            (None, _) => return Err(Fault::at(first.number, "the start does not have the lines that this change is to")),
+            (Some(_), _) => {
+                return Err(Fault::at(first.number, "this change fits in several places; add a line round it"));
+            }
+            (None, _) => {
+                return Err(Fault::at(first.number, "the start does not have the lines that this change is to"));
+            }
         }
     }
     Ok(text.split_off(1))

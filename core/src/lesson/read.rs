@@ -41,12 +41,16 @@ impl Lesson {
         let first = lines.iter().position(|line| !line.text.trim().is_empty()).unwrap_or(lines.len());
         let heading = lines[first..].split_first().and_then(|(line, rest)| Some((line.text.strip_prefix("# ")?, rest)));
         let Some((title, lines)) = heading.filter(|(title, _)| !title.trim().is_empty()) else {
-            return Err(Fault::at(lines.get(first).map_or(1, |line| line.number), "a title such as `# Warps` is missing"));
+            return Err(Fault::at(
+                lines.get(first).map_or(1, |line| line.number),
+                "a title such as `# Warps` is missing",
+            ));
         };
 
         let (text, [start, task, goals, hints, solution]) = sections(lines)?;
         let end = lines.last().map_or(1, |line| line.number);
-        let needed = |section: Option<_>, name| section.ok_or_else(|| Fault::at(end, format!("`## {name}` is missing")));
+        let needed =
+            |section: Option<_>, name| section.ok_or_else(|| Fault::at(end, format!("`## {name}` is missing")));
         let (start, task): (Section, Section) = (needed(start, "Start")?, needed(task, "Task")?);
         let (goals, solution): (Section, Section) = (needed(goals, "Goals")?, needed(solution, "Solution")?);
 
@@ -78,10 +82,13 @@ fn front_matter<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Resul
     match version.and_then(|version| version.trim().parse::<u32>().ok()) {
         Some(1..=VERSION) => {}
         Some(version @ 1..) => {
-            let message = format!("this lesson has format {version}, and needs a newer Warplens: this one reads {VERSION}");
+            let message =
+                format!("this lesson has format {version}, and needs a newer Warplens: this one reads {VERSION}");
             return Err(Fault::at(2, message));
         }
-        _ => return Err(Fault::at(1, format!("a lesson starts with the lines `---` and `warplens-lesson: {VERSION}`"))),
+        _ => {
+            return Err(Fault::at(1, format!("a lesson starts with the lines `---` and `warplens-lesson: {VERSION}`")));
+        }
     }
     let mut free = Free::default();
     while let Some((number, text)) = next() {
@@ -149,7 +156,11 @@ impl<'a> Section<'a> {
         let (mut items, mut indent) = (Vec::<String>::new(), 0);
         for line in self.lines {
             let numbered = line.text.trim_start_matches(|c: char| c.is_ascii_digit());
-            let after_mark = if numbered.len() < line.text.len() { numbered.strip_prefix(". ") } else { line.text.strip_prefix("- ") };
+            let after_mark = if numbered.len() < line.text.len() {
+                numbered.strip_prefix(". ")
+            } else {
+                line.text.strip_prefix("- ")
+            };
             match (after_mark.filter(|_| line.place == Place::Prose), items.last_mut()) {
                 (Some(first), _) => {
                     indent = line.text.len() - first.len();

@@ -11,6 +11,24 @@ use alloc::vec::Vec;
 
 impl Run<'_> {
     pub(super) fn llvm(&mut self) {
+        let (module, views) = (self.check_llvm(), &self.request.views);
+        self.simulate(&module);
+        let drawn = views.graph.as_ref().map(|request| request.stage.unwrap_or_default());
+        self.later_stages(module, Stage::Input, views.lowered, drawn);
+    }
+
+    /// What [`Self::llvm`] comes to if no later stage is asked for.
+    pub(super) fn llvm_as_written(&mut self) {
+        let module = self.check_llvm();
+        self.draw_llvm(&module, Stage::Input, true);
+        self.infer(&module);
+        if self.request.views.lowered.is_some() && self.may_reach(Stage::Input) {
+            self.report.lowered = Some(self.listing(Stage::Input, llvm::print(&module), None));
+            self.report.stages.push(StageSummary { stage: Stage::Input, counts: counts(&module) });
+        }
+    }
+
+    fn check_llvm(&mut self) -> Module {
         let llvm::Parsed { module, diagnostics, incomplete } = llvm::parse(self.text);
         self.report.incomplete = incomplete;
         self.diagnostics.extend(diagnostics);
@@ -23,9 +41,7 @@ impl Run<'_> {
         if views.outline {
             self.report.functions = self.outline(&module);
         }
-        self.simulate(&module);
-        let drawn = views.graph.as_ref().map(|request| request.stage.unwrap_or_default());
-        self.later_stages(module, Stage::Input, views.lowered, drawn);
+        module
     }
 
     pub(super) fn chips(&mut self, module: &Module, target: Option<Target>, with_matrix: bool) {

@@ -21,6 +21,9 @@ mod target;
 mod translation;
 
 use crate::diagnostic::{Diagnostic, LineIndex, Span};
+use crate::input::{self, Foreign};
+use crate::llvm::dumps::has_header;
+use crate::llvm::specialize::is_asked_for;
 use crate::llvm::uniformity::Spreads;
 use crate::report::run::Progress;
 use crate::request::{Language, Launch, Stage};
@@ -39,17 +42,47 @@ pub fn analyze(text: &str, request: &Request) -> Report {
 
 /// As [`analyze`], for a caller that shows the progress of a run or may stop it.
 pub fn analyze_watched(text: &str, request: &Request, watcher: Watcher) -> Report {
+    analyze_with(text, request, watcher, |run| match run.report.options.language.unwrap_or_default() {
+        Language::Llvm if run.passes() => {}
+        Language::Llvm => run.llvm(),
+        Language::Mlir => run.mlir(),
+        Language::Mim => run.mim(),
+    })
+}
+
+/// Whether this asks only to check, draw and list one module of LLVM IR as it is written.
+pub fn is_plain(text: &str, request: &Request) -> bool {
+    let (text, views) = (&*input::unfenced(text), &request.views);
+    let options = request.options.clone().over(directive::read(text).options);
+    options.language.unwrap_or_else(|| language::guess(text)) == Language::Llvm
+        && !has_header(text)
+        && !is_asked_for(&options)
+        && options.fold != Some(true)
+        && options.run.is_open()
+        && views.run.is_none()
+        && views.lowered != Some(Stage::Ptx)
+}
+
+/// As [`analyze`] where [`is_plain`] holds. A program that calls only this links a third of the code.
+pub fn analyze_plain(text: &str, request: &Request) -> Report {
+    analyze_with(text, request, &|_| true, |run| run.llvm_as_written())
+}
+
+fn analyze_with(text: &str, request: &Request, watcher: Watcher, stages: fn(&mut Run)) -> Report {
     if text.len() > limits::MAX_TEXT_BYTES {
         let mut run = Run::new("", request, watcher);
         run.diagnostics.push(limits::text_too_long());
         return run.finish();
     }
+    let text = &*input::unfenced(text);
     let mut run = Run::new(text, request, watcher);
-    match run.report.options.language.unwrap_or_default() {
-        Language::Llvm if run.passes() => {}
-        Language::Llvm => run.llvm(),
-        Language::Mlir => run.mlir(),
-        Language::Mim => run.mim(),
+    // A tool's messages, which can look like anything, may come before its first dump.
+    match Foreign::of(text).filter(|_| !has_header(text)) {
+        Some((format, span)) => {
+            run.diagnostics.push(format.diagnostic(span));
+            run.report.incomplete = true;
+        }
+        None => stages(&mut run),
     }
     run.finish()
 }

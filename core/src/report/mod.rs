@@ -1,8 +1,8 @@
 //! What [`analyze`](crate::analyze) answers. Field names are part of the JSON that programs read.
 
 pub mod emission;
-pub mod passes;
 pub mod host;
+pub mod passes;
 pub mod run;
 pub mod uniformity;
 

@@ -4,6 +4,7 @@ mod convergence;
 mod instructions;
 mod launches;
 mod limits;
+mod openacc;
 mod records;
 mod warps;
 

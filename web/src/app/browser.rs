@@ -16,6 +16,10 @@ pub fn document() -> Document {
     window().document().expect_throw("there is no document")
 }
 
+pub fn announce(event: &str) {
+    Event::new(event).and_then(|event| window().dispatch_event(&event)).ok();
+}
+
 pub async fn fetch_text(url: &str) -> Option<String> {
     let response: Response = JsFuture::from(window().fetch_with_str(url)).await.ok()?.unchecked_into();
     if !response.ok() {
@@ -25,7 +29,8 @@ pub async fn fetch_text(url: &str) -> Option<String> {
 }
 
 pub async fn read_text(file: &File) -> Option<String> {
-    JsFuture::from(file.text()).await.ok()?.as_string()
+    let buffer = JsFuture::from(file.array_buffer()).await.ok()?;
+    Some(warplens_core::input::decode(js_sys::Uint8Array::new(&buffer).to_vec()))
 }
 
 pub fn download(name: &str, media_type: &str, text: &str) -> Result<(), JsValue> {
@@ -93,10 +98,27 @@ pub fn closest(event: &Event, selector: &str) -> Option<Element> {
     event.target()?.dyn_ref::<Element>()?.closest(selector).ok().flatten()
 }
 
+/// How many pixels of the window one of the element's own takes. That is more than one while presenting.
+fn magnification(element: &Element) -> f64 {
+    let root = element.closest(".wl").ok().flatten().filter(|root| root.client_width() > 0);
+    root.map_or(1.0, |root| root.get_bounding_client_rect().width() / f64::from(root.client_width()))
+}
+
+/// A point of the window, in an element's own pixels from its corner.
+pub fn point_in(element: &Element, [x, y]: [f64; 2]) -> [f64; 2] {
+    let (area, magnification) = (element.get_bounding_client_rect(), magnification(element));
+    [x - area.x(), y - area.y()].map(|length| length / magnification)
+}
+
+/// The top left and the bottom right of `inner`, in the pixels of `outer` from its corner.
+pub fn corners_in(outer: &Element, inner: &Element) -> [[f64; 2]; 2] {
+    let area = inner.get_bounding_client_rect();
+    [[area.left(), area.top()], [area.right(), area.bottom()]].map(|corner| point_in(outer, corner))
+}
+
 pub fn focus(element: &Element) {
-    if let Some(element) = element.dyn_ref::<HtmlElement>() {
-        element.focus().ok();
-    }
+    // An SVG element has the same method.
+    element.unchecked_ref::<HtmlElement>().focus().ok();
 }
 
 /// Calls back when an element gets a new size, until it is dropped.

@@ -13,6 +13,8 @@ pub type Outcome = Result<Box<Report>, Failure>;
 
 #[derive(Clone, PartialEq)]
 pub struct Engine {
+    /// A smaller download, which serves until the checker is first needed.
+    plain_checker: Supervisor,
     checker: Supervisor,
     /// A second checker, for the simulator, so that a long run does not hold up the typing.
     runner: Supervisor,
@@ -23,7 +25,7 @@ pub struct Engine {
 }
 
 thread_local! {
-    static WORKERS: OnceCell<[Supervisor; 4]> = const { OnceCell::new() };
+    static WORKERS: OnceCell<[Supervisor; 5]> = const { OnceCell::new() };
     static ASKERS: Cell<u32> = const { Cell::new(0) };
 }
 
@@ -33,20 +35,35 @@ impl Engine {
         let supervise = |name, twin| Supervisor::new(format!("{base}{name}_loader.js"), twin);
         let start = || {
             let checker = supervise("checker", None);
-            [checker.clone(), supervise("runner", Some(checker)), supervise("explainer", None), supervise("tutor", None)]
+            [
+                supervise("plain_checker", None),
+                checker.clone(),
+                supervise("runner", Some(checker)),
+                supervise("explainer", None),
+                supervise("tutor", None),
+            ]
         };
-        let [checker, runner, explainer, tutor] = WORKERS.with(|workers| workers.get_or_init(start).clone());
+        let [plain_checker, checker, runner, explainer, tutor] =
+            WORKERS.with(|workers| workers.get_or_init(start).clone());
         // The number after each is for its replays.
-        Self { checker, runner, explainer, tutor, asker: ASKERS.replace(ASKERS.get().wrapping_add(2)) }
+        Self { plain_checker, checker, runner, explainer, tutor, asker: ASKERS.replace(ASKERS.get().wrapping_add(2)) }
     }
 
     /// Takes the place of any live analysis of this playground that has not begun. That one gets no reply.
     pub fn analyze_live(&self, analysis: Analysis, reply: Callback<Outcome>) {
-        self.checker.ask(Job { live_for: Some(self.asker), ..analysis_job(analysis, None, reply) });
+        self.checker_for(&analysis).ask(Job { live_for: Some(self.asker), ..analysis_job(analysis, None, reply) });
     }
 
     pub fn analyze(&self, analysis: Analysis, reply: Callback<Outcome>) {
-        self.checker.ask(analysis_job(analysis, None, reply));
+        self.checker_for(&analysis).ask(analysis_job(analysis, None, reply));
+    }
+
+    fn checker_for(&self, Analysis { text, request }: &Analysis) -> &Supervisor {
+        if !self.checker.is_ready() && warplens_core::is_plain(text, request) {
+            return &self.plain_checker;
+        }
+        self.plain_checker.stop_when_idle();
+        &self.checker
     }
 
     /// Takes the place of this playground's earlier runs and replays, which may then get no reply.

@@ -5,6 +5,7 @@ use crate::lessons::Event;
 use crate::playground::Message;
 use crate::widgets::Notice;
 use crate::{browser, examples};
+use warplens_core::input::Foreign;
 use web_sys::File;
 use yew::AttrValue;
 
@@ -16,7 +17,7 @@ fn warn(text: String) -> Message {
 
 pub async fn load_example(base: AttrValue, file: String) -> Message {
     let failure = || warn(format!("`{file}` could not be loaded. Check your connection and try again."));
-    examples::load(&base, &file).await.map_or_else(failure, Message::Open)
+    examples::load(&base, &file).await.map(Box::new).map_or_else(failure, Message::Open)
 }
 
 pub async fn read_file(file: File) -> Message {
@@ -27,12 +28,11 @@ pub async fn read_file(file: File) -> Message {
     if file.size() > f64::from(FILE_LIMIT_MB) * 1e6 {
         return warn(format!("`{name}` is over {FILE_LIMIT_MB} MB. Check it with the `warplens` command."));
     }
-    match browser::read_text(&file).await {
-        None => warn(format!("`{name}` could not be read.")),
-        Some(text) if text.contains('\0') => {
-            warn(format!("`{name}` is not UTF-8 text. `llvm-dis` turns bitcode into text, and `mlir-opt` bytecode."))
-        }
-        Some(text) => Message::Open(Document { name, text: text.into(), ..Document::default() }),
+    let Some(text) = browser::read_text(&file).await else { return warn(format!("`{name}` could not be read.")) };
+    match Foreign::of_binary(&text) {
+        Some(format) => warn(format!("`{name}` is {}. {}", format.name(), format.advice())),
+        None if text.contains('\0') => warn(format!("`{name}` is not text.")),
+        None => Message::Open(Document { name, text: text.into(), ..Document::default() }.into()),
     }
 }
 

@@ -1,13 +1,14 @@
 //! What the page has to know of each language that the core reads.
 
 use warplens_core::request::{Language, Stage};
+pub use warplens_stored::split_name;
 
 #[derive(PartialEq)]
 pub struct Profile {
     pub language: Language,
     /// Its pipeline, in order.
     pub steps: &'static [Step],
-    /// The first stage that is LLVM IR, for a language that is specialized.
+    /// The first stage that is LLVM IR.
     pub base: Stage,
     /// What a clean report has looked at, and what more with a chip.
     pub checked: &'static str,
@@ -48,10 +49,26 @@ pub static PROFILES: [Profile; 3] = [
         steps: &[
             INPUT,
             Step { stage: Stage::ControlFlow, label: "Branches", title: "With scf as branches between blocks" },
-            Step { stage: Stage::HostData, label: "Host data", title: "With acc.host_data as look-ups in the runtime" },
-            Step { stage: Stage::LlvmDialect, label: "LLVM", title: "With what can be lowered in the llvm dialect" },
+            Step {
+                stage: Stage::HostData,
+                label: "OpenACC",
+                title: "With the data directives as calls of the runtime",
+            },
+            Step {
+                stage: Stage::LlvmDialect,
+                label: "LLVM dialect",
+                title: "With what can be lowered in the llvm dialect",
+            },
+            Step {
+                stage: Stage::Translated,
+                label: "LLVM IR",
+                title: "The module of the function in the graph, as LLVM IR",
+            },
+            REPLACED,
+            FOLDED,
+            PTX,
         ],
-        base: Stage::Input,
+        base: Stage::Translated,
         checked: "Syntax, names, types, dominance, regions, symbols, targets and the rules of common ops.",
         checked_for_chip: "NVVM ops and memory spaces",
         unchecked: "What the code does when it runs, and the finer rules of rare ops.",
@@ -91,20 +108,19 @@ impl Profile {
         self.base == Stage::Kernels
     }
 
+    /// Whether the stage is MLIR, on which values and folding have no effect.
+    pub fn is_mlir(&self, stage: Stage) -> bool {
+        self.language_of(stage) == Some(Language::Mlir)
+    }
+
     /// Gives nothing for PTX.
     pub fn language_of(&self, stage: Stage) -> Option<Language> {
         match stage {
-            Stage::Input | Stage::ControlFlow | Stage::HostData | Stage::LlvmDialect => Some(self.language),
             Stage::Ptx => None,
+            _ if stage == Stage::Input || stage.is_mlir_step() => Some(self.language),
             _ => Some(Language::Llvm),
         }
     }
-}
-
-/// A file's name without the extension of a language, and that language.
-pub fn split_name(name: &str) -> (&str, Option<Language>) {
-    let known = name.rsplit_once('.').and_then(|(stem, extension)| Some((stem, Language::of_extension(extension)?)));
-    known.map_or((name, None), |(stem, language)| (stem, Some(language)))
 }
 
 /// What to call a stage of a text, as in `sum.host-data.mlir`.

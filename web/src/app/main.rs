@@ -5,7 +5,6 @@
 
 mod browser;
 mod diagnostics;
-mod draft;
 mod element;
 mod engine;
 mod examples;
@@ -16,7 +15,6 @@ mod graph;
 mod languages;
 mod layout;
 mod lessons;
-mod link;
 mod output;
 mod plan;
 mod playground;
@@ -30,11 +28,13 @@ mod widgets;
 mod worker;
 
 use playground::{Home, Playground, PlaygroundProps};
+use warplens_stored::{draft, link};
 use wasm_bindgen::prelude::*;
 
 /// Loading starts nothing: the script that loads the app calls [`start_page`] or makes an [`element::Embedded`].
 fn main() {}
 
+/// The window gets the event `warplens-answered` at each answer of a checker.
 #[wasm_bindgen(js_name = startPage)]
 pub fn start_page() {
     let document = browser::document();

@@ -77,27 +77,13 @@ impl Plan {
             compare: document.compare.clone(),
             ..Options::default()
         };
-        match Profile::of(options.language.unwrap_or(text.language)).is_lowered() {
-            true => Self::lowering(document, text, options),
-            false => Self::specializing(document, text, typed_options(document, text, options)),
+        let profile = Profile::of(options.language.unwrap_or(text.language));
+        let mut options = typed_options(document, text, options);
+        if profile.is_lowered() {
+            options.acc_lookup =
+                document.acc_lookup.as_deref().map(str::trim).filter(|name| !name.is_empty()).map(String::from);
+            options.file_name = Some(document.name_in(text.language)).filter(|name| !name.is_empty());
         }
-    }
-
-    /// The graph's after is the step in the listing, or else the last.
-    fn lowering(document: &Document, text: &TextFacts, mut options: Options) -> Self {
-        options.acc_lookup =
-            document.acc_lookup.as_deref().map(str::trim).filter(|name| !name.is_empty()).map(String::from);
-        options.file_name = Some(document.name_in(text.language)).filter(|name| !name.is_empty());
-        let drawn = match (document.side, listed_stage(document, text)) {
-            (None | Some(Side::Before), _) => Stage::Input,
-            (Some(Side::After), Stage::Input) => Stage::LlvmDialect,
-            (Some(Side::After), listed) => listed,
-        };
-        let views = views(document.function.clone(), drawn, listed_stage(document, text));
-        Self { request: Request { options, views }, replaces: false, folds: false }
-    }
-
-    fn specializing(document: &Document, text: &TextFacts, mut options: Options) -> Self {
         let is_typed = has_values(&options);
         let folds = document.fold.unwrap_or(is_typed || text.comment.fold == Some(true));
         options.fold = match folds && text.has_token_errors {
@@ -112,13 +98,16 @@ impl Plan {
         let shows_faults = text.has_errors && (replaces || folds);
         let marked = || text.functions.iter().find(|function| has_marks(function)).filter(|_| !text.has_errors);
         let function = document.function.clone().or_else(|| Some(marked()?.name.clone()));
-        let profile = Profile::of(options.language.unwrap_or(text.language));
-        let usual_side = if profile.has_boundary() { Side::Before } else { Side::After };
-        let or_base =
-            |stage| if is_emptied && !matches!(stage, Stage::Input | Stage::Ptx) { profile.base } else { stage };
-        let is_before = document.side.unwrap_or(usual_side) == Side::Before || shows_faults;
-        let drawn = if is_before { Stage::Input } else { Stage::Llvm };
-        let views = views(function, or_base(drawn), or_base(listed_stage(document, text)));
+        let starts_after = !profile.has_boundary() && (!profile.is_lowered() || replaces || folds);
+        let is_before = document.side.map_or(!starts_after, |side| side == Side::Before) || shows_faults;
+        let or_base = |stage| match stage {
+            Stage::Replaced | Stage::Folded | Stage::Llvm if is_emptied => profile.base,
+            _ => stage,
+        };
+        // The graph's after is the step of a lowering that is listed, or else the last stage.
+        let listed = listed_stage(document, text);
+        let after = if listed.is_mlir_step() || listed == Stage::Translated { listed } else { Stage::Llvm };
+        let views = views(function, if is_before { Stage::Input } else { or_base(after) }, or_base(listed));
         Self { request: Request { options, views }, replaces, folds }
     }
 }

@@ -8,7 +8,7 @@ mod running;
 mod sharing;
 
 use crate::diagnostics::{Diagnostics, tally};
-use crate::draft::{Document, Draft, Setting, Splits, Theme};
+use crate::draft::{Document, Draft, Preference, Setting, Theme};
 use crate::engine::{Engine, Outcome};
 use crate::explanation::RulePages;
 use crate::files::{load_example, read_file};
@@ -63,16 +63,14 @@ pub enum Message {
     Analyzed(Box<Analysis>, Outcome),
     OpenExample(String),
     OpenFile(File),
-    Open(Document),
+    Open(Box<Document>),
     Restore(Rc<Document>),
     Download(PaneId),
     FollowLink,
     SetPtx(Option<String>),
     SetFunction(String),
     Set(Setting),
-    ShowDiff(bool),
-    SetTheme(Theme),
-    SetSplits(Splits),
+    Prefer(Preference),
     SetTab(PaneId),
     Expand(Option<PaneId>),
     SystemThemeChanged,
@@ -212,7 +210,7 @@ impl Component for Playground {
             Message::Open(document) => {
                 let name = document.name.clone();
                 let expected = languages::split_name(&name).1;
-                self.notice = self.open(context, document).map(|replaced| Notice {
+                self.notice = self.open(context, *document).map(|replaced| Notice {
                     undo: Some(context.link().callback(move |()| Message::Restore(replaced.clone()))),
                     ..Notice::plain(format!("Opened `{name}`. Your text is kept under Examples."))
                 });
@@ -234,16 +232,8 @@ impl Component for Playground {
                 self.change(context, |document| document.function = Some(name));
             }
             Message::Set(setting) => self.set(context, setting),
-            Message::ShowDiff(shown) => {
-                self.draft.hide_diff = !shown;
-                self.save_soon(context);
-            }
-            Message::SetTheme(theme) => {
-                self.draft.theme = theme;
-                self.save_soon(context);
-            }
-            Message::SetSplits(splits) => {
-                self.draft.splits = splits;
+            Message::Prefer(preference) => {
+                self.draft.prefer(preference);
                 self.save_soon(context);
             }
             Message::SetTab(tab) => self.set_tab(context, tab),
@@ -268,7 +258,7 @@ impl Component for Playground {
             theme => theme == Theme::Dark,
         };
         let reveal_from = |origin| link.callback(move |location| Message::Reveal(location, origin));
-        let on_go = link.callback(|()| Message::GoToEditor);
+        let (on_go, on_prefer) = (link.callback(|()| Message::GoToEditor), link.callback(Message::Prefer));
         let Plan { replaces, folds, .. } = self.plan();
 
         let language = results.report.as_ref().map(|_| results.text.language);
@@ -304,7 +294,7 @@ impl Component for Playground {
             <OutputPane output={results.output.clone()} gap={results.output_gap} report={results.report.clone()}
                 leftovers={results.leftovers.clone()} text={results.text.clone()} document={document.clone()} spot={*spot} {replaces} {folds}
                 current={results.drawing.as_ref().map(|drawing| drawing.view.function.clone())}
-                generation={self.generation} shows_diff={!draft.hide_diff} on_diff={link.callback(Message::ShowDiff)}
+                generation={self.generation} shows_diff={!draft.hide_diff} on_diff={on_prefer.reform(Preference::Diff)}
                 on_reveal={reveal_from(PaneId::Output)} on_set={link.callback(Message::Set)}
                 on_download={link.callback(|()| Message::Download(PaneId::Output))} />
         };
@@ -312,13 +302,13 @@ impl Component for Playground {
         let output = passes.unwrap_or(output);
 
         let panes = html! {
-            <RulePages engine={self.engine.clone()} editor={self.editor.clone()} on_open={link.callback(Message::Open)}
+            <RulePages engine={self.engine.clone()} editor={self.editor.clone()} on_open={link.callback(|document| Message::Open(Box::new(document)))}
                 elsewhere={embedding.map(|_| context.props().base.clone())}>
                 <Layout {source} {diagnostics} {graph} {output} splits={draft.splits} tab={self.tab}
                     run={self.run_pane(context)} shows_run={self.shows_run()} only={self.embedded_panes()} compares={results.compares()}
                     expansion={Expansion { pane: self.expanded, set: link.callback(Message::Expand) }}
                     badge={tally(results.report.as_deref(), results.failure.is_some())}
-                    on_splits={link.callback(Message::SetSplits)} on_tab={link.callback(Message::SetTab)} />
+                    on_splits={on_prefer.reform(Preference::Splits)} on_tab={link.callback(Message::SetTab)} />
                 <Toast notice={self.notice.clone()} on_dismiss={link.callback(|()| Message::Notify(None))} />
             </RulePages>
         };
@@ -328,13 +318,13 @@ impl Component for Playground {
             return html! { <div class="wl wl-embedded" data-theme={theme}><div class="wl-frame">{panes}</div></div> };
         }
         html! {
-            <div class="wl" data-theme={theme}>
+            <div class={classes!("wl", draft.presenting.then_some("is-presenting"))} data-theme={theme}>
                 <DropZone on_file={link.callback(Message::OpenFile)}>
                     <Toolbar base={&context.props().base} earlier={draft.earlier.clone()} theme={draft.theme}
                         chip={document.chip.clone()} ptx={document.ptx.clone()} report={results.report.clone()}
                         on_example={link.callback(Message::OpenExample)} on_restore={link.callback(Message::Restore)}
                         on_file={link.callback(Message::OpenFile)} on_chip={link.callback(|chip| Message::Set(Setting::Chip(chip)))}
-                        on_ptx={link.callback(Message::SetPtx)} on_theme={link.callback(Message::SetTheme)}
+                        on_ptx={link.callback(Message::SetPtx)} presenting={draft.presenting} {on_prefer}
                         share={self.share_menu(context)} lessons={self.lessons_menu(context)} />
                     {self.beside_lesson(context, panes)}
                 </DropZone>

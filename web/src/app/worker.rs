@@ -67,6 +67,7 @@ struct State {
     /// Nobody waits for the answer to `asked` any more.
     is_withdrawn: bool,
     waiting: VecDeque<Job>,
+    stops_when_idle: bool,
     watchdog: Option<Timeout>,
 }
 
@@ -92,8 +93,19 @@ impl Supervisor {
         state.is_withdrawn |= state.asked.as_ref().is_some_and(|job| job.live_for == Some(live_for));
     }
 
+    pub fn is_ready(&self) -> bool {
+        self.0.borrow().running.as_ref().is_some_and(|running| running.ready)
+    }
+
+    /// Ends the worker once it has answered what it was asked. A later question starts it again.
+    pub fn stop_when_idle(&self) {
+        self.0.borrow_mut().stops_when_idle = true;
+        self.ask_next();
+    }
+
     pub fn ask(&self, job: Job) {
         job.live_for.inspect(|&live_for| self.withdraw(live_for));
+        self.0.borrow_mut().stops_when_idle = false;
         self.0.borrow_mut().waiting.push_back(job);
         if self.0.borrow().running.is_none() {
             self.start();
@@ -151,7 +163,9 @@ impl Supervisor {
         let Some(running) = state.running.as_ref().filter(|running| running.ready && state.asked.is_none()) else {
             return;
         };
-        let Some(job) = state.waiting.pop_front() else { return };
+        let Some(job) = state.waiting.pop_front() else {
+            return drop(state.running.take_if(|_| state.stops_when_idle));
+        };
         // If it cannot be sent, no answer comes and the watchdog says so.
         running.worker.post_message(&(job.question)().into()).ok();
         (state.asked, state.is_withdrawn) = (Some(job), false);

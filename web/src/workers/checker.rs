@@ -9,7 +9,8 @@ const PROGRESS_MS: f64 = 150.0;
 
 fn main() {
     warplens_web::serve(|question| {
-        let Question { text, request, stop_after, keeps_args } = serde_json::from_str(question).expect("the page sends a question");
+        let Question { text, request, stop_after, keeps_args } =
+            serde_json::from_str(question).expect("the page sends a question");
         let told = Cell::new(Date::now());
         let watch = |progress: Progress| {
             if Date::now() - told.get() >= PROGRESS_MS {

@@ -9,7 +9,7 @@ use warplens_core::request::Language;
 const BUTTON: &str = r#"class="wl-button wl-outlined""#;
 
 fn main() {
-    warplens_web::serve(|code| catalog::find(code).map(|rule| render(rule.page)).unwrap_or_default());
+    warplens_web::serve(|code| catalog::find(code).map(|rule| render(rule.page())).unwrap_or_default());
 }
 
 /// Headings go below the page's own, and what looks like HTML, such as `<4 x i32>`, stays text. Each example is

@@ -1,6 +1,7 @@
 //! Finds the programs that the tasks need, and fetches those that are missing.
 
 pub mod browser;
+pub mod cargo_fuzz;
 pub mod docs;
 pub mod llvm;
 pub mod npm;

@@ -1,7 +1,7 @@
 //! A block: its title, its rows with their faults, and the labels of the edges that leave it.
 
-use super::open_fault;
 use super::shapes::{Area, Badge};
+use super::{open_fault, start_part};
 use crate::cfg::BlockId;
 use crate::graph::card::{
     self, CAPTION_HEIGHT, ENTRY_BADGE, FONT, PADDING, ROW_HEIGHT, SMALL_FONT, TITLE_HEIGHT, VALUES_HEIGHT,
@@ -15,14 +15,15 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-/// A screen reader gets no more of a block's successors than this.
+/// A screen reader gets no more of a block's successors, or of its rows, than this.
 const MOST_SPOKEN: usize = 8;
 
 pub fn draw(out: &mut String, scene: &Scene, id: BlockId) {
     let (block, rect) = (&scene.diagram.blocks[id], scene.layout.blocks[id]);
     let (Lines { first, last }, is_live) = (block.lines, scene.graph.is_reachable(id));
     let worst = block.rows.iter().flat_map(|row| &row.faults).map(|fault| fault.severity).min();
-    put!(out, "\n<g class=\"block\" data-line=\"{first}\" data-end-line=\"{last}\" tabindex=\"0\" role=\"button\" ");
+    start_part(out, scene, rect.corners());
+    put!(out, "<g class=\"block\" data-line=\"{first}\" data-end-line=\"{last}\" tabindex=\"0\" role=\"button\" ");
     put!(out, r#"aria-label="{}""#, Xml(&spoken(scene, id)));
     worst.into_iter().for_each(|severity| put!(out, r#" data-worst="{}""#, severity.name()));
     put!(out, "{}>", if is_live { "" } else { r#" data-unreachable="" opacity=".7""# });
@@ -67,6 +68,15 @@ fn spoken(scene: &Scene, id: BlockId) -> String {
     let splits = block.rows.iter().filter_map(|row| divergence::split_badge(row.splits));
     for (_, meaning) in block.is_join.then_some(("", divergence::JOIN_MEANING)).into_iter().chain(splits) {
         put!(&mut words, "; {meaning}");
+    }
+    let token = |token| card::token_name(scene.diagram, token);
+    for row in block.rows.iter().filter(|row| row.role != Role::Other).take(MOST_SPOKEN) {
+        match row.role {
+            Role::Heart(heart) => put!(&mut words, "; its heart makes token {}", token(heart)),
+            Role::Definition(made) => put!(&mut words, "; makes token {}", token(made)),
+            Role::Convergent | Role::Other => put!(&mut words, "; runs {}", card::row_text(row)),
+        }
+        row.uses.into_iter().for_each(|used| put!(&mut words, " under {}", token(used.token)));
     }
     for fault in block.rows.iter().flat_map(|row| &row.faults) {
         put!(&mut words, "; {}: {}", fault.severity.name(), fault.caption());

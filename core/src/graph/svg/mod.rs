@@ -2,6 +2,8 @@
 //!
 //! It has no scripts, styles or ids, so that it can go into any page. Light colours are presentation attributes;
 //! `static/graph.css` overrides them by class. Blocks, rows and faults carry `data-line` for the page.
+//! In a large picture, a line that starts with `<!--LEFT TOP RIGHT BOTTOM-->` is whole elements that lie there, so that
+//! the page can leave out what is not in view.
 
 mod blocks;
 pub(super) mod boundary;
@@ -24,6 +26,8 @@ use cranelift_entity::SecondaryMap;
 use shapes::{Area, Arrowhead, Path};
 
 const MARGIN: i32 = 16;
+/// A picture of more blocks than this says where its parts lie.
+const MOST_BLOCKS_AT_ONCE: usize = 120;
 const FONTS: &str = "ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 
 pub fn to_svg(diagram: &Diagram) -> String {
@@ -55,6 +59,16 @@ fn open(out: &mut String, bounds: Rect, label: &str) {
     put!(out, r#"<rect class="paper" {} fill="{PAPER}"/>"#, Area(paper));
 }
 
+/// Starts a line of whole elements, which lie between these points.
+fn start_part(out: &mut String, scene: &Scene, points: impl IntoIterator<Item = Point>) {
+    out.push('\n');
+    if scene.diagram.blocks.len() > MOST_BLOCKS_AT_ONCE
+        && let Some(area) = points.into_iter().map(|point| Rect::new(point, 0, 0)).reduce(Rect::union)
+    {
+        put!(out, "<!--{} {} {} {}-->", area.left, area.top, area.right, area.bottom);
+    }
+}
+
 fn draw(out: &mut String, scene: &Scene) {
     regions(scene).iter().for_each(|region| tokens::shade(out, scene, region));
     let mut faults: SecondaryMap<CycleId, Option<&Fault>> = SecondaryMap::new();
@@ -84,7 +98,8 @@ fn draw_frame(out: &mut String, scene: &Scene, frame: &Frame, fault: Option<&Fau
     let hue = fault.map(|fault| palette::of_severity(fault.severity));
     let (line, ink) = hue.map_or((line, ink), |hue| (hue.ink, hue.ink));
     let width = if is_irreducible || hue.is_some() { "1.5" } else { "1" };
-    put!(out, "\n<g class=\"cycle{class}{}\">", if hue.is_some() { " is-broken" } else { "" });
+    start_part(out, scene, frame.rect.corners());
+    put!(out, "<g class=\"cycle{class}{}\">", if hue.is_some() { " is-broken" } else { "" });
     put!(out, r#"<rect class="frame" {} rx="12" fill="{FRAME}" fill-opacity=".055" "#, Area(frame.rect));
     put!(out, r#"stroke="{line}" stroke-width="{width}"{dashes}/>"#);
     let (x, y) = (frame.rect.right - 9, frame.rect.top + 13);
@@ -107,7 +122,8 @@ fn draw_edges(out: &mut String, scene: &Scene) {
     for merging in arrows.chunk_by(|a, b| a.0 == b.0) {
         let (_, is_live) = merging[0].0;
         let routes = merging.iter().map(|&(_, route)| route);
-        put!(out, "\n<path class=\"edge\" d=\"");
+        start_part(out, scene, routes.clone().flat_map(|route| route.points.iter().copied()));
+        put!(out, "<path class=\"edge\" d=\"");
         routes.clone().for_each(|route| put!(out, "{}", Path { points: &route.points, short_by: 4 }));
         put!(
             out,
@@ -120,10 +136,11 @@ fn draw_edges(out: &mut String, scene: &Scene) {
     }
     for &(header, Point { x, y }) in gates {
         if scene.cycles.innermost(header).is_some_and(|cycle| !scene.cycles.is_reducible(cycle)) {
+            start_part(out, scene, [Point { x, y }]);
             put!(out, r#"<path class="gate" d="M{x} {}l5 5-5 5-5-5z" fill="{IRREDUCIBLE}" stroke="none"/>"#, y - 5);
         }
     }
-    put!(out, "</g>");
+    put!(out, "\n</g>");
 }
 
 /// Opens the group of a drawn fault.

@@ -1,7 +1,7 @@
 //! Tokens: their shades, their lines, and the marks where they are defined and used.
 
-use super::open_fault;
 use super::shapes::{Area, Badge, Path};
+use super::{open_fault, start_part};
 use crate::graph::geometry::Point;
 use crate::graph::layout::Route;
 use crate::graph::palette::{self, PAPER};
@@ -9,7 +9,7 @@ use crate::graph::regions::Region;
 use crate::graph::scene::Scene;
 use crate::graph::text::Xml;
 use crate::graph::token_lines::Link;
-use crate::graph::{Role, Row, TokenId, put};
+use crate::graph::{Block, Role, Row, TokenId, put};
 use alloc::string::String;
 use core::fmt::Display;
 
@@ -17,7 +17,9 @@ const HEART: &str = "m0 4.8c-2-1.8-5.2-3.7-5.2-6.5 0-3.3 4.1-4 5.2-1.1 1.1-2.9 5
 
 pub fn shade(out: &mut String, scene: &Scene, region: &Region) {
     let hue = palette::of_token(region.token);
-    put!(out, "\n<g class=\"region {}\" fill=\"{}\">", hue.class, hue.tint);
+    let patches = region.patches.iter().flat_map(|patch| patch.corners());
+    start_part(out, scene, patches.chain(region.joints.iter().flat_map(|route| route.points.iter().copied())));
+    put!(out, "<g class=\"region {}\" fill=\"{}\">", hue.class, hue.tint);
     put!(out, "<title>The region of {}</title>", Xml(&scene.diagram.tokens[region.token]));
     for &patch in &region.patches {
         put!(out, r#"<rect {} rx="{}"/>"#, Area(patch), (patch.height() / 4).min(12));
@@ -41,6 +43,7 @@ pub fn links(out: &mut String, scene: &Scene) {
     // Legal lines go on top, where one shares its start with a line that is not.
     for is_legal in [false, true] {
         for (link, route) in scene.links().filter(|(link, _)| link.is_legal == is_legal) {
+            start_part(out, scene, route.points.iter().copied());
             if route.points.is_empty() {
                 stray_link(out, scene, link);
             } else {
@@ -48,7 +51,7 @@ pub fn links(out: &mut String, scene: &Scene) {
             }
         }
     }
-    put!(out, "</g>");
+    put!(out, "\n</g>");
     scene.links().filter(|(link, _)| !link.is_legal).for_each(|(link, route)| mark_trespass(out, scene, link, route));
 }
 
@@ -83,14 +86,17 @@ pub fn rails_and_stops(out: &mut String, scene: &Scene) {
         let card = &scene.cards[rail.block];
         let from = scene.in_lane(rail.token, rail.block, rail.from.map_or(0, |row| card.row_middle(row)));
         let to = scene.in_lane(rail.token, rail.block, rail.to.map_or(card.height, |row| card.row_middle(row)));
+        start_part(out, scene, [from, to]);
         line(out, rail.token, rail.is_legal, format_args!("M{} {}V{}", from.x, from.y, to.y));
     }
-    for (block, content) in &scene.diagram.blocks {
+    let has_tokens = |content: &Block| content.rows.iter().any(|row| row.uses.is_some() || row.defines().is_some());
+    for (block, content) in scene.diagram.blocks.iter().filter(|(_, content)| has_tokens(content)) {
+        start_part(out, scene, scene.layout.blocks[block].corners());
         for (index, row) in content.rows.iter().enumerate() {
             stops(out, row, |token| scene.in_lane(token, block, scene.cards[block].row_middle(index)));
         }
     }
-    put!(out, "</g>");
+    put!(out, "\n</g>");
 }
 
 /// A ring for a use, a dot for a definition, and a heart for a heart.

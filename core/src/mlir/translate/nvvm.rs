@@ -41,7 +41,8 @@ impl Translator<'_> {
         };
         let (mut arguments, mut results) = (self.arguments(op, &op.operands)?, self.results(op));
         let keyword = |attribute| needed(view.keyword(attribute));
-        let mut immediate = |ty, attribute| Ok(arguments.push(Argument::number(ty, needed(view.integer(attribute))?)));
+        let mut immediate =
+            |ty, attribute| needed(view.integer(attribute)).map(|it| arguments.push(Argument::number(ty, it)));
         let shared = if view.space("addr") == Some(SHARED) { ".shared" } else { "" };
         let rest = match name {
             "shfl.sync" | "match.sync" => {

@@ -83,7 +83,9 @@ impl Compiler<'_> {
 
     fn runtime_function(&mut self, name: &str, inst: &Instruction, to: Register) -> Compiled<bool> {
         let entry = Entry::named(name, self.acc_lookup).filter(|_| self.program.is_host);
-        let Some(function) = entry.map(External::OpenAcc).or_else(|| external::named(name)) else { return self.gpu_function(name, inst, to) };
+        let Some(function) = entry.map(External::OpenAcc).or_else(|| external::named(name)) else {
+            return self.gpu_function(name, inst, to);
+        };
         let (from, result) = (self.all_registers(inst.arguments())?.into(), self.fresh(1));
         self.emit(Kind::External { function, to: result, from });
         self.results(inst, to, result, 1).map(|()| true)

@@ -2,7 +2,7 @@
 
 mod entry;
 
-use crate::browser::find;
+use crate::browser::{corners_in, find};
 use crate::languages::Profile;
 use crate::layout::{PaneId, Spot};
 use crate::results::{Gap, Shared, chips_in_force};
@@ -98,10 +98,9 @@ pub fn Diagnostics(props: &DiagnosticsProps) -> Html {
 
 /// Scrolls the list alone: `scrollIntoView` would move a host page too.
 fn scroll_to_active(scroller: &Element) -> Option<()> {
-    let entry = find(scroller, ".wl-entry.is-active")?.get_bounding_client_rect();
-    let area = scroller.get_bounding_client_rect();
-    if entry.top() < area.top() || entry.bottom() > area.bottom() {
-        scroller.scroll_by_with_x_and_y(0.0, entry.top() - area.top());
+    let [[_, top], [_, bottom]] = corners_in(scroller, &find(scroller, ".wl-entry.is-active")?);
+    if top < 0.0 || bottom > f64::from(scroller.client_height()) {
+        scroller.scroll_by_with_x_and_y(0.0, top);
     }
     Some(())
 }

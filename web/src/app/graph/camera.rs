@@ -59,11 +59,21 @@ impl Camera {
     }
 
     /// Pans as little as it takes to show a box, or its start if it is too large.
-    pub fn reveal(&mut self, start: Pair, size: Pair, pane: Pair) {
+    pub fn reveal(&mut self, [start, end]: [Pair; 2], pane: Pair) {
         self.pan([0, 1].map(|axis| {
-            let (before, after) = (start[axis], pane[axis] - start[axis] - size[axis]);
+            let (before, after) = (start[axis], pane[axis] - end[axis]);
             if before >= 0.0 && after >= 0.0 { 0.0 } else { (after - 4.0 * MARGIN).min(0.0).max(4.0 * MARGIN - before) }
         }));
+    }
+
+    /// Where a point of the graph lies in the pane.
+    pub fn in_pane(self, point: Pair) -> Pair {
+        [0, 1].map(|axis| self.offset[axis] + point[axis] * self.scale)
+    }
+
+    /// The corners of what the pane shows of the graph, with `slack` times its size more on each side.
+    pub fn view(self, pane: Pair, slack: f64) -> [Pair; 2] {
+        [-slack, 1.0 + slack].map(|share| [0, 1].map(|axis| (pane[axis] * share - self.offset[axis]) / self.scale))
     }
 
     pub fn css(self) -> String {

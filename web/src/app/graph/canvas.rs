@@ -1,13 +1,14 @@
-//! Shows the graph, and pans and zooms it. Moving it sets one style and renders nothing.
+//! Shows the graph, and pans and zooms it. Moving it renders no component.
 
 use super::camera::{Camera, Pair};
-use super::{highlight, mask};
-use crate::browser::{SizeWatch, closest, find};
+use super::highlight;
+use super::parts::Area;
+use super::picture::Picture;
+use crate::browser::{SizeWatch, closest, corners_in, point_in};
 use crate::layout::{PaneId, Spot};
 use crate::results::{Drawing, Shared};
 use crate::run::Focus;
 use crate::widgets::{Icon, When, icon_button};
-use gloo_timers::callback::Timeout;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -15,9 +16,6 @@ const ZOOM_STEP: f64 = 1.25;
 const PAN_STEP: f64 = 60.0;
 /// A press that moves less than this is a click.
 const DRAG_THRESHOLD: f64 = 4.0;
-/// The browser takes longer than a keystroke to lay out an SVG of this size, so that waits for a pause in the typing.
-const HEAVY_SVG_BYTES: usize = 200_000;
-const PAUSE_MS: u32 = 800;
 
 #[derive(PartialEq, Properties)]
 pub struct CanvasProps {
@@ -31,7 +29,6 @@ pub struct CanvasProps {
 
 pub enum Message {
     Resized,
-    Paused,
     Fit,
     Zoom(f64),
     Wheel(WheelEvent),
@@ -44,18 +41,16 @@ pub enum Message {
 
 pub struct Canvas {
     viewport: NodeRef,
-    picture: NodeRef,
+    picture: Picture,
     camera: Camera,
     /// The user placed the camera, so only a different graph may move it.
     placed: bool,
-    /// What the picture shows now.
-    shown: Option<(Shared<Drawing>, u32)>,
+    /// Of the document that the picture is of.
+    generation: u32,
     revealed: Option<Spot>,
     /// The pointers that are down, and where each last moved the graph from.
     pointers: Vec<(i32, Pair)>,
     size_watch: Option<SizeWatch>,
-    /// Runs while a heavy drawing is held back.
-    pause: Option<Timeout>,
 }
 
 impl Component for Canvas {
@@ -65,37 +60,32 @@ impl Component for Canvas {
     fn create(_: &Context<Self>) -> Self {
         Self {
             viewport: NodeRef::default(),
-            picture: NodeRef::default(),
+            picture: Picture::default(),
             camera: Camera::IDENTITY,
             placed: false,
-            shown: None,
+            generation: 0,
             revealed: None,
             pointers: Vec::new(),
             size_watch: None,
-            pause: None,
         }
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &CanvasProps) -> bool {
         let new = context.props();
-        if new.drawing != old.drawing {
-            let is_edit = new.generation == old.generation && new.drawing.has_subject_of(&old.drawing);
-            let is_heavy = new.drawing.view.svg.as_ref().is_some_and(|svg| svg.len() > HEAVY_SVG_BYTES);
-            let link = context.link().clone();
-            self.pause =
-                (is_edit && is_heavy).then(|| Timeout::new(PAUSE_MS, move || link.send_message(Message::Paused)));
-        }
-        self.pause.is_none() && (&new.drawing, new.spot, &new.focus) != (&old.drawing, old.spot, &old.focus)
+        (&new.drawing, new.spot, &new.focus) != (&old.drawing, old.spot, &old.focus)
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         let before = self.camera;
         match message {
             Message::Resized => {
-                self.open_unless_placed(context);
+                if !self.placed {
+                    self.open(context.props());
+                    self.reveal_line(context.props());
+                }
+                self.apply(context.props());
                 return false;
             }
-            Message::Paused => return self.pause.take().is_some(),
             Message::Fit => self.fit(),
             Message::Zoom(factor) => self.zoom(factor),
             Message::Wheel(event) => self.wheel(&event),
@@ -108,14 +98,14 @@ impl Component for Canvas {
             Message::Release(event) => self.pointers.retain(|(id, _)| *id != event.pointer_id()),
             Message::Focus(event) => {
                 if let Some(block) = closest(&event, ".block:focus-visible") {
-                    self.reveal(&block);
+                    self.reveal(&block, context.props());
                     highlight::first_line(&block).inspect(|&line| context.props().on_line.emit(line));
                 }
             }
         }
         if self.camera != before {
             self.placed = true;
-            self.apply();
+            self.apply(context.props());
         }
         false
     }
@@ -133,7 +123,7 @@ impl Component for Canvas {
                     onpointerup={link.callback(Message::Release)} onpointercancel={link.callback(Message::Release)}
                     onclick={props.on_line.when(line_of)}
                     ondblclick={props.on_go.when(move |event| line_of(event).map(drop))}>
-                    <div class="wl-picture" ref={&self.picture} />
+                    <div class="wl-picture" ref={&self.picture.node} />
                 </div>
                 <div class="wl-zoom">
                     {icon_button(Icon::Plus, "Zoom in", link.callback(|_| Message::Zoom(ZOOM_STEP)))}
@@ -145,35 +135,28 @@ impl Component for Canvas {
     }
 
     fn rendered(&mut self, context: &Context<Self>, first_render: bool) {
-        let (Some(viewport), Some(picture)) = (self.viewport.cast::<Element>(), self.picture.cast::<Element>()) else {
-            return;
-        };
+        let (Some(viewport), props) = (self.viewport.cast::<Element>(), context.props()) else { return };
         if first_render {
             let link = context.link().clone();
             self.size_watch = SizeWatch::new(&viewport, move || link.send_message(Message::Resized));
         }
-        let CanvasProps { drawing, generation, spot, focus, .. } = context.props();
-        let before = self.shown.replace((drawing.clone(), *generation));
-        if before.as_ref().is_none_or(|(old, _)| old != drawing && old.view.svg != drawing.view.svg) {
-            // The core escapes every name that it writes into the SVG.
-            picture.set_inner_html(drawing.view.svg.as_deref().unwrap_or_default());
-        }
-        let same_graph = before.is_some_and(|(old, age)| age == *generation && old.has_subject_of(drawing));
+        let is_same_document = std::mem::replace(&mut self.generation, props.generation) == props.generation;
+        let same_graph = self.picture.set(&props.drawing).is_some_and(|old| old.has_subject_of(&props.drawing));
+        let same_graph = same_graph && is_same_document;
         if !same_graph {
             (self.placed, self.revealed) = (false, None);
         }
         let suits = || self.sizes().is_none_or(|(graph, pane)| self.camera.still_suits(graph, pane));
         if !same_graph || !(self.placed || suits()) {
-            self.open();
+            self.open(props);
         }
-
-        let badge = mask::show(&picture, focus.as_ref());
-        let active = highlight::mark(&picture, spot.map(|spot| spot.line));
-        if let Some(active) = active.filter(|_| self.revealed != *spot) {
-            self.revealed = *spot;
-            if spot.is_some_and(|spot| spot.origin != PaneId::Graph) {
-                badge.filter(|_| spot.is_some_and(|spot| spot.origin == PaneId::Run)).inspect(|it| self.reveal(it));
-                self.reveal(&active);
+        self.apply(props);
+        let [_, active] = self.mark(props);
+        let is_drawn = active.is_some() || props.spot.is_some_and(|spot| self.picture.block_at(spot.line).is_some());
+        if is_drawn && self.revealed != props.spot {
+            self.revealed = props.spot;
+            if props.spot.is_some_and(|spot| spot.origin != PaneId::Graph) {
+                self.reveal_line(props);
             }
         }
     }
@@ -182,44 +165,47 @@ impl Component for Canvas {
 impl Canvas {
     /// Of the graph and of the pane, unless the pane is hidden.
     fn sizes(&self) -> Option<(Pair, Pair)> {
-        let svg = find(&self.picture.cast::<Element>()?, "svg")?;
-        let length = |name| Some(js_sys::parse_float(&svg.get_attribute(name)?)).filter(|length| *length > 0.0);
-        let pane = self.viewport.cast::<Element>()?.get_bounding_client_rect();
-        (pane.width() > 0.0).then_some(([length("width")?, length("height")?], [pane.width(), pane.height()]))
-    }
-
-    fn in_pane(&self, [x, y]: Pair) -> Pair {
-        let pane = self.viewport.cast::<Element>().map(|viewport| viewport.get_bounding_client_rect());
-        pane.map_or([x, y], |pane| [x - pane.x(), y - pane.y()])
+        let pane = self.viewport.cast::<Element>().filter(|pane| pane.client_width() > 0)?;
+        Some((self.picture.size()?, [pane.client_width(), pane.client_height()].map(f64::from)))
     }
 
     fn point(&self, event: &MouseEvent) -> Pair {
-        self.in_pane([event.client_x(), event.client_y()].map(f64::from))
+        let point = [event.client_x(), event.client_y()].map(f64::from);
+        self.viewport.cast::<Element>().map_or(point, |pane| point_in(&pane, point))
     }
 
-    fn apply(&self) {
-        self.picture.cast::<web_sys::HtmlElement>().inspect(|picture| picture.style().set_css_text(&self.camera.css()));
+    fn mark(&self, props: &CanvasProps) -> [Option<Element>; 2] {
+        self.picture.mark(props.focus.as_ref(), props.spot.map(|spot| spot.line))
     }
 
-    fn open(&mut self) {
-        if let Some((graph, pane)) = self.sizes() {
-            self.camera = Camera::opening(graph, pane);
-            self.apply();
-            if let Some(fault) = self.picture.cast::<Element>().and_then(|picture| find(&picture, ".fault")) {
-                self.reveal(&fault);
-            }
+    fn apply(&mut self, props: &CanvasProps) {
+        if self.sizes().is_some_and(|(_, pane)| self.picture.place(self.camera, pane)) {
+            self.mark(props);
         }
     }
 
-    fn open_unless_placed(&mut self, context: &Context<Self>) {
-        if self.placed {
-            return;
+    fn open(&mut self, props: &CanvasProps) {
+        let Some((graph, pane)) = self.sizes() else { return };
+        self.camera = Camera::opening(graph, pane);
+        self.approach(self.picture.first_faulty_block(), props);
+        self.picture.find(".fault").inspect(|fault| self.reveal(fault, props));
+    }
+
+    fn reveal_line(&mut self, props: &CanvasProps) {
+        let Some(spot) = props.spot else { return };
+        if self.mark(props)[1].is_none() {
+            self.approach(self.picture.block_at(spot.line), props);
         }
-        self.open();
-        let line = context.props().spot.map(|spot| spot.line);
-        if let Some(active) = self.picture.cast::<Element>().and_then(|picture| highlight::mark(&picture, line)) {
-            self.reveal(&active);
+        self.mark(props)[0].as_ref().filter(|_| spot.origin == PaneId::Run).inspect(|badge| self.reveal(badge, props));
+        self.mark(props)[1].as_ref().inspect(|active| self.reveal(active, props));
+    }
+
+    /// Goes to a block of a large graph, which has that drawn.
+    fn approach(&mut self, block: Option<Area>, props: &CanvasProps) {
+        if let Some((block, (_, pane))) = block.zip(self.sizes()) {
+            self.camera.reveal(block.map(|corner| self.camera.in_pane(corner)), pane);
         }
+        self.apply(props);
     }
 
     fn fit(&mut self) {
@@ -230,11 +216,10 @@ impl Canvas {
         self.sizes().inspect(|(_, pane)| self.camera.zoom(factor, pane.map(|length| length / 2.0)));
     }
 
-    fn reveal(&mut self, element: &Element) {
-        let area = element.get_bounding_client_rect();
-        let start = self.in_pane([area.x(), area.y()]);
-        self.sizes().inspect(|&(_, pane)| self.camera.reveal(start, [area.width(), area.height()], pane));
-        self.apply();
+    fn reveal(&mut self, element: &Element, props: &CanvasProps) {
+        let Some((viewport, (_, pane))) = self.viewport.cast::<Element>().zip(self.sizes()) else { return };
+        self.camera.reveal(corners_in(&viewport, element), pane);
+        self.apply(props);
     }
 
     fn wheel(&mut self, event: &WheelEvent) {

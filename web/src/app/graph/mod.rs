@@ -5,6 +5,9 @@ mod camera;
 mod canvas;
 mod highlight;
 mod mask;
+mod parts;
+mod picture;
+mod words;
 
 use crate::browser::download;
 use crate::draft::Side;
@@ -19,6 +22,7 @@ use canvas::Canvas;
 use warplens_core::diagnostic::Location;
 use warplens_core::report::FunctionOutline;
 use warplens_core::request::{GraphRequest, Language, Stage, Views};
+use words::Words;
 use yew::prelude::*;
 
 const BOUNDARY_TITLE: &str = "Host and device";
@@ -50,6 +54,7 @@ pub struct GraphPaneProps {
 
 #[component]
 pub fn GraphPane(props: &GraphPaneProps) -> Html {
+    let as_text = use_state(|| false);
     let Some(drawing) = &props.drawing else {
         let (title, advice) = match Profile::of(props.language).has_boundary() {
             true => (Some(BOUNDARY_TITLE), "Define a function that takes a `mem.M`, and its tokens are drawn here."),
@@ -75,12 +80,28 @@ pub fn GraphPane(props: &GraphPaneProps) -> Html {
             </button>
         }
     };
+    let toggle = {
+        let as_text = as_text.clone();
+        move |_| as_text.set(!*as_text)
+    };
+    let tools = html! {
+        <>
+            <button class="wl-button wl-square" aria-label="Show as text" title="Show as text"
+                aria-pressed={as_text.to_string()} onclick={toggle}>{Icon::List.html()}</button>
+            {for [Format::Svg, Format::Dot].map(export_button)}
+        </>
+    };
+    let on_line = props.on_reveal.reform(Spot::start_of);
     html! {
-        <Pane id={PaneId::Graph} {title} {detail} tools={[Format::Svg, Format::Dot].map(export_button).into_iter().collect::<Html>()}>
+        <Pane id={PaneId::Graph} {title} {detail} {tools}>
             <div class={classes!("wl-view", props.gap.map(|_| "is-stale"))}>
-                <Canvas drawing={drawing.clone()} generation={props.generation} spot={props.spot}
-                    focus={props.focus.clone().filter(|focus| drawing.function() == Some(&focus.function))}
-                    on_line={props.on_reveal.reform(Spot::start_of)} on_go={&props.on_go} />
+                if *as_text {
+                    <Words drawing={drawing.clone()} {on_line} />
+                } else {
+                    <Canvas drawing={drawing.clone()} generation={props.generation} spot={props.spot}
+                        focus={props.focus.clone().filter(|focus| drawing.function() == Some(&focus.function))}
+                        {on_line} on_go={&props.on_go} />
+                }
                 if props.has_sides { {side_picker(props, drawing.view.stage)} }
                 {props.actions.clone()}
                 {stale_banner(props.gap)}

@@ -78,7 +78,7 @@ pub fn LessonPane(props: &LessonPaneProps) -> Html {
         let Some(body) = body.cast::<Element>() else { return };
         highlight_blocks(&body);
         if is_first.replace(false) {
-            focus(&body);
+            find(&body, "h2").inspect(focus);
         } else if let Some(newest) = find(&body, ".wl-reveal:last-child") {
             let options = ScrollIntoViewOptions::new();
             options.set_block(ScrollLogicalPosition::Nearest);
@@ -131,7 +131,7 @@ pub fn LessonPane(props: &LessonPaneProps) -> Html {
             </div>
             <div class="wl-lesson-body">
                 <article tabindex="0" aria-label="Text of the lesson" ref={body}>
-                    <h2>{prose(&page.title)}</h2>
+                    <h2 tabindex="-1">{prose(&page.title)}</h2>
                     {markup(&page.text)}
                     <div class="wl-task"><h3>{"Your task"}</h3>{markup(&page.task)}</div>
                     <div aria-live="polite">

@@ -37,10 +37,13 @@ pub async fn index(base: &str) -> Option<Vec<Entry>> {
 pub async fn load(engine: &Engine, base: &str, id: String, kept: Option<Rc<str>>) -> Result<Lesson, String> {
     let shown = shortened(&id);
     let fetched = if is_built_in(&id) {
-        let missing = || format!("There is no lesson `{shown}`, or it could not be loaded. Lessons lists those that there are.");
+        let missing =
+            || format!("There is no lesson `{shown}`, or it could not be loaded. Lessons lists those that there are.");
         fetch_text(&format!("{base}lessons/{id}.md")).await.ok_or_else(missing)
     } else if id.starts_with(FILE_PREFIX) {
-        Err(format!("`{shown}` was opened from a file in another browser. Ask for the file, and open it under Lessons."))
+        Err(format!(
+            "`{shown}` was opened from a file in another browser. Ask for the file, and open it under Lessons."
+        ))
     } else {
         let text = |value: JsValue| value.as_string().unwrap_or_default();
         let failure = |why| format!("The lesson could not be fetched: {}", text(why));

@@ -37,7 +37,8 @@ fn notes(props: &OutputPaneProps, findings: &[Finding]) -> Html {
     let note = |note: &Finding| {
         let place = note.location;
         // The other notes of lowering are about the whole text.
-        let has_place = note.code == "lower/kernel-not-lowered" || !note.code.starts_with("lower/");
+        let has_place = ["lower/kernel-not-lowered", "lower/not-translated"].contains(&&*note.code)
+            || !note.code.starts_with("lower/");
         html! {
             <p>
                 {prose(&note.message)}

@@ -4,11 +4,12 @@ use super::OutputPaneProps;
 use super::field::Field;
 use crate::draft::Setting;
 use warplens_core::Options;
+use warplens_core::request::Language;
 use yew::prelude::*;
 
 /// It goes by the text, since a name that clashes stops the step and must still be mended.
 pub fn has_host_data(props: &OutputPaneProps) -> bool {
-    props.document.text.contains("acc.host_data")
+    props.text.language == Language::Mlir && props.document.text.contains("acc.host_data")
 }
 
 pub fn lookup_field(props: &OutputPaneProps) -> Html {

@@ -54,19 +54,27 @@ pub fn OutputPane(props: &OutputPaneProps) -> Html {
     let has_text = |output: &&Shared<Output>| !output.listing.text.trim().is_empty();
     let output = props.output.as_ref().filter(|output| has_text(output) || output.emission.is_some());
     let emitted = output.and_then(|output| Some((output, output.emission.as_ref()?)));
-    let is_lowered = Profile::of(props.text.language).is_lowered();
+    let profile = Profile::of(props.text.language);
+    let is_specialized = props.replaces || props.folds;
+    let takes_values = is_specialized || !profile.is_mlir(output.map_or(Stage::Input, |output| output.listing.stage));
+    // MLIR's long types and pipeline would leave its listing no room, so there the fields wait to be asked for.
+    let asked_in = use_state(|| None);
+    let is_asked = !profile.is_lowered() || is_specialized || props.document.overrides_text();
+    let is_asked = is_asked || *asked_in == Some(props.generation);
+    let generation = props.generation;
+    let on_specialize = (takes_values && !is_asked).then(|| Callback::from(move |()| asked_in.set(Some(generation))));
     let is_stopped = props.output.is_none() && !props.leftovers.is_empty();
     let detail = match output {
         Some(output) => stages::picker(props, output.listing.stage),
         None if is_stopped && listed_stage(&props.document, &props.text) == Stage::Ptx => {
             stages::picker(props, Stage::Ptx)
         }
-        None if is_stopped => stages::picker(props, Profile::of(props.text.language).base),
+        None if is_stopped => stages::picker(props, profile.base),
         None => Html::default(),
     };
     let tools = html! {
         <>
-            if !is_lowered {
+            if takes_values {
                 {switch("Fold", "Work out what has become constant, and drop the code that cannot run", props.folds,
                     &props.on_set.reform(Setting::Fold))}
             }
@@ -78,12 +86,11 @@ pub fn OutputPane(props: &OutputPaneProps) -> Html {
             }
         </>
     };
-    let on_reset = (!is_lowered && props.document.overrides_text()).then(|| props.on_set.reform(|()| Setting::Reset));
+    let on_reset = props.document.overrides_text().then(|| props.on_set.reform(|()| Setting::Reset));
     html! {
         <Pane id={PaneId::Output} {detail} {tools}>
-            if is_lowered {
-                {lowering::lookup_field(props)}
-            } else {
+            {lowering::lookup_field(props)}
+            if takes_values && is_asked {
                 <Parameters text={props.text.clone()} document={props.document.clone()} current={props.current.clone()}
                     generation={props.generation} report={props.report.clone()} on_set={&props.on_set} />
             }
@@ -101,8 +108,8 @@ pub fn OutputPane(props: &OutputPaneProps) -> Html {
             } else {
                 {placeholder(props.gap, "output", "The module is printed here, and each stage that follows.")}
             }
-            <Summary output={output.cloned()} is_stale={props.gap.is_some()} {on_reset}
-                is_specialized={props.replaces || props.folds} is_fold_stopped={props.folds && props.text.has_token_errors} />
+            <Summary output={output.cloned()} is_stale={props.gap.is_some()} {on_reset} {on_specialize}
+                {is_specialized} is_fold_stopped={props.folds && props.text.has_token_errors} />
         </Pane>
     }
 }

@@ -22,22 +22,33 @@ pub fn picker(props: &OutputPaneProps, shown: Stage) -> Html {
             onclick: choice.ok().map(|setting| props.on_set.reform(move |_| setting.clone())),
         }
     };
-    let steps = profile.steps.iter().filter(|step| step.stage != Stage::HostData || has_host_data(props));
-    let all: Vec<_> = steps.map(segment).collect();
+    // MLIR's pipeline is too long to show the steps that few texts take.
+    let is_offered = |step: &&Step| match step.stage {
+        Stage::HostData => has_run(props, step.stage) || has_host_data(props),
+        Stage::Replaced if profile.is_lowered() => props.replaces,
+        Stage::Folded if profile.is_lowered() => props.folds,
+        _ => true,
+    };
+    let all: Vec<_> = profile.steps.iter().filter(is_offered).map(segment).collect();
     html! { <div class={classes!("wl-stages", (all.len() > FEW).then_some("is-long"))}>{segments("Stage", all)}</div> }
+}
+
+fn has_run(props: &OutputPaneProps, stage: Stage) -> bool {
+    props.output.iter().flat_map(|output| &output.stages).any(|summary| summary.stage == stage)
 }
 
 /// What picking a stage does, or why it cannot be picked.
 fn choose(props: &OutputPaneProps, profile: &Profile, stage: Stage) -> Result<Setting, &'static str> {
-    let has_run = props.output.iter().flat_map(|output| &output.stages).any(|summary| summary.stage == stage);
     let listed = match stage {
-        Stage::ControlFlow | Stage::LlvmDialect if !has_run => {
+        Stage::ControlFlow | Stage::LlvmDialect if !has_run(props, stage) => {
             return Err("This step changes nothing here, or an error stops it");
         }
         Stage::Replaced if !props.replaces => return Err("Give a parameter a value first"),
         Stage::Folded if props.text.has_token_errors => return Err("Folding needs the token errors mended"),
         Stage::Folded if !props.folds => return Ok(Setting::FoldAndList),
         Stage::Folded => Stage::Llvm,
+        // Then a value that is typed later shows at once.
+        Stage::Translated if !(props.replaces || props.folds) => Stage::Llvm,
         Stage::Ptx => return Ok(Setting::Stage(stage)),
         _ => stage,
     };

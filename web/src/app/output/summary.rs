@@ -20,6 +20,8 @@ pub struct SummaryProps {
     pub is_fold_stopped: bool,
     /// Absent while there is nothing to reset.
     pub on_reset: Option<Callback<()>>,
+    /// Present while the fields are hidden.
+    pub on_specialize: Option<Callback<()>>,
 }
 
 #[component]
@@ -36,12 +38,14 @@ pub fn Summary(props: &SummaryProps) -> Html {
     let status = match &props.output {
         None => Html::default(),
         Some(output) if output.emission.is_some() => output.emission.iter().map(super::ptx::counts).collect(),
-        Some(output) if Profile::of(output.language).is_lowered() => counts(output).unwrap_or_default(),
+        Some(output) if Profile::of(output.language).is_mlir(output.listing.stage) => {
+            counts(output).unwrap_or_default()
+        }
         Some(output) if Profile::of(output.language).has_boundary() && output.listing.stage == Stage::Input => {
             html!(<span>{"The text, printed again"}</span>)
         }
         Some(_) if props.is_fold_stopped => html!(<span>{"Not folded: the tokens have errors"}</span>),
-        Some(_) if !props.is_specialized => {
+        Some(_) if !props.is_specialized && props.on_specialize.is_none() => {
             html!(<span>{"Give a parameter a value to specialize the code"}</span>)
         }
         Some(output) => counts(output).unwrap_or_default(),
@@ -57,6 +61,11 @@ pub fn Summary(props: &SummaryProps) -> Html {
                             {"Trace"}{Icon::Chevron.html()}
                         </button>
                     }
+                    if let Some(on_specialize) = &props.on_specialize {
+                        <button class="wl-button" title="Give the parameters values" onclick={on_specialize.reform(drop)}>
+                            {"Specialize…"}
+                        </button>
+                    }
                     if let Some(on_reset) = &props.on_reset {
                         <button class="wl-button" title="Forget the values, the launch and the choice of folding made here"
                             onclick={on_reset.reform(drop)}>{"Reset"}</button>
@@ -69,10 +78,11 @@ pub fn Summary(props: &SummaryProps) -> Html {
 
 /// From the first stage in the same language to the one that is shown.
 fn counts(output: &Output) -> Option<Html> {
-    let base = Profile::of(output.language).base;
+    let profile = Profile::of(output.language);
+    let is_lowered = profile.is_mlir(output.listing.stage);
+    let base = if is_lowered { Stage::Input } else { profile.base };
     let before = output.stages.iter().find(|summary| summary.stage == base)?.counts;
     let after = output.stages.iter().find(|summary| summary.stage == output.listing.stage)?.counts;
-    let is_lowered = Profile::of(output.language).is_lowered();
     let count = |noun: &'static str, of: fn(Counts) -> u32| {
         let (before, after) = (of(before), of(after));
         html! {

@@ -1,6 +1,7 @@
 //! Asks the checker about the text, and takes in its answers.
 
 use super::{Message, Playground};
+use crate::browser;
 use crate::draft::Setting;
 use crate::engine::Outcome;
 use crate::glue::json;
@@ -43,6 +44,9 @@ impl Playground {
             }
             return;
         }
+        if self.embedding.is_none() {
+            browser::announce("warplens-answered");
+        }
         match outcome {
             Ok(mut report) => {
                 // To the fields, an element's options are as good as the text's own comment.
@@ -64,7 +68,7 @@ impl Playground {
                 self.embedding.as_ref().inspect(|embedding| embedding.tell_result(&report, &file));
                 let is_first = self.results.report.is_none();
                 self.results.accept(*report, analysis);
-                self.run_after_check(is_first);
+                self.run_after_check(is_first && !self.is_in_lesson());
                 self.draw_function_at_cursor(context);
             }
             Err(failure) => {

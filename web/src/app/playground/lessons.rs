@@ -81,11 +81,15 @@ impl Playground {
             (Event::Open(id), _) => {
                 let (load, base) = (self.begin_load(context), context.props().base.clone());
                 let kept = self.course.progress.of(&id).and_then(|record| record.source.clone());
-                link.send_future(async move { Message::Loaded(load, shelf::load(&engine, &base, id, kept).await.map(Rc::new)) });
+                link.send_future(async move {
+                    Message::Loaded(load, shelf::load(&engine, &base, id, kept).await.map(Rc::new))
+                });
             }
             (Event::OpenFile(file), _) => {
                 let load = self.begin_load(context);
-                link.send_future(async move { Message::Loaded(load, shelf::load_file(&engine, file).await.map(Rc::new)) });
+                link.send_future(
+                    async move { Message::Loaded(load, shelf::load_file(&engine, file).await.map(Rc::new)) },
+                );
             }
             (Event::Forget(id), sitting) => {
                 if sitting.as_ref().is_some_and(|sitting| sitting.lesson.id == id) {
@@ -126,6 +130,10 @@ impl Playground {
         }
     }
 
+    pub(super) fn is_in_lesson(&self) -> bool {
+        self.course.sitting.is_some()
+    }
+
     fn begin_load(&mut self, context: &Context<Self>) -> u32 {
         self.read_course(context);
         self.course.loads += 1;
@@ -135,7 +143,8 @@ impl Playground {
     fn read_course(&mut self, context: &Context<Self>) {
         self.save(context);
         if !self.course.progress.refresh() {
-            let text = "Your progress in the lessons is damaged or from a newer Warplens. A copy is kept, and you start anew.";
+            let text =
+                "Your progress in the lessons is damaged or from a newer Warplens. A copy is kept, and you start anew.";
             self.notice = Some(Notice::warning(text));
         }
         if self.course.index.as_ref().is_none_or(|entries| entries.is_empty()) {
@@ -179,7 +188,7 @@ impl Playground {
         self.put_document(context, document);
         self.editor.forget_history();
         self.notice.take_if(|notice| !notice.is_warning || notice.undo.is_some());
-        self.expanded = None;
+        (self.expanded, self.tab) = (None, PaneId::Source);
     }
 
     fn put_document(&mut self, context: &Context<Self>, document: Document) {

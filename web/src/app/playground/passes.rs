@@ -1,6 +1,7 @@
 //! Choosing among the passes of a text of dumps, and inferring tokens.
 
 use super::{Message as Outer, Playground};
+use crate::draft::Preference;
 use crate::glue::json;
 use crate::graph::{infer_button, pass_sides};
 use crate::layout::{PaneId, Spot};
@@ -70,7 +71,7 @@ impl Playground {
         Some(html! {
             <PassesPane {report} picked={self.pass.index.filter(|_| self.awaited.is_some())} output={results.output.clone()}
                 gap={results.output_gap} shows_diff={!self.draft.hide_diff} spot={self.spot}
-                on_pick={link.callback(|index| Outer::Passes(Message::Pick(index)))} on_diff={link.callback(Outer::ShowDiff)}
+                on_pick={link.callback(|index| Outer::Passes(Message::Pick(index)))} on_diff={link.callback(|is_shown| Outer::Prefer(Preference::Diff(is_shown)))}
                 on_reveal={link.callback(|location| Outer::Reveal(location, PaneId::Output))} />
         })
     }

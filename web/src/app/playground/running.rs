@@ -32,7 +32,10 @@ impl RunState {
     pub fn drawn_in(&self, mut plan: Plan, text: &TextFacts) -> Plan {
         if let (Some(function), Some(graph)) = (&self.drawn, &mut plan.request.views.graph) {
             graph.function = Some(function.clone());
-            graph.stage = graph.stage.map(|it| if it == Stage::Input { Profile::of(text.language).base } else { it });
+            // The picture of host and device has no blocks to put the lanes on.
+            if Profile::of(text.language).has_boundary() && graph.stage == Some(Stage::Input) {
+                graph.stage = Some(Stage::Kernels);
+            }
         }
         plan
     }

@@ -5,7 +5,7 @@ use super::grouped;
 use super::track::Track;
 use crate::layout::Spot;
 use warplens_core::diagnostic::Location;
-use warplens_core::report::host::{Address, Copies, HostEvent, HostView, Mapping, Side};
+use warplens_core::report::host::{Action, Address, Copies, HostEvent, HostView, Mapping, Side};
 use yew::prelude::*;
 
 /// The table of events has a page of this many.
@@ -48,7 +48,15 @@ pub fn tables(
                 <th scope="row">{step.map(|step| go(step, grouped(track.position_of(step) as u64 + 1)))}</th>
                 <td>{place(*line)}</td>
                 <td>{action.words()}</td>
-                <td><code>{subject}</code>{" "}{effect}{for addresses.iter().map(address)}</td>
+                <td>
+                    <code>{subject}</code>
+                    if *action == Action::Call && !addresses.is_empty() {
+                        {" gets"}{for addresses.iter().map(address)}
+                        if !effect.is_empty() { {", and "}{effect} }
+                    } else {
+                        {" "}{effect}{for addresses.iter().map(address)}
+                    }
+                </td>
             </tr>
         }
     };

@@ -1,7 +1,7 @@
 //! A snapshot: each value in each lane, and the buffers.
 
 use super::{grouped, lanes};
-use crate::browser::find;
+use crate::browser::{corners_in, find};
 use crate::layout::Spot;
 use crate::results::Shared;
 use warplens_core::diagnostic::Location;
@@ -87,9 +87,9 @@ fn cell(value: Option<&str>) -> Html {
 
 /// Scrolls the table alone: `scrollIntoView` would move a host page too.
 fn scroll_to_nearest(table: &Element) -> Option<()> {
-    let (scroller, row) = (table.parent_element()?, find(table, ".is-nearest")?.get_bounding_client_rect());
-    let top = scroller.get_bounding_client_rect().top();
-    let (above, below) = (row.top() - row.height() - top, row.bottom() - top - f64::from(scroller.client_height()));
+    let scroller = table.parent_element()?;
+    let [[_, top], [_, bottom]] = corners_in(&scroller, &find(table, ".is-nearest")?);
+    let (above, below) = (top - (bottom - top), bottom - f64::from(scroller.client_height()));
     scroller.scroll_by_with_x_and_y(0.0, if above < 0.0 { above } else { below.max(0.0) });
     Some(())
 }

@@ -3,7 +3,7 @@
 use super::picture::{self, Frame};
 use super::track::Track;
 use super::{grouped, lanes};
-use crate::browser::{SizeWatch, closest, window};
+use crate::browser::{SizeWatch, closest, point_in, window};
 use crate::results::Shared;
 use crate::widgets::{Icon, When, icon_button};
 use gloo_timers::callback::Interval;
@@ -84,7 +84,7 @@ impl Component for Timeline {
                     return false;
                 };
                 picture.set_pointer_capture(event.pointer_id()).ok();
-                let to = frame.position_at(event.client_x() - picture.get_bounding_client_rect().x() as i32);
+                let to = frame.position_at(point_in(&picture, [event.client_x().into(), 0.0])[0] as i32);
                 return Component::update(self, context, Message::Go(to));
             }
             Message::Key(event) => {

@@ -16,6 +16,7 @@ impl RunPane {
             return html!(<Pane id={PaneId::Run}>{Html::default()}</Pane>);
         }
         let detail = self.ran.as_ref().map(|ran| self.scope(context, ran)).unwrap_or_default();
+        let is_host = self.ran.as_ref().is_some_and(|ran| ran.view.host.is_some());
         let is_stale = !self.is_current(props);
         let has_form = self.filled.kernel.is_some() || matches!(self.obstacle, Some(Obstacle::Launch));
         html! {
@@ -26,14 +27,14 @@ impl RunPane {
                 }
                 {self.verdict(context)}
                 if let Some(ran) = &self.ran {
-                    <div class={classes!("wl-run", is_stale.then_some("is-stale"))} aria-busy={self.is_running.to_string()}>
+                    <div class={classes!("wl-run", is_stale.then_some("is-stale"), is_host.then_some("is-host"))} aria-busy={self.is_running.to_string()}>
                         if let Some(track) = &self.track {
                             <Timeline track={track.clone()} position={self.position} is_held={is_stale}
                                 on_position={link.callback(Message::Go)} on_export={link.callback(Message::Export)} />
                         } else {
                             <p class="wl-placeholder">{"No step of these threads was recorded."}</p>
                         }
-                        if props.is_expanded && ran.view.host.is_none() {
+                        if props.is_expanded && !is_host {
                             <div class="wl-run-aside">{counts::tables(&ran.view, &props.on_event)}</div>
                         }
                         {self.details(context, ran)}
@@ -54,7 +55,7 @@ impl RunPane {
         let choices: Vec<_> = choices.chain([("all".into(), "all warps".into())]).collect();
         let chosen = if self.shows_all_warps { "all".into() } else { self.warp.to_string() };
         let model = match ran.view.host {
-            Some(_) => "A model of OpenACC's runtime. Functions without a body are not run.".into(),
+            Some(_) => "A model of OpenACC. Functions without a body do not run.".into(),
             None => format!("A model of what {} allows, not of a GPU's timing.", ran.view.chip),
         };
         html! {

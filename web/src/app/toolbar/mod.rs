@@ -4,7 +4,7 @@ mod examples;
 mod matrix;
 mod target;
 
-use crate::draft::{Document, Theme};
+use crate::draft::{Document, Preference, Theme};
 use crate::languages::Profile;
 use crate::results::{Shared, chips_in_force};
 use crate::widgets::{FileButton, Icon, Menu, choice};
@@ -25,6 +25,7 @@ pub struct ToolbarProps {
     pub ptx: Option<String>,
     pub report: Option<Shared<Report>>,
     pub theme: Theme,
+    pub presenting: bool,
     pub share: Html,
     pub lessons: Html,
     pub on_example: Callback<String>,
@@ -32,7 +33,7 @@ pub struct ToolbarProps {
     pub on_file: Callback<File>,
     pub on_chip: Callback<Option<String>>,
     pub on_ptx: Callback<Option<String>>,
-    pub on_theme: Callback<Theme>,
+    pub on_prefer: Callback<Preference>,
 }
 
 #[component]
@@ -65,21 +66,31 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
             <MatrixMenu report={props.report.clone()} in_force={chip} on_pick={&props.on_chip} />
             <p class="wl-promise">{"Runs in your browser. Nothing is uploaded."}</p>
             {props.share.clone()}
-            {theme_menu(props.theme, &props.on_theme)}
+            {appearance_menu(props)}
         </header>
     }
 }
 
-fn theme_menu(current: Theme, on_theme: &Callback<Theme>) -> Html {
-    let icon = match current {
+fn appearance_menu(props: &ToolbarProps) -> Html {
+    let icon = match props.theme {
         Theme::System => Icon::Screen,
         Theme::Light => Icon::Sun,
         Theme::Dark => Icon::Moon,
     };
-    let row = |(theme, title)| choice(title, "", theme == current, on_theme.reform(move |_| theme));
+    let row = |title, is_chosen, preference| choice(title, "", is_chosen, props.on_prefer.reform(move |_| preference));
+    let theme = |(theme, title)| row(title, theme == props.theme, Preference::Theme(theme));
+    let size = |(is_on, title)| row(title, is_on == props.presenting, Preference::Presenting(is_on));
+    let face = html!(<>{icon.html()}<span class="wl-unseen">{"Theme and text size"}</span></>);
     html! {
-        <Menu label="Theme" class="wl-theme" face={html!(<>{icon.html()}<span class="wl-unseen">{"Theme"}</span></>)}>
-            {for [(Theme::System, "System"), (Theme::Light, "Light"), (Theme::Dark, "Dark")].map(row)}
+        <Menu label="Theme and text size" class="wl-theme" {face}>
+            <div role="group" aria-label="Theme">
+                <h3>{"Theme"}</h3>
+                {for [(Theme::System, "System"), (Theme::Light, "Light"), (Theme::Dark, "Dark")].map(theme)}
+            </div>
+            <div role="group" aria-label="Text size" class="wl-sizes">
+                <h3>{"Text size"}</h3>
+                {for [(false, "Normal"), (true, "Presentation")].map(size)}
+            </div>
         </Menu>
     }
 }

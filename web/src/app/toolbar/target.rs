@@ -51,7 +51,7 @@ pub fn ChipPicker(props: &ChipPickerProps) -> Html {
     let explanation = |suffix: Suffix| html!(<p>{prose(suffix.explanation())}</p>);
 
     html! {
-        <Menu label="Chip" class="wl-chips" face={face("Chip", &shown, gpu)}>
+        <Menu label="Chip" class={classes!("wl-chips", (shown == Options::NO_CHIP).then_some("is-unset"))} face={face("Chip", &shown, gpu)}>
             {choice("From the text", from_text, !overridden, on_pick.reform(|_| None))}
             {choice("None", "Do not check against a chip", *overridden && name == Options::NO_CHIP,
                 on_pick.reform(|_| Some(Options::NO_CHIP.into())))}

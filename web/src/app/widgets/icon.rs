@@ -19,6 +19,7 @@ pub enum Icon {
     Minus,
     Fit,
     Grid,
+    List,
     Fix,
     Pause,
     Error,
@@ -56,7 +57,9 @@ impl Icon {
             Self::Check => "m3.5 8.5 3 3 6-7",
             Self::Close => "m4 4 8 8m0-8-8 8",
             Self::Open => "M2 12.5v-9h4l1.5 2H13V8M2 12.5 3.8 8h10.7l-1.8 4.5z",
-            Self::Book => "M8 4.2C6.6 3.1 4.4 2.8 2 3v9.3c2.4-.2 4.6.1 6 1.2 1.4-1.1 3.6-1.4 6-1.2V3c-2.4-.2-4.6.1-6 1.2v9.3",
+            Self::Book => {
+                "M8 4.2C6.6 3.1 4.4 2.8 2 3v9.3c2.4-.2 4.6.1 6 1.2 1.4-1.1 3.6-1.4 6-1.2V3c-2.4-.2-4.6.1-6 1.2v9.3"
+            }
             Self::Circle => in_circle!(""),
             Self::Download => "M8 2.5v8m-3-3 3 3 3-3M3 13.5h10",
             Self::Share => "M8 10V2M5.3 4.5 8 1.8l2.7 2.7M5 7H3v7h10V7h-2",
@@ -65,6 +68,7 @@ impl Icon {
             Self::Minus => "M3.5 8h9",
             Self::Fit => "M2.5 6V2.5H6m4 0h3.5V6m0 4v3.5H10m-4 0H2.5V10",
             Self::Grid => "M2.5 3h11v10h-11zM2.5 6.5h11M6.5 3v10",
+            Self::List => "M2.5 4h.01M5.5 4h8M2.5 8h.01M5.5 8h8M2.5 12h.01M5.5 12h8",
             Self::Fix => "M9 1.8 3.5 9h4L7 14.2 12.5 7h-4z",
             Self::Pause => in_circle!("M6.5 6v4m3-4v4"),
             Self::Error => in_circle!("M5.8 5.8l4.4 4.4m0-4.4-4.4 4.4"),

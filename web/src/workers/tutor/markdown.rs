@@ -20,7 +20,9 @@ pub fn render(markdown: &str) -> String {
                 ends.push(if opening.is_some() { "</a>" } else { "" });
                 events.extend(opening.map(|opening| Event::InlineHtml(opening.into())));
             }
-            Event::End(TagEnd::Link | TagEnd::Image) => events.extend(ends.pop().map(|it| Event::InlineHtml(it.into()))),
+            Event::End(TagEnd::Link | TagEnd::Image) => {
+                events.extend(ends.pop().map(|it| Event::InlineHtml(it.into())))
+            }
             Event::Start(Tag::Heading { .. }) => {
                 let level = HeadingLevel::H3;
                 events.push(Event::Start(Tag::Heading { level, id: None, classes: Vec::new(), attrs: Vec::new() }));
@@ -31,9 +33,10 @@ pub fn render(markdown: &str) -> String {
                 events.push(Event::Start(Tag::Table(vec![Alignment::None; columns.len()])));
             }
             Event::Start(Tag::CodeBlock(kind)) => {
-                let fence = FENCES.into_iter().find(|&it| matches!(&kind, CodeBlockKind::Fenced(info) if **info == *it));
+                let fence =
+                    FENCES.into_iter().find(|&it| matches!(&kind, CodeBlockKind::Fenced(info) if **info == *it));
                 is_diff = fence == Some("diff");
-                let opening = format!("<pre tabindex=\"0\"><code class=\"language-{}\">", fence.unwrap_or("none"));
+                let opening = format!("<pre><code class=\"language-{}\">", fence.unwrap_or("none"));
                 events.push(Event::Html(opening.into()));
             }
             Event::Text(text) if is_diff => events.extend(text.lines().flat_map(diff_line)),
@@ -58,7 +61,7 @@ fn anchor(address: &str) -> Option<String> {
     is_web.then(|| format!("<a href=\"{escaped}\" target=\"_blank\" rel=\"noopener noreferrer\">"))
 }
 
-fn diff_line(line: &str) -> [Event<'static>; 3] {
+fn diff_line<'a>(line: &str) -> [Event<'a>; 3] {
     let (opening, text, closing) = match line.as_bytes() {
         [b'+', ..] => ("<ins>", line, "</ins>"),
         [b'-', ..] => ("<del>", line, "</del>"),

@@ -86,7 +86,8 @@ impl HostData<'_> {
     fn move_data(&mut self, entry: Entry, place: OpId, directive: &Directive, arrays: [ValueId; 6], queue: ValueId) {
         let [bases, pointers, sizes, kinds, names, descriptors] = arrays;
         self.call(entry, place, &|out| {
-            let (zero, count) = (out.constant(0, TypeId::I64), out.constant(directive.operands.len() as u64, TypeId::I32));
+            let (zero, count) =
+                (out.constant(0, TypeId::I64), out.constant(directive.operands.len() as u64, TypeId::I32));
             let (count, no_mappers) = (out.named(count, "count"), out.null());
             [zero, zero, count, bases, pointers, sizes, kinds, names, no_mappers, descriptors, queue].into()
         });
@@ -107,7 +108,9 @@ impl HostData<'_> {
         let given = |group: &str, at: usize| self.out.module[op].group(group).get(at).map(|it| Some(it.value));
         let for_device = |device: &&str| {
             let with_value = self.position_for(op, "asyncOperandsDeviceType", device);
-            with_value.and_then(|at| given("asyncOperands", at)).or(self.position_for(op, "asyncOnly", device).map(|_| None))
+            with_value
+                .and_then(|at| given("asyncOperands", at))
+                .or(self.position_for(op, "asyncOnly", device).map(|_| None))
         };
         let clause = given("asyncOperand", 0).or(self.has(op, "async").then_some(None));
         let number = match clause.or_else(|| DEVICE_TYPES.iter().find_map(for_device)) {
@@ -179,7 +182,9 @@ impl HostData<'_> {
         let number = (entry != Entry::SetDeviceType).then(|| self.device_number(number, TypeId::I64));
         types.extend(number.filter(|_| types.is_empty()).map(|_| 0));
         for ty in types {
-            self.call(entry, id, &|out| [0, ty].map(|it| out.constant(it, TypeId::I64)).into_iter().chain(number).collect());
+            self.call(entry, id, &|out| {
+                [0, ty].map(|it| out.constant(it, TypeId::I64)).into_iter().chain(number).collect()
+            });
         }
     }
 }

@@ -42,10 +42,12 @@ impl HostData<'_> {
     /// The address of the `name` of a clause, if it has one.
     pub(super) fn variable_name(&mut self, clause: OpId) -> Option<ValueId> {
         let module = &self.out.module;
-        let (table, name) = (table_of(module, clause)?, module.attrs.string(module.attribute(&module[clause], "name")?)?);
+        let (table, name) =
+            (table_of(module, clause)?, module.attrs.string(module.attribute(&module[clause], "name")?)?);
         let constant = self.names.get(&(table, name)).copied().unwrap_or_else(|| {
             let text = self.out.module.symbols[name].to_vec();
-            let plain = |&byte: &u8| if byte.is_ascii_alphanumeric() || b"$.".contains(&byte) { byte.into() } else { '_' };
+            let plain =
+                |&byte: &u8| if byte.is_ascii_alphanumeric() || b"$.".contains(&byte) { byte.into() } else { '_' };
             let wanted = format!("acc.var_name.{}", text.iter().map(plain).collect::<String>());
             let (string, constant, _) = self.symbols.string(&mut self.out, table, &wanted, &text);
             self.symbols.put_on_top(table, &[string]);

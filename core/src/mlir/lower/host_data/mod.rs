@@ -81,7 +81,11 @@ impl Pass for HostData<'_> {
         for operand in &mut op.operands {
             operand.value = self.in_force.get(&operand.value).copied().unwrap_or(operand.value);
         }
-        if op.kind() == "acc.use_device" { self.clause(id) } else { self.directive(id).or_else(|| self.data_clause(id)) }
+        if op.kind() == "acc.use_device" {
+            self.clause(id)
+        } else {
+            self.directive(id).or_else(|| self.data_clause(id))
+        }
     }
 }
 

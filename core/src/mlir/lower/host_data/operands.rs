@@ -34,7 +34,8 @@ impl HostData<'_> {
             let parent = self.out.module[clause].operand("varPtrPtr").map(|parent| self.first_element(parent.value).0);
             // Without `varPtrPtr`, the variable of an `attach` or a `detach` is the pointer itself.
             let base = parent.or_else(|| {
-                let target = (bits & map::POINTEE != 0).then(|| self.out.value("llvm.load", &[pointer], TypeId::POINTER, &[]))?;
+                let target = (bits & map::POINTEE != 0)
+                    .then(|| self.out.value("llvm.load", &[pointer], TypeId::POINTER, &[]))?;
                 Some(replace(&mut pointer, target))
             });
             let (size, descriptor) = match reach {
@@ -48,7 +49,9 @@ impl HostData<'_> {
             [base.unwrap_or(null), pointer, size, self.out.named(kind, "map_type"), name.unwrap_or(null), descriptor]
         };
         let rows: Vec<[ValueId; 6]> = directive.operands.iter().map(&mut describe).collect();
-        core::array::from_fn(|at| self.array(directive.frame, ARRAYS[at], &Vec::from_iter(rows.iter().map(|row| row[at]))))
+        core::array::from_fn(|at| {
+            self.array(directive.frame, ARRAYS[at], &Vec::from_iter(rows.iter().map(|row| row[at])))
+        })
     }
 
     /// Of a pointer or a memref, in address space 0. A memref also gives its layout and its descriptor.
@@ -89,7 +92,8 @@ impl HostData<'_> {
             }));
         }
         let describe = |(at, dimension): (usize, usize)| {
-            let [size, stride] = [Field::Size, Field::Stride].map(|it| self.out.field(layout, descriptor, it(dimension)));
+            let [size, stride] =
+                [Field::Size, Field::Stride].map(|it| self.out.field(layout, descriptor, it(dimension)));
             let stride = self.out.product(stride, element);
             self.dimension(bounds.get(at).copied(), Some(size), stride)
         };
@@ -202,7 +206,8 @@ impl HostData<'_> {
         let module = &mut self.out.module;
         let (own, bits) = (module[value].ty, module.types.bits(ty).unwrap_or(64));
         let constant = module.defining_op(value).map(|op| &module[op]);
-        let constant = constant.filter(|op| matches!(op.kind(), "arith.constant" | "index.constant" | "llvm.mlir.constant"));
+        let constant =
+            constant.filter(|op| matches!(op.kind(), "arith.constant" | "index.constant" | "llvm.mlir.constant"));
         if let Some(number) = constant.and_then(|op| i32::try_from(module.integer(op, "value")?).ok()) {
             return self.out.constant(number, ty);
         }

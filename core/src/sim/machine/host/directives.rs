@@ -41,7 +41,8 @@ impl Machine<'_> {
         }
         let base = operand.base.filter(|_| action != Action::Update);
         if has(map::ATTACH | map::DETACH) {
-            let is_done = base.map_or(Ok(false), |base| self.attach(lane, base, section.start, is_entry, has(map::FINALIZE)))?;
+            let is_done =
+                base.map_or(Ok(false), |base| self.attach(lane, base, section.start, is_entry, has(map::FINALIZE)))?;
             let effect = [["is not attached", "is detached"], ["or its pointer is not present", "is attached"]];
             return Ok(effect[usize::from(is_entry)][usize::from(is_done)].into());
         } else if section.length == 0 {

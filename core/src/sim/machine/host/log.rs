@@ -83,7 +83,8 @@ impl Machine<'_> {
         let is_same_object = self.shown(present.start) == present.host;
         let host = self.bytes_from(0, present.start).and_then(|bytes| bytes.get(..device.data.len()));
         let Some(host) = host.filter(|_| is_same_object) else { return Copies::Orphaned };
-        let is_attached = |at: u64| present.attached.range(..=at).next_back().is_some_and(|(own, _)| at - own < self.pointer_bytes());
+        let is_attached =
+            |at: u64| present.attached.range(..=at).next_back().is_some_and(|(own, _)| at - own < self.pointer_bytes());
         if present.is_lent {
             Copies::Unknown
         } else if !device.origins.contains(&DEFINED) {

@@ -3,7 +3,7 @@
 //! These types are the format, so they do not borrow the core's: a field may be added with a default,
 //! and any other change needs a new [`VERSION`] and a way to read the old one. A link holds a [`Document`] too.
 
-use crate::languages;
+use crate::{json, split_name};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use warplens_core::Options;
@@ -24,6 +24,9 @@ pub struct Draft {
     pub splits: Splits,
     #[serde(default)]
     pub hide_diff: bool,
+    /// Everything is drawn larger, for a projector.
+    #[serde(default)]
+    pub presenting: bool,
 }
 
 /// A text, and the choices that belong to it.
@@ -129,6 +132,15 @@ pub enum Setting {
     Reset,
 }
 
+/// A change to how the page looks, whatever the document.
+#[derive(Clone, Copy)]
+pub enum Preference {
+    Theme(Theme),
+    Presenting(bool),
+    Splits(Splits),
+    Diff(bool),
+}
+
 /// What was typed into a parameter's field. Empty text means no value, whatever the text's own comment says.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Value {
@@ -171,13 +183,22 @@ struct Versioned<T> {
 
 impl Draft {
     pub fn to_stored(&self) -> String {
-        crate::glue::json(&Versioned { version: VERSION, draft: self })
+        json(&Versioned { version: VERSION, draft: self })
     }
 
     /// Gives nothing for a draft that is damaged, or from a later release.
     pub fn from_stored(stored: &str) -> Option<Self> {
         let Versioned { version, draft } = serde_json::from_str(stored).ok()?;
         (version == VERSION).then_some(draft)
+    }
+
+    pub fn prefer(&mut self, preference: Preference) {
+        match preference {
+            Preference::Theme(theme) => self.theme = theme,
+            Preference::Presenting(is_on) => self.presenting = is_on,
+            Preference::Splits(splits) => self.splits = splits,
+            Preference::Diff(is_shown) => self.hide_diff = !is_shown,
+        }
     }
 
     /// Makes `document` the current one, and returns the one before if that was the user's own work.
@@ -226,7 +247,7 @@ impl Document {
 
     /// An extension follows the language, since other text may have been pasted over the file's.
     pub fn name_in(&self, language: Language) -> String {
-        match languages::split_name(&self.name) {
+        match split_name(&self.name) {
             (_, None) => self.name.clone(),
             (stem, Some(_)) => format!("{stem}.{}", language.extension()),
         }

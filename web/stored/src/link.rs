@@ -1,7 +1,7 @@
 //! A document as the fragment of an address. The format is described in docs/playground.md.
 
 use crate::draft::Document;
-use crate::glue::json;
+use crate::json;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;

@@ -1,0 +1,150 @@
+import { readFileSync } from "node:fs";
+import { brokenStorage, expect, HOSTILE, type Playground, test } from "./playground";
+
+const read = (path: string) => readFileSync(new URL(path, import.meta.url), "utf8");
+const lessons: { name: string; title: string }[] = JSON.parse(read("../../static/lessons/index.json"));
+const DOUBLING = read("lesson-v1.md");
+
+const pane = (app: Playground) => app.page.getByRole("complementary", { name: "Lesson" });
+const score = (app: Playground) => pane(app).getByRole("status", { name: "Goals" });
+const press = (app: Playground, name: string) => pane(app).getByRole("button", { name, exact: true }).click();
+
+async function open(app: Playground, id: string) {
+  await app.page.goto(`./#lesson=${id}`);
+  await expect(score(app)).toHaveText(/met$/);
+}
+
+test("every lesson starts unsolved, has hints, and is solved by its solution", async ({ app }) => {
+  test.slow();
+  await app.open();
+  await app.pick("Lessons", lessons[0]?.title ?? "");
+  for (const [index, { title }] of lessons.entries()) {
+    await expect(pane(app).getByRole("heading", { level: 2 })).toHaveText(title);
+    await expect(score(app)).toHaveText(/met$/);
+    await press(app, "Hint");
+    await expect(pane(app).getByRole("heading", { name: "Hint 1" })).toBeInViewport();
+    await press(app, "Solution");
+    await expect(score(app)).toHaveText("Solved");
+    if (index + 1 < lessons.length) await press(app, "Next");
+  }
+  await app.page.reload();
+  await app.menuButton("Lessons").click();
+  await expect(app.page.getByRole("dialog")).toContainText(`${lessons.length} of ${lessons.length} done`);
+});
+
+test("a lesson is solved by typing, and not by deleting the kernel", async ({ app }) => {
+  await open(app, "divergence");
+  await expect(pane(app)).toContainText("Utilization is 76%");
+  await app.setText("");
+  await expect(score(app)).toHaveText("0 of 2 met");
+  await app.editor.press("ControlOrMeta+z");
+  await app.retype("%i = add i32 %t, 0", "%two = shl i32 %lane, 1\n%i = or i32 %two, %warp");
+  await expect(score(app)).toHaveText("Solved");
+});
+
+test("a lesson is solved with the page's controls, where it leaves those free", async ({ app }) => {
+  await open(app, "chips");
+  await app.pick("Chip", "sm_100a");
+  await expect(score(app)).toHaveText("1 of 2 met");
+  await app.pick("Chip", "sm_100f");
+  await expect(score(app)).toHaveText("Solved");
+
+  await open(app, "specialization");
+  for (const [name, value] of Object.entries({ "%taps": "3", "%n": "256", block: "64", grid: "4" })) {
+    await app.field(name).fill(value);
+  }
+  await expect(score(app)).toHaveText("Solved");
+});
+
+test("edits and hints are kept for each lesson, apart from the user's own text", async ({ app, page }) => {
+  await app.open();
+  await app.setText("; my own");
+  await app.pick("Lessons", "Reading IR");
+  await expect(score(app)).toHaveText(/met$/);
+  await app.retype("%scaled = fmul", "%scaled = fadd");
+  await press(app, "Hint");
+  await page.reload();
+  await expect(app.editor).toContainText("%scaled = fadd");
+  await expect(pane(app)).toContainText("Hint 1");
+
+  await press(app, "Reset");
+  await expect(app.editor).toContainText("%scaled = fmul");
+  await app.notice.getByRole("button", { name: "Undo" }).click();
+  await expect(app.editor).toContainText("%scaled = fadd");
+  await press(app, "Leave the lesson");
+  await expect(app.editor).toHaveText("; my own");
+  await app.pick("Lessons", /^Reading IR/);
+  await expect(app.editor).toContainText("%scaled = fadd");
+});
+
+test("progress of the first format opens, and one of a later format is set aside", async ({ app, page }) => {
+  await app.open();
+  const store = (text: string) => page.evaluate((stored) => localStorage.setItem("warplens.lessons", stored), text);
+  await store(read("progress-v1.json"));
+  await app.menuButton("Lessons").click();
+  await expect(page.getByRole("button", { name: "Reading IR Done" })).toBeVisible();
+  await page.getByRole("button", { name: "Barriers Started" }).click();
+  await expect(app.editor).toHaveText("; half done");
+  await expect(pane(app)).toContainText("Hint 2");
+
+  await press(app, "Leave the lesson");
+  await store('{"version":2}');
+  await app.menuButton("Lessons").click();
+  await expect(app.notice).toContainText("A copy is kept");
+  expect(await page.evaluate(() => localStorage.getItem("warplens.lessons.unreadable"))).toBe('{"version":2}');
+});
+
+test("a lesson works where nothing can be stored", async ({ app, page }) => {
+  await page.addInitScript(brokenStorage.blocked);
+  await open(app, "reading-ir");
+  await press(app, "Solution");
+  await expect(score(app)).toHaveText("Solved");
+});
+
+test("a lecturer's lesson opens from a file, and stays in the menu", async ({ app, page }) => {
+  await app.open();
+  await app.dropFile("doubling.md", DOUBLING);
+  await expect(score(app)).toHaveText("1 of 2 met");
+  await app.retype("add i32 %old, 1", "shl i32 %old, 1");
+  await expect(score(app)).toHaveText("Solved");
+  await press(app, "Leave the lesson");
+  await page.reload();
+  await app.pick("Lessons", "Doubling Done");
+  await expect(app.editor).toContainText("shl i32");
+});
+
+test("a lecturer's lesson opens from an address, and one that cannot be had says why", async ({ app, page, site }) => {
+  await page.route("**/course/doubling.md", (route) => route.fulfill({ body: DOUBLING }));
+  await page.route("**/course/later.md", (route) =>
+    route.fulfill({ body: DOUBLING.replace("lesson: 1", "lesson: 9") }),
+  );
+  await open(app, `${site}course/doubling.md`);
+  await expect(pane(app)).toContainText("Make it double the number.");
+  const refused = {
+    [`${site}course/later.md`]: "newer Warplens",
+    [`${site}course/none.md`]: "status 404",
+    "javascript:alert(1)": "must start with",
+  };
+  for (const [address, words] of Object.entries(refused)) {
+    await app.menuButton("Lessons").click();
+    await page.getByRole("textbox", { name: "Address of a lesson" }).fill(address);
+    await page.keyboard.press("Enter");
+    await expect(app.notice).toContainText(words);
+  }
+});
+
+test("a lesson's text runs nothing and fetches nothing", async ({ app, page }) => {
+  const markup = `${HOSTILE}\n\n<iframe src="fetched"></iframe> ![picture](fetched) [run](javascript:alert(1)) [web](https://example.org/"onclick="x)`;
+  const source = DOUBLING.replace("# Doubling", `# ${HOSTILE}`)
+    .replace("The kernel adds", `${markup}\n\nIt adds`)
+    .replace("Only one line", HOSTILE)
+    .replace("The number is doubled", HOSTILE);
+  await app.open();
+  await app.dropFile("hostile.md", source);
+  await expect(score(app)).toHaveText(/met$/);
+  await press(app, "Hint");
+  await expect(pane(app).getByText("<img src=x onerror=")).toHaveCount(4);
+  await expect(pane(app).locator("img, iframe, script, [onclick], [onerror]")).toHaveCount(0);
+  await expect(pane(app).getByRole("link")).toHaveText(["web"]);
+  await expect(page).toHaveTitle("Warplens");
+});

@@ -1,0 +1,16 @@
+//! What users keep of the playground, and which every later release has to open. Nothing here needs a browser.
+
+pub mod draft;
+pub mod link;
+
+use warplens_core::request::Language;
+
+/// A file's name without the extension of a language, and that language.
+pub fn split_name(name: &str) -> (&str, Option<Language>) {
+    let known = name.rsplit_once('.').and_then(|(stem, extension)| Some((stem, Language::of_extension(extension)?)));
+    known.map_or((name, None), |(stem, language)| (stem, Some(language)))
+}
+
+fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("plain data always has a JSON form")
+}
