@@ -241,9 +241,9 @@ fn the_look_up_has_the_chosen_name_and_the_name_of_the_file() {
 
 #[test]
 fn a_stage_of_another_language_is_wrong_usage() {
-    let of_mlir = warplens("lower - --to llvm", HOST_DATA);
+    let of_mlir = warplens("lower - --to kernels", HOST_DATA);
     assert_eq!((of_mlir.status, &*of_mlir.out), (2, ""));
-    assert!(of_mlir.errors.contains("is MLIR, which has no stage `llvm`: its stages are input, control-flow"));
+    assert!(of_mlir.errors.contains("is MLIR, which has no stage `kernels`: its stages are input, control-flow"));
     for command in ["lower k.ll --to llvm-dialect", "graph k.ll --format dot --of host-data"] {
         let of_llvm = warplens(command, KERNEL);
         assert_eq!((of_llvm.status, &*of_llvm.out), (2, ""));
@@ -265,10 +265,10 @@ fn mlir_is_drawn_after_lowering_too() {
 }
 
 #[test]
-fn specializing_mlir_says_that_it_does_nothing() {
-    let outcome = warplens("lower - --to llvm-dialect --specialize run:c=true", HOST_DATA);
+fn mlir_is_specialized_once_it_is_llvm_ir() {
+    let outcome = warplens("lower - --to llvm --specialize run:c=false --fold", HOST_DATA);
     assert_eq!(outcome.status, 0);
-    assert!(outcome.errors.contains("specialize/language"));
+    assert!(outcome.errors.contains("specialized @run") && !outcome.out.contains("call ptr @__tgt"), "{}", outcome.out);
 }
 
 const DUMPS: &str = include_str!("../../static/examples/broken-by-a-pass.ll");

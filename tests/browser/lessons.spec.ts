@@ -134,7 +134,7 @@ test("a lecturer's lesson opens from an address, and one that cannot be had says
 });
 
 test("a lesson's text runs nothing and fetches nothing", async ({ app, page }) => {
-  const markup = `${HOSTILE}\n\n<iframe src="fetched"></iframe> ![picture](fetched) [run](javascript:alert(1)) [web](https://example.org/"onclick="x)`;
+  const markup = `${HOSTILE}\n\n<iframe src="fetched"></iframe>\n\n![picture](fetched) [run](javascript:alert(1)) [web](https://example.org/"onclick="x)`;
   const source = DOUBLING.replace("# Doubling", `# ${HOSTILE}`)
     .replace("The kernel adds", `${markup}\n\nIt adds`)
     .replace("Only one line", HOSTILE)

@@ -142,8 +142,8 @@ fn mlir_aliases_are_never_spelled_out() {
             _ => format!("func.func @f() attributes {{a.b = #a{count}}} {{ return }}"),
         };
         let mut found = codes(format!("{alias}0 = {first}\n{chain}{user}"));
-        // The `llvm` dialect has no tuples.
-        found.retain(|code| !(link.starts_with("tuple") && code == "lower/not-translated"));
+        // The `llvm` dialect has no tuples, and LLVM IR has no aliases to keep such a struct short.
+        found.retain(|code| !(alias == "!a" && code == "lower/not-translated"));
         let may_be_refused = count > MAX_NESTING as usize;
         assert!(found.iter().all(|code| may_be_refused && code.starts_with("limit/")), "{link}: {found:?}");
     }

@@ -19,7 +19,7 @@ export function codeExtensions(label: string): Extension {
     highlightSelectionMatches({ minSelectionLength: 2 }),
     search({ top: true }),
     keymap.of([...searchKeymap, ...defaultKeymap]),
-    EditorView.contentAttributes.of({ "aria-label": label }),
+    EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
   ];
 }
 

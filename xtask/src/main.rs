@@ -30,7 +30,7 @@ enum Task {
     Test,
     /// Run rustfmt, clippy, the no_std check, a check of the packaged crates, and the linter and type checker of the TypeScript
     Lint,
-    /// Time the command line beside LLVM's tools
+    /// Time the command line and the page beside LLVM's tools
     Bench {
         /// [default: all]
         only: Option<bench::Benchmark>,

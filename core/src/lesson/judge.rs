@@ -196,7 +196,8 @@ fn result(report: &Report, position: usize, listed: Option<&[f64]>, solution: Op
     let Some((index, wanted)) = wanted.iter().enumerate().find(differs) else { return Ok(String::new()) };
     let found = found.get(index).map_or("missing".into(), shown);
     let kernel = finished(report)?.launch.kernel.as_ref();
-    let parameter = report.functions.iter().find(|it| Some(&it.name) == kernel).and_then(|it| it.parameters.get(position));
+    let parameter =
+        report.functions.iter().find(|it| Some(&it.name) == kernel).and_then(|it| it.parameters.get(position));
     let name = parameter.map_or(format!("argument {position}"), |parameter| format!("`%{}`", parameter.name));
     Err(Miss::new(format!("element {index} of {name} is {found}, and should be {}", shown(wanted)), None))
 }

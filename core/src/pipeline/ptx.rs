@@ -45,8 +45,8 @@ impl Run<'_> {
     fn emit(&self, module: &Module, chip: &str, faults: &mut Vec<Diagnostic>) -> Option<(Printed, PtxVersion)> {
         let choice = |text| Choice { text, span: None };
         let options = &self.report.options;
-        // An MLIR module's own PTX version goes with its own chip.
-        let own_ptx = self.own_ptx.as_deref().filter(|_| options.chip.is_none() && self.chip_name() == Some(chip));
+        // An MLIR module's own PTX version holds for the chip that it is checked against, and not for a second one.
+        let own_ptx = self.own_ptx.as_deref().filter(|_| self.chip_name() == Some(chip));
         let target = Target::resolve(Some(choice(chip)), options.ptx.as_deref().or(own_ptx).map(choice), faults)?;
         let version = llvm::chips::check(module, self.text, target, faults).unwrap_or(target.chip.lowest_ptx());
         if faults.iter().any(Diagnostic::is_error) {

@@ -39,7 +39,7 @@ define void @huge(ptr %p) {
 ; -----
 ; warplens: --chip sm_75 --ptx 6.3
 define ptr @grows(i32 %n) {
-  %slot = alloca i32, i32 %n ; error: ptx/unsupported
+  %slot = alloca i32, i32 %n ; error: chip/ptx-too-old
   ret ptr %slot
 }
 ; -----

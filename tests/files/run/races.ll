@@ -62,7 +62,7 @@ define ptx_kernel void @k(ptr %out) convergent {
   call void @llvm.nvvm.bar.warp.sync(i32 -1)
   %next = xor i32 %tid, 32
   %other = getelementptr i32, ptr addrspace(3) @s, i32 %next
-  %v = load i32, ptr addrspace(3) %other ; error: run/race
+  %v = load i32, ptr addrspace(3) %other
   ret void
 }
 ; -----

@@ -38,7 +38,8 @@ llvm.func @all(%p: !llvm.ptr {llvm.align = 8 : i64, llvm.noalias}, %s: !llvm.ptr
   %21 = llvm.intr.invariant.start 4, %p : !llvm.ptr
   llvm.intr.invariant.end %21, 4, %p : !llvm.ptr
   llvm.intr.lifetime.start %12 : !llvm.ptr
-  llvm.intr.assume %6 ["align"(%p, %n : !llvm.ptr, i32)] : i1
+  %true = llvm.mlir.constant(true) : i1
+  llvm.intr.assume %true ["align"(%p, %n : !llvm.ptr, i32)] : i1
   %22 = llvm.intr.powi(%x, %n) : (f32, i32) -> f32
   %23 = llvm.call_intrinsic "llvm.nvvm.ldu.global.i"(%p, %one) : (!llvm.ptr, i32) -> i32
   %24 = llvm.freeze %23 : i32
@@ -60,9 +61,9 @@ llvm.mlir.global weak thread_local @wide(-17014118346046923173168730371588410572
 llvm.mlir.global external @nested() : !llvm.struct<(ptr, array<2 x i64>, i8)> {
   %empty = llvm.mlir.zero : !llvm.struct<(ptr, array<2 x i64>, i8)>
   %text = llvm.mlir.addressof @text : !llvm.ptr<4>
-  %second = llvm.getelementptr inbounds %text[1] : (!llvm.ptr<4>) -> !llvm.ptr<4>, i8
-  %generic = llvm.addrspacecast %second : !llvm.ptr<4> to !llvm.ptr
   %old = llvm.mlir.constant(1 : i64) : i64
+  %second = llvm.getelementptr inbounds|nuw %text[%old] : (!llvm.ptr<4>, i64) -> !llvm.ptr<4>, i8
+  %generic = llvm.addrspacecast %second : !llvm.ptr<4> to !llvm.ptr
   %new = llvm.mlir.constant(2 : i64) : i64
   %0 = llvm.insertvalue %generic, %empty[0] : !llvm.struct<(ptr, array<2 x i64>, i8)>
   %1 = llvm.insertvalue %old, %0[1, 1] : !llvm.struct<(ptr, array<2 x i64>, i8)>
@@ -85,7 +86,6 @@ llvm.func @k(%n: i32, %x: f32, %l: i64, %c: i1, %b: vector<4xi8>, %h: vector<2xi
   %2 = nvvm.read.ptx.sreg.dynamic.smem.size : i32
   nvvm.barrier0
   nvvm.barrier id = %n number_of_threads = %0
-  nvvm.barrier.arrive number_of_threads = %0
   nvvm.bar.warp.sync %n : i32
   %3 = nvvm.shfl.sync up %n, %x, %0, %1 : f32 -> f32
   %4 = nvvm.shfl.sync idx %n, %2, %0, %1 {return_value_and_is_valid} : i32 -> !llvm.struct<(i32, i1)>

@@ -6,13 +6,15 @@ mod requests;
 use libtest_mimic::{Failed, Trial};
 use std::process::ExitCode;
 use warplens_core::Options;
+use warplens_core::lesson::Lesson;
 use warplens_core::report::run::Datum;
 use warplens_core::request::{Language, Launch, Stage};
 use warplens_tests::reference::{Tool, trial_with};
-use warplens_tests::{describe, in_language, lower, simulate};
+use warplens_tests::{cases, describe, in_language, lower, simulate};
 
 const THREADS: usize = 32;
-const UPSTREAM: [&str; 9] = [
+const UPSTREAM: [&str; 10] = [
+    "--memref-expand",
     "--convert-math-to-funcs",
     "--expand-strided-metadata",
     "--lower-affine",
@@ -49,8 +51,8 @@ fn main() -> ExitCode {
     for (name, text) in parts(include_str!("dialects.mlir")) {
         trials.push(trial_with("mlir-translate", format!("dialect {name}"), move |it| translates_alike(&it, text)));
     }
-    for level in ["-O0", "-O2"] {
-        trials.push(trial_with("clang", format!("imported CUDA {level}"), move |clang| imports(&clang, level)));
+    for name in ["reduction", "shuffles", "lockstep", "address-spaces"] {
+        trials.push(trial_with("mlir-translate", format!("imported {name}"), move |it| imports(&it, name)));
     }
     let plain = kernels::ALL.iter().chain(requests::ALL);
     trials.extend(plain.map(|&(name, test)| Trial::test(name, test)));
@@ -144,36 +146,14 @@ fn translates_alike(translate: &Tool, text: &str) -> Result<(), Failed> {
     Ok(())
 }
 
-/// What `mlir-translate --import-llvm` makes of clang's output runs as that does.
-fn imports(clang: &Tool, level: &str) -> Result<(), Failed> {
-    let source = r#"
-        struct Pair { int weight; float scale; };
-        __attribute__((constant)) Pair pairs[2] = {{3, 0.5f}, {-7, 2.0f}};
-        template <class T> __attribute__((device, noinline)) T twice(T x) { return x + x; }
-        extern "C" __attribute__((global)) void k(int *out) {
-            __attribute__((shared)) int tile[32];
-            int t = __nvvm_read_ptx_sreg_tid_x();
-            switch (t % 5) { case 0: tile[t] = 1; break; case 3: tile[t] = twice(t); break; default: tile[t] = -t; }
-            __syncthreads();
-            Pair pair = pairs[t & 1];
-            out[t] = tile[31 - t] * pair.weight + int(t * pair.scale) + __nvvm_shfl_sync_down_i32(-1, t, 1, 31);
-            __nvvm_atom_add_gen_i(out + 32, t);
-        }"#;
-    let flags = "-x cuda --cuda-device-only --cuda-gpu-arch=sm_80 --cuda-feature=+ptx80 -nocudainc -nocudalib -g -S -emit-llvm -o - -";
-    let ir = clang.output(&flags.split(' ').chain([level]).collect::<Vec<_>>(), source)?;
-    let imported = Tool::find("mlir-translate")?.output(&["--import-llvm"], &ir)?;
-    let launch = Launch {
-        block: Some("32".into()),
-        grid: Some("1".into()),
-        args: vec!["i32[0;33]".into()],
-        ..Launch::default()
-    };
-    let args = |text, language| {
-        simulate(text, Options { run: launch.clone(), ..in_language(language) }).run.map(|run| run.args)
-    };
+/// What `mlir-translate --import-llvm` makes of a lesson's kernel runs as that does.
+fn imports(translate: &Tool, lesson: &str) -> Result<(), Failed> {
+    let source = cases::read(&cases::root().join(format!("static/lessons/{lesson}.md")));
+    let ir = Lesson::read(&source).unwrap().solution;
+    let (wanted, imported) = (simulate(&ir, Options::default()), translate.output(&["--import-llvm"], &ir)?);
     translated(&imported)?;
-    let wanted = args(&ir, Language::Llvm);
-    assert!(wanted.as_ref().is_some_and(|args| args.len() == 1));
-    assert_eq!(args(&imported, Language::Mlir), wanted);
+    let found = simulate(&imported, Options { language: Some(Language::Mlir), ..wanted.options });
+    assert_eq!(describe(&found.diagnostics), "nothing");
+    assert_eq!(found.run.unwrap().args, wanted.run.unwrap().args);
     Ok(())
 }

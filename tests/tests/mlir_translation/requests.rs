@@ -92,7 +92,8 @@ fn chips() -> Result<(), Failed> {
     let header =
         |options| Ok::<_, String>(lower(MODULES, Stage::Ptx, options)?.lines().take(2).collect::<Vec<_>>().join(" "));
     assert_eq!(header(mlir())?, ".version 8.4 .target sm_90a");
-    assert!(header(Options { chip: Some("sm_100".into()), ..mlir() })?.ends_with(".target sm_100"));
+    assert_eq!(header(Options { chip: Some("sm_80".into()), ..mlir() })?, ".version 8.4 .target sm_80");
+    assert!(header(Options { chip: Some("sm_100".into()), ..mlir() }).unwrap_err().contains("chip/ptx-too-old"));
     assert!(header(Options { module: Some("second".into()), ..mlir() })?.ends_with(".target sm_75"));
     assert_eq!(simulate(MODULES, mlir()).run.unwrap().chip, "sm_90a");
     Ok(())

@@ -44,9 +44,8 @@ fn agree(tools: &LlcAndPtxas, kernel: &Kernel) -> Result<(), Failed> {
     let options = Options { chip: Some(chip.to_string()), ptx: Some("8.0".into()), ..Options::default() };
     let ours = lower(&text, Stage::Ptx, options.clone())?;
     tools.assemble(&ours, chip)?;
-    // Without optimization, llc crashes on convergence tokens.
-    let level = if text.contains("convergencectrl") { "-O2" } else { "-O0" };
-    let theirs = tools.llc.output(&[&format!("-mcpu={chip}"), "-mattr=+ptx80", level, "-o", "-"], &text)?;
+    let theirs =
+        tools.llc.output(&[&format!("-mcpu={chip}"), "-mattr=+ptx80", "-O0", "-o", "-"], &without_tokens(&text))?;
 
     assert_eq!(executor::signatures(&ours), executor::signatures(&theirs));
 
@@ -68,6 +67,12 @@ fn agree(tools: &LlcAndPtxas, kernel: &Kernel) -> Result<(), Failed> {
     let values: Vec<_> = results.iter().map(|(whose, words)| format!("{whose} gives {:#x}", words[word])).collect();
     let (thread, step) = (word / SLOT_WORDS / STEPS, &kernel.steps[step_of(word)]);
     Err(format!("on {chip}, in thread {thread}, {} for\n{step}", values.join(", ")).into())
+}
+
+/// llc 22 crashes on them at `-O0`, and at `-O2` some of its passes break their rules. PTX has nothing for them anyway.
+fn without_tokens(text: &str) -> String {
+    let kept = text.lines().filter(|line| !line.contains("@llvm.experimental.convergence."));
+    kept.flat_map(|line| [line.split("[ \"convergencectrl\"").next().unwrap(), "\n"]).collect()
 }
 
 fn simulated(kernel: &Kernel, options: Options) -> Result<Vec<u64>, Failed> {

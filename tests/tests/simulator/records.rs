@@ -60,5 +60,5 @@ fn a_warp_waits_at_a_barrier_until_the_last_arrives() {
     let text = kernel("--block 64", "", "call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)\nret void");
     let views = Views { run: Some(RunRequest { traced_block: Some(0), pause_after: None }), ..Views::default() };
     let trace = analyze(&text, &Request { views, ..Request::default() }).run.unwrap().trace.unwrap();
-    assert_eq!(trace.waits, [Wait { warp: 0, lanes: u32::MAX, steps: 3..6 }]);
+    assert_eq!(trace.waits, [Wait { warp: 0, lanes: u32::MAX, steps: 3..5 }]);
 }

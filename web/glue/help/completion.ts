@@ -67,6 +67,13 @@ function acceptFirst(view: EditorView): boolean {
 
 export const completion: Extension = [
   // With nothing picked, Enter is a new line: the list never changes what is typed unless it is asked to.
-  autocompletion({ override: [propose], selectOnOpen: false, icons: false, interactionDelay: 0 }),
+  autocompletion({
+    // A list that scrolled would need a focus of its own. The arrow keys turn its pages.
+    maxRenderedOptions: 9,
+    override: [propose],
+    selectOnOpen: false,
+    icons: false,
+    interactionDelay: 0,
+  }),
   Prec.highest(keymap.of([{ key: "Tab", run: acceptFirst }])),
 ];

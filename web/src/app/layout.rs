@@ -108,8 +108,7 @@ pub fn Layout(props: &LayoutProps) -> Html {
     html! {
         <ContextProvider<Expansion> context={expansion}>
             if tabs.len() > 1 { <Tabs class="wl-tabs" label="Panes" {tabs} {tab} badge={props.badge.clone()} on_tab={&props.on_tab} /> }
-            <div class={class("wl-panes", graph || lower)} role={props.only.is_none().then_some("main")}
-                data-tab={tab.key()} ref={whole}>
+            <div class={class("wl-panes", graph || lower)} data-tab={tab.key()} ref={whole}>
                 <div class={class("wl-column", diagnostics)} ref={left_column}>
                     {props.source.clone()}
                     if diagnostics {

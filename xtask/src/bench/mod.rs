@@ -1,55 +1,58 @@
 //! Benchmarks. Each times whole processes beside a peer in one run, so that the ratio holds on any machine.
 
+mod growth;
+mod inputs;
+mod peers;
 mod simulator;
+mod timing;
 
-use crate::{paths, shell};
-use anyhow::{Context, Result, ensure};
+use crate::tools::{browser, npm, wasm_clang};
+use crate::{paths, shell, tasks};
+use anyhow::Result;
 use clap::ValueEnum;
-use std::env;
 use std::path::PathBuf;
-use std::process::Command;
-use std::time::Instant;
-
-const ROUNDS: usize = 5;
+use std::{env, fs};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Benchmark {
+    /// `check` and PTX, beside opt, mlir-opt and llc
+    Peers,
+    /// Each stage on ten times the input
+    Growth,
     /// The simulator, beside `lli -force-interpreter`
     Simulator,
+    /// The page in Chromium, beside LLVM built for wasm
+    Page,
 }
 
 pub fn run(only: Option<Benchmark>) -> Result<()> {
-    shell::run(&mut shell::command("cargo", &["build", "--release", "--package", "warplens"]))?;
-    let target = env::var_os("CARGO_TARGET_DIR").map_or("target".into(), PathBuf::from);
-    let warplens = paths::root().join(target).join("release/warplens");
     for &benchmark in Benchmark::value_variants().iter().filter(|&&each| only.is_none_or(|only| only == each)) {
         match benchmark {
-            Benchmark::Simulator => simulator::run(&warplens)?,
+            Benchmark::Peers => peers::run(&command_line()?)?,
+            Benchmark::Growth => growth::run(&command_line()?)?,
+            Benchmark::Simulator => simulator::run(&command_line()?)?,
+            Benchmark::Page => page()?,
         }
     }
     Ok(())
 }
 
-struct Timing {
-    /// The median.
-    seconds: f64,
-    printed: String,
+/// Built for release, unless `WARPLENS` names another build to measure.
+fn command_line() -> Result<PathBuf> {
+    if let Some(given) = env::var_os("WARPLENS") {
+        return Ok(given.into());
+    }
+    shell::run(&mut shell::command("cargo", &["build", "--release", "--package", "warplens"]))?;
+    let target = env::var_os("CARGO_TARGET_DIR").map_or("target".into(), PathBuf::from);
+    Ok(paths::root().join(target).join("release/warplens"))
 }
 
-/// The commands take turns, so that a change in the machine's load meets them all.
-fn side_by_side<const COUNT: usize>(mut commands: [Command; COUNT]) -> Result<[Timing; COUNT]> {
-    let mut runs = [const { Vec::new() }; COUNT];
-    for _ in 0..ROUNDS {
-        for (command, runs) in commands.iter_mut().zip(&mut runs) {
-            let start = Instant::now();
-            let output = command.output().with_context(|| format!("could not start {command:?}"))?;
-            let seconds = start.elapsed().as_secs_f64();
-            ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
-            runs.push(Timing { seconds, printed: String::from_utf8(output.stdout)? });
-        }
-    }
-    Ok(runs.map(|mut runs| {
-        runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-        runs.swap_remove(ROUNDS / 2)
-    }))
+fn page() -> Result<()> {
+    tasks::build()?;
+    let folder = tempfile::tempdir()?;
+    fs::write(folder.path().join("small.ll"), inputs::kernels(300))?;
+    fs::write(folder.path().join("large.ll"), inputs::long_function(2000))?;
+    let mut bench = npm::command(&["run", "--silent", "bench"]);
+    bench.env("CHROMIUM", browser::chromium()?).env("WASM_CLANG", wasm_clang::folder()?);
+    shell::run(bench.env("INPUTS", folder.path()))
 }

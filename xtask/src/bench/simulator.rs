@@ -1,6 +1,6 @@
 //! The simulator, with all its checks, beside LLVM's interpreter. Both call one function for each thread, and must agree.
 
-use super::side_by_side;
+use super::timing::side_by_side;
 use crate::shell::command;
 use crate::tools::llvm;
 use anyhow::{Context, Result, ensure};

@@ -3,9 +3,9 @@
 mod memory;
 
 use super::intrinsics::Intrinsic;
-use super::ir::{Instruction, ItemKind, Module, Operand, Type, TypeId, Types};
+use super::ir::{Instruction, ItemKind, Module, Op, Operand, Type, TypeId, Types};
 use crate::diagnostic::{Diagnostic, Span, shortened};
-use crate::target::{Checker, Matrix, Operations, PtxVersion, Support, Target, assembly, rules, table};
+use crate::target::{Checker, Matrix, Operations, PtxVersion, Support, Target, Versions, assembly, rules, table};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -57,12 +57,26 @@ fn list_operations(module: &Module, text: &str, operations: &mut dyn Operations)
             assembly::require(operations, &module.symbols.text(asm.text), inst.operands[0].span, text);
         } else if let Some(owner) = foreign_owner(module, inst) {
             operations.refuse(inst.operands[0].span, callee_name(module, inst), &format!("which belongs to `{owner}`"));
+        } else if grows_stack(module, inst) {
+            operations.require(inst.span, "alloca of a size that varies", Some(&growing_stack()));
         } else if let Some(intrinsic) = module.called_intrinsic(inst) {
             require_intrinsic(operations, module, inst, intrinsic);
         } else {
             memory::require(operations, module, inst);
         }
     }
+}
+
+fn grows_stack(module: &Module, inst: &Instruction) -> bool {
+    matches!(inst.op, Op::Alloca { .. }) && inst.operands.iter().any(|count| module.as_unsigned(count.value).is_none())
+}
+
+/// PTX has had `alloca` since 7.3, from sm_52 on.
+fn growing_stack() -> Support {
+    Support::from_fn(|chip| {
+        let all = Versions::of(chip);
+        all.intersect(Versions { lowest: PtxVersion::parse("7.3")?, ..all }).filter(|_| chip.number() >= 52)
+    })
 }
 
 fn instructions(module: &Module) -> impl Iterator<Item = &Instruction> {

@@ -43,7 +43,10 @@ side:
 end:
   ret void
 }"#;
-    assert_eq!(shown(text, "row"), ["3 3 %t = entry", "6 7 bar.warp.sync %t", "8 8 switch %a", "12 12 ret"]);
+    assert_eq!(
+        shown(text, "row"),
+        ["3 3 %t = entry", "6 7 bar.warp.sync %t", "8 8 switch %a splits warp", "12 12 ret"]
+    );
     assert_eq!(shown(text, "label"), ["default", "-7"]);
     assert!(shown(text, "block")[0].starts_with("2 8 top +2 "));
     assert_eq!(shown(text, "block")[1], "9 10 side");

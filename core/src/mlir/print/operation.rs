@@ -144,8 +144,10 @@ impl Writer<'_> {
             self.wrapped("[", op.successors.iter().copied(), Self::block_name, "]");
         }
         let is_declared = |name: &str| op.def.as_ref().map_or(name.is_empty(), |def| def.attribute(name).is_some());
-        let (properties, others): (Vec<_>, Vec<_>) =
+        let (mut properties, others): (Vec<_>, Vec<_>) =
             op.attributes.iter().copied().partition(|&(name, _)| is_declared(&module.text(name)));
+        // As they are when this form is read.
+        properties.sort_by_key(|&(name, _)| &module.symbols[name]);
         self.properties(op, &properties);
         if !op.regions.is_empty() {
             self.wrapped(" (", &op.regions, |writer, &region| writer.region(region, Setting::default()), ")");

@@ -108,8 +108,51 @@ impl Emitter<'_, '_> {
         })
     }
 
+    /// Each lane is passed over by a branch.
+    pub(super) fn masked(&mut self, inst: &Instruction, masked: &MaskedAccess) -> Emitted<Vec<Val>> {
+        let pointer = &inst.arguments()[masked.pointer];
+        let (pointers, values, picks) = (self.parts(pointer)?, self.parts(masked.values)?, self.parts(masked.mask)?);
+        let bytes = values.first().map_or(0, |first| u64::from(first.width() / 8));
+        if values.len() != picks.len() || !bytes.is_power_of_two() || values[0].width() % 8 != 0 {
+            return Err(format!("a masked access of `{}`", self.module.show(masked.values.ty)));
+        }
+        let (align, space) = (self.alignment_of(inst, masked.pointer).min(bytes), self.space_of(pointer.ty));
+        let (mut next, mut loaded) = (pointers[0], Vec::new());
+        for (lane, (value, is_picked)) in values.into_iter().zip(picks).enumerate() {
+            let address =
+                pointers.get(lane).copied().filter(|_| masked.lanes == LaneAddresses::OneEach).unwrap_or(next);
+            let (place, is_picked) = (self.code.place(address, space, align, false)?, self.code.in_register(is_picked));
+            let (result, skip) = ((!masked.is_store).then(|| self.code.copied(value)), self.code.new_label("masked"));
+            put!(self.code, "@!{is_picked} bra {skip};");
+            if let Some(result) = result {
+                let found = self.code.load_one(&place, value.ty);
+                self.code.assign(result, found);
+            } else {
+                self.code.store_one(&place, value);
+            }
+            self.code.place_label(&skip);
+            loaded.extend(result);
+            if masked.lanes != LaneAddresses::OneEach {
+                next = self.code.binary(BinaryOp::Add, address, Val::of_bits(address.ty, bytes));
+            }
+            if masked.lanes == LaneAddresses::Packed {
+                next = self.code.select(is_picked, next, address);
+            }
+        }
+        Ok(loaded)
+    }
+
+    /// What a call promises of the pointer at a position.
+    pub(super) fn alignment_of(&self, inst: &Instruction, position: usize) -> u64 {
+        let attrs = inst.call().map(|call| call.argument_attrs[position]).unwrap_or_default();
+        if let Some(AttrValue::Number(bytes)) = self.module.attribute(attrs, Attr::Align) { bytes } else { 1 }
+    }
+
     /// `va_arg`. The list is the address of the next argument, and each is aligned as its type is.
     fn next_argument(&mut self, list: &Operand, ty: TypeId) -> Emitted<Vec<Val>> {
+        if !self.module.types.is_pointer(list.ty) {
+            return Err("`va_arg` of what is no pointer".into());
+        }
         let (size, pointer) = (self.context.size_of(ty)?, self.single(list)?);
         let list = self.code.place(pointer, self.space_of(list.ty), 8, false)?;
         let next = self.code.load_one(&list, Scalar::Int(64));

@@ -40,6 +40,9 @@ impl Emitter<'_, '_> {
             "nvvm.reflect" => return self.reflect(inst).map(Some),
             _ => {}
         }
+        if let Some(masked) = MaskedAccess::of(name, inst.arguments()) {
+            return self.masked(inst, &masked).map(Some);
+        }
         let arguments = self.operands(inst.arguments())?;
         if name.starts_with("nvvm.") {
             return self.nvvm(inst, intrinsic, &arguments);
@@ -66,13 +69,7 @@ impl Emitter<'_, '_> {
             }
             (kind @ ("memcpy" | "memmove" | "memset"), &[_, second, length, .., is_volatile]) => {
                 let range = |position: usize| {
-                    let attrs = inst.call().map(|call| call.argument_attrs[position]).unwrap_or_default();
-                    let align = if let Some(AttrValue::Number(it)) = self.module.attribute(attrs, Attr::Align) {
-                        it
-                    } else {
-                        1
-                    };
-                    let space = self.space_of(arguments[position].ty);
+                    let (space, align) = (self.space_of(arguments[position].ty), self.alignment_of(inst, position));
                     Range { pointer: firsts[position], space, align, is_volatile: is_volatile.constant() != Some(0) }
                 };
                 let content = match kind {

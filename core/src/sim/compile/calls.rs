@@ -2,7 +2,7 @@
 
 use super::{Compiled, Compiler, arithmetic, element};
 use crate::diagnostic::shortened;
-use crate::llvm::ir::{BinaryOp, GlobalKind, Instruction, Operand};
+use crate::llvm::ir::{BinaryOp, GlobalKind, Instruction, MaskedAccess, Operand};
 use crate::openacc::{self, Entry};
 use crate::sim::code::*;
 use crate::sim::library::{Pure, Scalar};
@@ -128,6 +128,8 @@ impl Compiler<'_> {
             return self.elementwise(Function::Freeze, to, inst, &arguments[..arguments.len().min(1)]).map(|()| true);
         } else if let Some(operation) = name.strip_prefix("vector.reduce.") {
             return self.reduce_vector(operation, inst, to);
+        } else if let Some(masked) = MaskedAccess::of(name, arguments) {
+            return self.masked(&masked, &arguments[masked.pointer], to).map(|()| true);
         } else if let Some(operation) = name.strip_suffix(".with.overflow") {
             return self.with_overflow(operation, inst, to).map(|()| true);
         }

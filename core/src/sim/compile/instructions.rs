@@ -1,7 +1,9 @@
 //! The instructions that neither branch nor call.
 
 use super::{Compiled, Compiler, element};
-use crate::llvm::ir::{self, Align, Flags, Instruction, IntPredicate, Op, Operand, TypeId, Value};
+use crate::llvm::ir::{
+    self, Align, Flags, Instruction, IntPredicate, LaneAddresses, MaskedAccess, Op, Operand, TypeId, Value,
+};
 use crate::sim::bits::bytes_of;
 use crate::sim::code::*;
 use alloc::format;
@@ -102,6 +104,34 @@ impl Compiler<'_> {
             let access = Access { strength: Strength::Atomic, is_heeded, ..plain };
             self.emit(Kind::Atomic { update, to, from: [value, second], access });
         }
+        Ok(())
+    }
+
+    pub(super) fn masked(&mut self, masked: &MaskedAccess, pointer: &Operand, to: Register) -> Compiled {
+        let (pointers, values) = (self.registers(pointer)?, self.registers(masked.values)?);
+        let (picks, leaves) = (self.registers(masked.mask)?, self.stored_leaves(masked.values.ty)?);
+        self.scalar(masked.values.ty)?;
+        let mut next = element(&pointers, 0);
+        for (lane, ((leaf, value), is_picked)) in leaves.iter().zip(values).zip(picks).enumerate() {
+            let address = if masked.lanes == LaneAddresses::OneEach { element(&pointers, lane) } else { next };
+            let access = Access { align: 1, ..self.access(address, [Leaf { offset: 0, ..*leaf }].into()) };
+            next = self.displaced(address, access.bytes.into());
+            if masked.lanes == LaneAddresses::Packed {
+                self.emit(Kind::Select { to: next, condition: is_picked, from: [next, address] });
+            }
+            let to = to + lane as u32;
+            let kind = if masked.is_store {
+                Kind::Store { from: [value].into(), access }
+            } else {
+                self.copy(to, &[value]);
+                Kind::Load { to, access }
+            };
+            self.guard = Some(is_picked);
+            self.emit(kind);
+            self.guard = None;
+        }
+        // It is a step even if no lane of the last element runs.
+        self.emit(Kind::Nothing);
         Ok(())
     }
 

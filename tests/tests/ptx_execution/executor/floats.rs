@@ -69,7 +69,11 @@ pub fn compute(name: &str, words: &[&str], ty: &str, sources: [u64; 4]) -> Optio
         "mul" => (a * b).value,
         "div" => (a / b).value,
         "rcp" => (Quad::from_i128(1).value / a).value,
-        "fma" => a.mul_add(b, c).value,
+        // Rounding to odd keeps a tiny addend from being lost before the result is rounded again.
+        "fma" => {
+            let sum = a.mul_add_r(b, c, Round::TowardZero);
+            Quad::from_bits(sum.value.to_bits() | u128::from(sum.status.contains(rustc_apfloat::Status::INEXACT)))
+        }
         "sqrt" => exact(f64::from_bits(rounded(a, "f64", Round::TowardZero)).sqrt().to_bits(), "f64"),
         "min" | "max" if a.is_nan() != b.is_nan() && !words.contains(&"NaN") => {
             if a.is_nan() {

@@ -55,14 +55,14 @@ pub fn LessonsMenu(LessonsMenuProps { index, progress, current, on_event }: &Les
                     let done = entries.iter().filter(|entry| is_done(&entry.name)).count();
                     html! {
                         <div role="group" aria-label="From CUDA C to IR">
-                            <h3>{"From CUDA C to IR "}<span>{format!("{done} of {} done", entries.len())}</span></h3>
+                            <h2>{"From CUDA C to IR "}<span>{format!("{done} of {} done", entries.len())}</span></h2>
                             {for (1..).zip(entries).map(|(number, it): (u32, _)| row(&it.name, number.to_string(), &it.title))}
                         </div>
                     }
                 }
             }}
             <div role="group" aria-label="Your own lessons">
-                <h3>{"Your own lessons"}</h3>
+                <h2>{"Your own lessons"}</h2>
                 {for progress.records.iter().filter(|record| record.source.is_some()).map(own)}
                 // Enter in the field clicks the form's first button.
                 <form class="wl-lesson-form" onsubmit={|event: SubmitEvent| event.prevent_default()}>

@@ -251,7 +251,7 @@ impl Playground {
         html! {
             <div class="wl-course">
                 <>{for self.course.sitting.iter().map(pane)}</>
-                <div class="wl-bench">{panes}</div>
+                <main class="wl-bench">{panes}</main>
             </div>
         }
     }

@@ -95,10 +95,10 @@ pub fn ShareMenu(props: &ShareMenuProps) -> Html {
     let face = html!(<>{Icon::Share.html()}<span class="wl-roomy">{"Share"}</span></>);
     html! {
         <Menu label="Share" class="wl-share" {face} {on_open}>
-            <div role="group" aria-label="Copy"><h3>{"Copy"}</h3>{for copies.map(copy_row)}</div>
+            <div role="group" aria-label="Copy"><h2>{"Copy"}</h2>{for copies.map(copy_row)}</div>
             <div role="status">{last.as_ref().map(|(form, outcome)| tell(&props.subject, *form, outcome))}</div>
             <div role="group" aria-label="Download">
-                <h3>{"Download"}</h3>{for downloads.into_iter().filter_map(download_row)}
+                <h2>{"Download"}</h2>{for downloads.into_iter().filter_map(download_row)}
             </div>
             <p class="wl-menu-note">{"The link holds the text. Nothing is sent."}</p>
         </Menu>

@@ -95,5 +95,5 @@ pub fn ExamplesMenu(props: &ExamplesMenuProps) -> Html {
 }
 
 fn group(title: &str, items: Html) -> Html {
-    html! { <div role="group" aria-label={title.to_owned()}><h3>{title}</h3>{items}</div> }
+    html! { <div role="group" aria-label={title.to_owned()}><h2>{title}</h2>{items}</div> }
 }

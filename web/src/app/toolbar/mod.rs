@@ -84,11 +84,11 @@ fn appearance_menu(props: &ToolbarProps) -> Html {
     html! {
         <Menu label="Theme and text size" class="wl-theme" {face}>
             <div role="group" aria-label="Theme">
-                <h3>{"Theme"}</h3>
+                <h2>{"Theme"}</h2>
                 {for [(Theme::System, "System"), (Theme::Light, "Light"), (Theme::Dark, "Dark")].map(theme)}
             </div>
             <div role="group" aria-label="Text size" class="wl-sizes">
-                <h3>{"Text size"}</h3>
+                <h2>{"Text size"}</h2>
                 {for [(false, "Normal"), (true, "Presentation")].map(size)}
             </div>
         </Menu>

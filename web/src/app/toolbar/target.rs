@@ -43,7 +43,7 @@ pub fn ChipPicker(props: &ChipPickerProps) -> Html {
     let architecture = |chips: &[Chip]| {
         html! {
             <div role="group" aria-label={chips[0].architecture()}>
-                <h3>{chips[0].architecture()}</h3>
+                <h2>{chips[0].architecture()}</h2>
                 {for chips.chunk_by(|a, b| a.number() == b.number()).map(row)}
             </div>
         }

@@ -25,7 +25,6 @@ impl HostData<'_> {
             }
             _ => {}
         }
-        self.drop_bounds(op);
         Some(())
     }
 

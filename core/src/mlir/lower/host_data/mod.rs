@@ -81,10 +81,13 @@ impl Pass for HostData<'_> {
         for operand in &mut op.operands {
             operand.value = self.in_force.get(&operand.value).copied().unwrap_or(operand.value);
         }
-        if op.kind() == "acc.use_device" {
-            self.clause(id)
-        } else {
-            self.directive(id).or_else(|| self.data_clause(id))
+        match op.kind() {
+            "acc.use_device" => self.clause(id),
+            "acc.bounds" => {
+                self.out.remove_if_unused(id);
+                None
+            }
+            _ => self.directive(id).or_else(|| self.data_clause(id)),
         }
     }
 }
@@ -93,19 +96,11 @@ impl HostData<'_> {
     fn clause(&mut self, op: OpId) -> Option<()> {
         let result = *self.out.module[op].results.first()?;
         let clause = *self.clauses.get(&result).filter(|clause| !clause.stays)?;
-        self.drop_bounds(op);
         if clause.is_looked_up_in_place {
             let device = self.look_up(clause.op, clause.if_present);
             self.define(result, device);
         }
         Some(())
-    }
-
-    fn drop_bounds(&mut self, clause: OpId) {
-        for bounds in values(self.out.module[clause].group("bounds")) {
-            let bounds = self.out.module.defining_op(bounds).filter(|&op| self.out.module[op].kind() == "acc.bounds");
-            bounds.into_iter().for_each(|op| self.out.remove_if_unused(op));
-        }
     }
 
     fn define(&mut self, clause: ValueId, value: ValueId) {
