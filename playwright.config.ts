@@ -27,6 +27,7 @@ export default defineConfig({
   },
   projects: [
     { name: "chromium", testMatch: "*.spec.ts" },
+    { name: "bench", testMatch: "page.bench.ts", timeout: 900_000 },
     { name: "screenshot", testMatch: "screenshot.ts" },
   ],
 });

@@ -16,6 +16,10 @@ use clap::Parser;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
+/// With the system's allocator, a quarter of the time on a large file went to page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Clap uses the same status for wrong usage.
 const COULD_NOT_RUN: u8 = 2;
 

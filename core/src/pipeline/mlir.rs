@@ -77,7 +77,9 @@ impl Run<'_> {
             let chosen = translates.then(|| self.chosen_module(written)).flatten().map(|(part, unit)| (part, unit.op));
             for &(part, op) in surveyed.iter().filter(|&&it| Some(it) != chosen).chain(&chosen) {
                 let (written, lowered) = (Unit { module: &written[part], op }, &lowered[part]);
-                let translated = translate::translate(Unit { module: lowered, op }, written);
+                let unit = Unit { module: lowered, op };
+                let only = (chosen != Some((part, op))).then(|| self.surveyed_members(unit)).flatten();
+                let translated = translate::translate(unit, written, only.as_ref());
                 if chosen != Some((part, op)) || surveyed.contains(&(part, op)) {
                     self.survey(written, lowered, &translated, &mut divergence);
                 }

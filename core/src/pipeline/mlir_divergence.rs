@@ -2,24 +2,25 @@
 
 use super::Run;
 use crate::llvm::uniformity::rules::ASM_NOT_CONVERGENT;
-use crate::llvm::uniformity::{Survey, Uniformity};
+use crate::llvm::uniformity::{Survey, Uniformity, is_library_barrier};
 use crate::mlir::Divergence;
-use crate::mlir::ir::{Module, Operation};
-use crate::mlir::translate::Translated;
+use crate::mlir::ir::{Module, OpId, Operation};
+use crate::mlir::translate::{Translated, excerpt};
 use crate::mlir::units::{Machine, Unit};
 use crate::report::uniformity::MarkKind;
 use core::cmp::Reverse;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 /// Whether an op may be, or declare, something at which threads wait for each other.
 fn may_gather(module: &Module, op: &Operation) -> bool {
-    match op.kind().split_once('.') {
-        Some(("gpu", name)) => {
-            ["barrier", "shuffle", "rotate", "reduce", "broadcast"].iter().any(|it| name.ends_with(it))
+    let names_barrier = |name| is_library_barrier(&module.text(name)) || module.symbols[name].starts_with(b"llvm.");
+    match op.kind() {
+        "llvm.inline_asm" | "llvm.call_intrinsic" => true,
+        "llvm.func" | "func.func" => module.symbol_name(op).is_some_and(names_barrier),
+        kind if kind.starts_with("gpu.") => {
+            ["barrier", "shuffle", "rotate", "reduce", "broadcast"].iter().any(|it| kind.ends_with(it))
         }
-        Some(("nvvm", name)) => !name.starts_with("read."),
-        Some(("llvm", "inline_asm" | "call_intrinsic")) => true,
-        _ => module.symbol_name(op).is_some_and(|name| module.symbols[name].starts_with(b"llvm.")),
+        kind => kind.starts_with("nvvm.") && !kind.starts_with("nvvm.read."),
     }
 }
 
@@ -32,6 +33,11 @@ impl Run<'_> {
     pub(super) fn is_worth_surveying(&self, unit: Unit) -> bool {
         let has_use = self.shows_divergence() || unit.ops().any(|op| may_gather(unit.module, op));
         has_use && unit.machine() == Machine::Nvptx
+    }
+
+    /// And of such a lowered module, only the functions that have a say in one. Absent for all.
+    pub(super) fn surveyed_members(&self, unit: Unit) -> Option<HashSet<OpId>> {
+        (!self.shows_divergence()).then(|| excerpt(unit, |op| may_gather(unit.module, op)))
     }
 
     /// Adds the warnings and the marks of one module, and what its graphs show.

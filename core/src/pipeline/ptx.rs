@@ -82,9 +82,10 @@ impl Run<'_> {
 fn counts(ptx: &Printed) -> Counts {
     let mut counts = Counts::default();
     for line in ptx.text.lines() {
-        let is_instruction = line.starts_with(' ') && line.ends_with(';') && !line.trim_start().starts_with(['.', '$']);
+        let code = line.trim_ascii_start();
+        let is_instruction = line.starts_with(' ') && line.ends_with(';') && !code.starts_with(['.', '$']);
         counts.instructions += u32::from(is_instruction);
-        counts.branches += u32::from(line.trim_start().starts_with('@') && line.contains(" bra "));
+        counts.branches += u32::from(code.starts_with('@') && line.contains(" bra "));
         counts.blocks += u32::from(line == "{" || line.starts_with('$'));
     }
     counts

@@ -51,19 +51,23 @@ impl Engine {
 
     /// Takes the place of any live analysis of this playground that has not begun. That one gets no reply.
     pub fn analyze_live(&self, analysis: Analysis, reply: Callback<Outcome>) {
-        self.checker_for(&analysis).ask(Job { live_for: Some(self.asker), ..analysis_job(analysis, None, reply) });
+        self.ask_checker(analysis, Some(self.asker), reply);
     }
 
     pub fn analyze(&self, analysis: Analysis, reply: Callback<Outcome>) {
-        self.checker_for(&analysis).ask(analysis_job(analysis, None, reply));
+        self.ask_checker(analysis, None, reply);
     }
 
-    fn checker_for(&self, Analysis { text, request }: &Analysis) -> &Supervisor {
-        if !self.checker.is_ready() && warplens_core::is_plain(text, request) {
-            return &self.plain_checker;
+    fn ask_checker(&self, analysis: Analysis, live_for: Option<u32>, reply: Callback<Outcome>) {
+        if !self.checker.is_ready() && warplens_core::is_plain(&analysis.text, &analysis.request) {
+            return self.plain_checker.ask(Job { live_for, ..analysis_job(analysis, None, reply) });
         }
-        self.plain_checker.stop_when_idle();
-        &self.checker
+        let plain_checker = self.plain_checker.clone();
+        let reply = reply.reform(move |outcome| {
+            plain_checker.stop_when_idle();
+            outcome
+        });
+        self.checker.ask(Job { live_for, ..analysis_job(analysis, None, reply) });
     }
 
     /// Takes the place of this playground's earlier runs and replays, which may then get no reply.

@@ -222,7 +222,14 @@ impl<'a> Parser<'a> {
 
     /// The name in a token that starts with a sigil.
     pub(super) fn name_at(&mut self, span: Span) -> Name {
-        self.name_of(&self.slice(span)[1..])
+        let written = Span::new(span.start + 1, span.end);
+        match &self.text.as_bytes()[written.range()] {
+            // Nine digits cannot overflow.
+            digits @ [b'0'..=b'9', ..] if digits.len() <= 9 && digits.iter().all(u8::is_ascii_digit) => {
+                Name::Number(digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0')))
+            }
+            _ => self.name_of(self.slice(written)),
+        }
     }
 
     /// The number after `align`.
@@ -237,6 +244,10 @@ impl<'a> Parser<'a> {
 
     pub(super) fn flags(&mut self, allowed: Flags) -> Flags {
         let mut flags = Flags::empty();
+        // Most instructions go straight on to a type such as `i32`.
+        if self.text.as_bytes().get(self.token.span.start as usize + 1).is_some_and(u8::is_ascii_digit) {
+            return flags;
+        }
         // Only fast-math flags and those of an address may be repeated.
         let repeatable = if allowed.contains(Flags::INBOUNDS) { allowed } else { Flags::FAST };
         let is_open = |flag: &Flags, taken: Flags| (allowed - (taken - repeatable)).contains(*flag);

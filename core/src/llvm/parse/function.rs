@@ -6,6 +6,9 @@ use crate::diagnostic::Span;
 use crate::llvm::ir::*;
 use alloc::vec::Vec;
 
+/// In instructions. A copy of a longer one would raise the peak of memory.
+const LONGEST_COPIED_BODY: usize = 1 << 14;
+
 impl Parser<'_> {
     pub(super) fn function_declaration(&mut self) -> Parse<ItemKind> {
         let start = self.advance().span;
@@ -19,7 +22,8 @@ impl Parser<'_> {
     /// The body is read even if the header is broken.
     pub(super) fn function_definition(&mut self) -> ItemKind {
         let start = self.advance().span;
-        (self.body, self.locals.is_in_definition_header) = (Body::default(), true);
+        let instructions = core::mem::take(&mut self.spare_room).into();
+        (self.body, self.locals.is_in_definition_header) = (Body { instructions, ..Body::default() }, true);
         let header = self.function_header().and_then(|(global, function)| {
             let attachments = self.function_attachments()?;
             if !self.eat(b'{') {
@@ -30,9 +34,21 @@ impl Parser<'_> {
         self.locals.is_in_definition_header = false;
         let (global, mut function) = header.unwrap_or_else(|_| self.salvage_header(start));
         self.function_body(global.name_span);
-        function.body = core::mem::take(&mut self.body);
+        function.body = self.take_body();
         self.forget_locals();
         self.add_function(global, function, start)
+    }
+
+    /// A list that grew by doubling is a third empty, which in a large module is most of the waste.
+    fn take_body(&mut self) -> Body {
+        let mut body = core::mem::take(&mut self.body);
+        if body.instructions.len() <= LONGEST_COPIED_BODY {
+            let mut fitted = Vec::with_capacity(body.instructions.len());
+            self.spare_room = body.instructions.into();
+            fitted.append(&mut self.spare_room);
+            body.instructions = fitted.into();
+        }
+        body
     }
 
     pub(super) fn add_function(&mut self, global: Global, function: Function, start: Span) -> ItemKind {

@@ -55,9 +55,35 @@ pub fn is_name_byte(byte: u8) -> bool {
 
 /// The first token at or after `offset`.
 pub fn token_at(text: &str, offset: u32) -> Token {
-    let (start, starts_line) = skip_blanks(text, offset as usize);
+    let (bytes, mut start, mut starts_line) = (text.as_bytes(), offset as usize, offset == 0);
+    // Most tokens are one of these few, and they spare the call that tells all kinds apart.
+    let (kind, end) = loop {
+        match bytes.get(start) {
+            Some(b' ') => start += 1,
+            Some(b'\n') => (start, starts_line) = (start + 1, true),
+            Some(&mark @ (b',' | b'=' | b'(' | b')' | b'[' | b']')) => break (Kind::Mark(mark), start + 1),
+            Some(b'%') if bytes.get(start + 1).is_some_and(u8::is_ascii_digit) => {
+                break (Kind::Local, run(bytes, start + 2, |byte| byte.is_ascii_digit()));
+            }
+            Some(b'a'..=b'z') => match run(bytes, start + 1, is_name_byte) {
+                end if bytes.get(end) == Some(&b':') => break (Kind::Label, end + 1),
+                end => break (Kind::Word, end),
+            },
+            Some(b'0'..=b'9') => match run(bytes, start + 1, |byte| byte.is_ascii_digit()) {
+                end if matches!(bytes.get(end), Some(b',' | b'\n' | b')')) => break (Kind::Integer, end),
+                _ => return any_token_at(text, start, starts_line),
+            },
+            _ => return any_token_at(text, start, starts_line),
+        }
+    };
+    Token { kind, span: Span::new(start as u32, end as u32), starts_line }
+}
+
+#[inline(never)]
+fn any_token_at(text: &str, offset: usize, starts_line: bool) -> Token {
+    let (start, crossed_line) = skip_blanks(text, offset);
     let (kind, end) = classify(text, start);
-    Token { kind, span: Span::new(start as u32, end as u32), starts_line: starts_line || offset == 0 }
+    Token { kind, span: Span::new(start as u32, end as u32), starts_line: starts_line || crossed_line }
 }
 
 /// The tokens that start inside `span`.
@@ -93,8 +119,12 @@ fn skip_blanks(text: &str, mut at: usize) -> (usize, bool) {
     }
 }
 
-fn run(bytes: &[u8], from: usize, accept: impl Fn(u8) -> bool) -> usize {
-    bytes[from..].iter().position(|&byte| !accept(byte)).map_or(bytes.len(), |length| from + length)
+#[inline]
+fn run(bytes: &[u8], mut at: usize, accept: impl Fn(u8) -> bool) -> usize {
+    while at < bytes.len() && accept(bytes[at]) {
+        at += 1;
+    }
+    at
 }
 
 fn classify(text: &str, start: usize) -> (Kind, usize) {

@@ -1,6 +1,7 @@
 //! The names inside one function: defining them, then resolving all uses once the body is read.
 
 use super::Parser;
+use super::name_map::NameMap;
 use super::references::Missing;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::llvm::ir::*;
@@ -16,7 +17,7 @@ pub(super) const UNRESOLVED_BLOCK: BlockId = BlockId::ENTRY;
 
 #[derive(Default)]
 pub(super) struct Locals {
-    defined: HashMap<Name, Local>,
+    defined: NameMap<Local>,
     next_number: u32,
     /// Text was skipped since the last written number, so the next one is not known.
     count_is_lost: bool,
@@ -41,7 +42,7 @@ enum Meaning {
 
 impl Locals {
     pub(super) fn type_of(&self, name: Name) -> Option<TypeId> {
-        self.defined.get(&name).map(|local| local.ty)
+        self.defined.get(name).map(|local| local.ty)
     }
 
     pub(super) fn lose_count(&mut self) {
@@ -64,9 +65,7 @@ struct Mismatch {
 
 impl Parser<'_> {
     pub(super) fn forget_locals(&mut self) {
-        // Clearing costs the table's capacity, which one huge function must not put on all later ones.
         self.locals.defined.clear();
-        self.locals.defined.shrink_to(1024);
         (self.locals.next_number, self.locals.count_is_lost, self.locals.has_gaps) = (0, false, false);
         self.skipped.local_names = Default::default();
     }
@@ -86,7 +85,7 @@ impl Parser<'_> {
         if written.is_none() && self.locals.count_is_lost {
             return name;
         }
-        if let Some(first) = self.locals.defined.get_mut(&name) {
+        if let Some(first) = self.locals.defined.get_mut(name) {
             let first_span = first.span;
             // Its uses may mean either definition.
             first.ty = TypeId::UNKNOWN;
@@ -100,7 +99,7 @@ impl Parser<'_> {
                 let message = format!("numbered names must rise, but `%{number}` comes after `%{}`", next - 1);
                 let error = Diagnostic::new(&rules::NUMBERING, local.span, message)
                     .help("Values and blocks without a name count too. A name such as `%sum` can go anywhere.");
-                self.report(match self.locals.defined.get(&Name::Number(next - 1)) {
+                self.report(match self.locals.defined.get(Name::Number(next - 1)) {
                     Some(last) => error.related(last.span, format!("this is `%{}`", next - 1)),
                     None => error,
                 });
@@ -119,8 +118,8 @@ impl Parser<'_> {
             for operand in inst.operands.iter_mut().filter(|operand| operand.value == UNRESOLVED) {
                 is_sound &= self.resolve_value(operand, is_sound, &mut faults);
             }
-            if !is_sound && let Some(name) = inst.name {
-                self.locals.defined.entry(name).and_modify(|local| local.ty = TypeId::UNKNOWN);
+            if !is_sound && let Some(local) = inst.name.and_then(|name| self.locals.defined.get_mut(name)) {
+                local.ty = TypeId::UNKNOWN;
             }
             for target in &mut inst.blocks {
                 target.block = self.resolve_block(target.span, &mut faults).unwrap_or(BlockId::reserved_value());
@@ -141,14 +140,14 @@ impl Parser<'_> {
         self.body = body;
         self.report_mismatches(faults.mismatches);
         if !faults.missing.is_empty() {
-            let known: Vec<Name> = self.locals.defined.keys().copied().collect();
+            let known: Vec<Name> = self.locals.defined.names().collect();
             self.report_missing(faults.missing, '%', "in this function", &known);
         }
     }
 
     fn lookup(&mut self, span: Span, faults: &mut Faults) -> Option<(Name, Local)> {
         let name = self.name_at(span);
-        let found = self.locals.defined.get(&name).copied();
+        let found = self.locals.defined.get(name).copied();
         let may_be_skipped = self.locals.has_gaps && matches!(name, Name::Number(_));
         if found.is_none() && !may_be_skipped && !self.skipped.local_names.contains(&name) {
             faults.missing.add(name, span);

@@ -18,6 +18,7 @@ pub(crate) mod lexer;
 mod literal;
 mod locals;
 mod metadata;
+mod name_map;
 mod recover;
 mod references;
 mod top_level;
@@ -64,6 +65,8 @@ struct Parser<'a> {
     references: references::References,
     /// Of the function being read.
     body: Body,
+    /// Empty. The instructions of each function are collected in it.
+    spare_room: Vec<Instruction>,
     locals: locals::Locals,
     skipped: recover::Skipped,
     header: top_level::Header,
@@ -82,6 +85,7 @@ impl<'a> Parser<'a> {
             types_read: 0,
             references: references::References::default(),
             body: Body::default(),
+            spare_room: Vec::new(),
             locals: locals::Locals::default(),
             skipped: recover::Skipped::default(),
             header: top_level::Header::default(),

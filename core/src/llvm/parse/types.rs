@@ -24,7 +24,23 @@ pub(super) struct NamedType {
 impl Parser<'_> {
     /// Any type but `void`.
     pub(super) fn ty(&mut self) -> Parse<TypeId> {
-        self.type_where("a value", |ty| *ty != Type::Void)
+        self.usual_type().map_or_else(|| self.type_where("a value", |ty| *ty != Type::Void), Ok)
+    }
+
+    /// Most types are one of these, with nothing after it that makes it part of a longer type.
+    fn usual_type(&mut self) -> Option<TypeId> {
+        let (ty, after) = match self.text.as_bytes().get(self.token.span.start as usize..)? {
+            [b'i', b'3', b'2', after @ ..] => (TypeId::I32, after),
+            [b'i', b'6', b'4', after @ ..] => (TypeId::I64, after),
+            [b'i', b'1', after @ ..] => (TypeId::I1, after),
+            [b'p', b't', b'r', after @ ..] => (TypeId::PTR, after),
+            _ => return None,
+        };
+        matches!(after, [b',', ..] | [b' ', b'%' | b'@' | b'[' | b'-' | b'0'..=b'9' | b'n' | b't', ..]).then(|| {
+            self.types_read += 1;
+            self.advance();
+            ty
+        })
     }
 
     fn type_where(&mut self, role: &str, is_allowed: fn(&Type) -> bool) -> Parse<TypeId> {
@@ -55,6 +71,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn type_or_void(&mut self) -> Parse<TypeId> {
+        if let Some(ty) = self.usual_type() {
+            return Ok(ty);
+        }
         self.nested(|parser| {
             parser.types_read += 1;
             let start = parser.token.span;

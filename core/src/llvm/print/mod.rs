@@ -20,7 +20,13 @@ pub struct Printed {
 
 impl Printed {
     pub fn push_line(&mut self, line: core::fmt::Arguments, origin: Option<Span>) {
-        _ = core::fmt::Write::write_fmt(&mut self.text, format_args!("{line}\n"));
+        _ = core::fmt::Write::write_fmt(&mut self.text, line);
+        self.end_line(origin);
+    }
+
+    /// Ends the line that has been written to `text`.
+    pub fn end_line(&mut self, origin: Option<Span>) {
+        self.text.push('\n');
         self.origins.push(origin);
     }
 

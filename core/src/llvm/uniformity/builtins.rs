@@ -165,9 +165,7 @@ impl Builtin {
     /// Of CUDA, HIP and OpenCL.
     fn of_library(name: &str) -> Self {
         Self::giving(match name {
-            "_Z7barrierj" | "_Z18work_group_barrierj" | "__syncthreads" | "llvm.cuda.syncthreads" => {
-                return Self::gathering(Gives::Unknown, Gathers::Block);
-            }
+            _ if is_library_barrier(name) => return Self::gathering(Gives::Unknown, Gathers::Block),
             "__ockl_get_local_id" | "_Z12get_local_idj" => Gives::ThreadIndex(None),
             "__ockl_get_global_id" | "_Z13get_global_idj" => Gives::GlobalIndex(None),
             "__ockl_get_local_size" | "_Z14get_local_sizej" => Gives::BlockSize(None),
@@ -177,6 +175,11 @@ impl Builtin {
             _ => Gives::Unknown,
         })
     }
+}
+
+/// Whether a function of this name, with no body, waits for the whole block.
+pub fn is_library_barrier(name: &str) -> bool {
+    matches!(name, "_Z7barrierj" | "_Z18work_group_barrierj" | "__syncthreads" | "llvm.cuda.syncthreads")
 }
 
 fn axis(name: &str) -> Axis {

@@ -17,5 +17,6 @@ mod survey;
 mod transfer;
 mod warnings;
 
+pub use builtins::is_library_barrier;
 pub use marks::{FunctionSpreads, Spreads, Uniformity};
 pub use survey::Survey;

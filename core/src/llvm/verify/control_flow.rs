@@ -144,8 +144,8 @@ impl Verifier<'_> {
 
     fn check_dominance(&mut self, scope: Scope) {
         let body = scope.body;
-        let mut places: SecondaryMap<InstId, Option<(BlockId, usize)>> =
-            SecondaryMap::with_capacity(body.instructions.len());
+        let mut places: SecondaryMap<InstId, Option<(BlockId, usize)>> = SecondaryMap::new();
+        places.resize(body.instructions.len());
         body.walk().enumerate().for_each(|(order, (block, id, _))| places[id] = Some((block, order)));
         let control_tag = self.module.symbols.find(CONVERGENCE_TAG);
         let mut reports: HashMap<InstId, usize> = HashMap::new();

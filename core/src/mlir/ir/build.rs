@@ -115,7 +115,7 @@ impl Module {
 
     /// A dialect attribute that wraps one case, as in `("llvm.linkage", "internal")`.
     pub fn new_case(&mut self, attribute: &str, keyword: &str) -> Option<AttrId> {
-        let def = crate::mlir::table::InstanceDef::find_attribute(attribute)?;
+        let def = self.instance_definition(attribute, false)?;
         let parameter = def.parameters.first()?;
         let enumeration = parameter.enumeration()?;
         let case = self.attrs.intern(Attr::Case(enumeration, enumeration.value(keyword)?));

@@ -4,10 +4,11 @@ use super::*;
 use crate::cfg::{BlockId, Cfg};
 use crate::diagnostic::Span;
 use crate::intern::{Symbol, Symbols};
-use crate::mlir::table::OpDef;
+use crate::mlir::table::{InstanceDef, OpDef};
 use alloc::borrow::Cow;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
+use core::cell::RefCell;
 use core::ops::Index;
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use hashbrown::HashMap;
@@ -34,6 +35,8 @@ pub struct Module {
     /// What has taken the place of a value in lowering.
     pub replacements: SecondaryMap<ValueId, Option<ValueId>>,
     pub(super) definitions: HashMap<&'static str, Rc<OpDef>>,
+    /// Those of attributes, and those of types.
+    instance_definitions: RefCell<[HashMap<&'static str, Rc<InstanceDef>>; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -74,12 +77,24 @@ indexed_by!(
 );
 
 impl Module {
+    /// Of a dialect's type or attribute. Each is decoded once for a module.
+    pub fn instance_definition(&self, name: &str, is_type: bool) -> Option<Rc<InstanceDef>> {
+        let known = &mut self.instance_definitions.borrow_mut()[usize::from(is_type)];
+        if let Some(def) = known.get(name) {
+            return Some(def.clone());
+        }
+        let def = Rc::new(if is_type { InstanceDef::find_type(name) } else { InstanceDef::find_attribute(name) }?);
+        Some(known.entry(def.name).or_insert(def).clone())
+    }
+
     /// An op and all that is nested in it, in the order of the text.
     pub fn walk_from(&self, root: OpId) -> impl Iterator<Item = OpId> + '_ {
         let mut pending = alloc::vec![root];
         core::iter::from_fn(move || {
             let op = pending.pop()?;
-            pending.extend(self[op].regions.iter().rev().flat_map(|&region| self.ops_in(region).rev()));
+            for &region in self[op].regions.iter().rev() {
+                self[region].blocks.iter().rev().for_each(|&block| pending.extend(self[block].ops.iter().rev()));
+            }
             Some(op)
         })
     }

@@ -8,10 +8,8 @@ use crate::intern::Symbol;
 use crate::limits;
 use crate::mlir::ir::{AliasTarget, Module};
 use crate::mlir::rules;
-use crate::mlir::table::InstanceDef;
 use alloc::boxed::Box;
 use alloc::format;
-use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
@@ -37,8 +35,6 @@ pub struct Parser<'a> {
     /// By name, with the sigil.
     pub(super) aliases: HashMap<&'a str, (AliasTarget, Span)>,
     pub(super) deferred_locations: Vec<Deferred<'a>>,
-    /// By sigil and name.
-    pub(super) instances: HashMap<(bool, &'static str), Rc<InstanceDef>>,
     /// The named structs that have been seen with a body or as opaque.
     pub(super) settled_structs: HashSet<Symbol>,
     pub(super) reported_foreign: HashSet<&'a str>,
@@ -59,7 +55,6 @@ impl<'a> Parser<'a> {
             default_dialect: Some("builtin"),
             aliases: HashMap::new(),
             deferred_locations: Vec::new(),
-            instances: HashMap::new(),
             settled_structs: HashSet::new(),
             reported_foreign: HashSet::new(),
         }

@@ -81,13 +81,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn instance_def(&mut self, is_type: bool, name: &str, span: Span) -> Parse<Rc<InstanceDef>> {
-        if let Some(def) = self.instances.get(&(is_type, name)) {
-            return Ok(def.clone());
-        }
-        let Some(def) = (if is_type { InstanceDef::find_type(name) } else { InstanceDef::find_attribute(name) }) else {
-            return Err(Box::new(unknown_name(is_type, name, span)));
-        };
-        Ok(self.instances.entry((is_type, def.name)).or_insert(Rc::new(def)).clone())
+        self.module.instance_definition(name, is_type).ok_or_else(|| Box::new(unknown_name(is_type, name, span)))
     }
 
     /// The text of an attribute or a type of another dialect.
@@ -213,8 +207,8 @@ impl<'a> Parser<'a> {
             let bits = keywords.try_fold(0, |bits, keyword| Some(bits | cases.value(keyword.trim())?));
             value |= bits.filter(|_| is_name).ok_or_else(|| self.not_a_case(cases))?;
             self.advance();
-            let next_is_case = cases.value(self.peek()).is_some() || separator == "|";
-            if !(next_is_case && self.eat(separator)) {
+            let goes_on = self.at(separator) && (separator == "|" || cases.value(self.peek()).is_some());
+            if !(goes_on && self.eat(separator)) {
                 return Ok(value);
             }
         }

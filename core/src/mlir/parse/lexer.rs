@@ -85,21 +85,28 @@ pub fn next(text: &str, from: usize) -> Lexeme {
             Some(length) => (Token::Resources, start + length + 3),
             None => (Token::Invalid, bytes.len()),
         },
-        [byte, ..] if b"(){}[]<>,:=+-*?|/".contains(byte) => (Token::Punctuation, start + 1),
+        [b'(' | b')' | b'{' | b'}' | b'[' | b']' | b'<' | b'>', ..]
+        | [b',' | b':' | b'=' | b'+' | b'-' | b'*' | b'?' | b'|' | b'/', ..] => (Token::Punctuation, start + 1),
         _ => (Token::Invalid, skip(bytes, start + 1, |byte| byte & 0xc0 == 0x80)),
     };
     Lexeme { token, span: Span::new(start as u32, end as u32), starts_line }
 }
 
-fn skip(bytes: &[u8], from: usize, test: impl Fn(u8) -> bool) -> usize {
-    from + bytes[from..].iter().position(|&byte| !test(byte)).unwrap_or(bytes.len() - from)
+#[inline]
+fn skip(bytes: &[u8], mut at: usize, test: impl Fn(u8) -> bool) -> usize {
+    while at < bytes.len() && test(bytes[at]) {
+        at += 1;
+    }
+    at
 }
 
 fn skip_blanks(bytes: &[u8], mut at: usize) -> (usize, bool) {
     let mut starts_line = at == 0;
     loop {
+        at = skip(bytes, at, |byte| byte == b' ');
         match &bytes[at..] {
-            [b' ' | b'\t', ..] => at += 1,
+            [b'!'..=b'.' | b'0'..=b'~', ..] => return (at, starts_line),
+            [b'\t', ..] => at += 1,
             [b'\n' | b'\r', ..] => (at, starts_line) = (at + 1, true),
             [b'/', b'/', ..] => at = skip(bytes, at, |byte| byte != b'\n' && byte != b'\r'),
             // A no-break space and a byte-order mark come with pasting and saving.

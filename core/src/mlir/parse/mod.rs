@@ -45,7 +45,9 @@ pub fn part_ends(text: &str) -> Vec<usize> {
     let starts_line = |at: usize| text[..at].trim_end_matches([' ', '\t', '\u{a0}']).ends_with('\n') || at == 0;
     // A longer rule of dashes is a comment, as it is to `mlir-opt`.
     let ends_marker = |at: usize| !text[at + PART_MARKER.len()..].starts_with('-');
-    let markers = text.match_indices(PART_MARKER).map(|(at, _)| at).filter(|&at| starts_line(at) && ends_marker(at));
+    // The search for one byte is the fast one.
+    let slashes = text.match_indices('/').map(|(at, _)| at);
+    let markers = slashes.filter(|&at| text[at..].starts_with(PART_MARKER) && starts_line(at) && ends_marker(at));
     markers.chain([text.len()]).collect()
 }
 

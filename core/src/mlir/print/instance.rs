@@ -7,9 +7,7 @@ use crate::mlir::table::{Element, Enumeration, InstanceDef, Kind, Variable};
 
 impl Writer<'_> {
     pub(super) fn instance(&mut self, instance: &Instance, is_type: bool) {
-        let def =
-            if is_type { InstanceDef::find_type(instance.name) } else { InstanceDef::find_attribute(instance.name) };
-        let Some(def) = def else { return };
+        let Some(def) = self.module.instance_definition(instance.name, is_type) else { return };
         let is_wrapped = matches!(def.format.iter().find(|each| !each.is_spacing()), Some(Element::Variable(_)));
         self.put(if is_type { "!" } else { "#" });
         self.put(&if is_wrapped { def.name.replacen('.', "<", 1) + " " } else { def.name.into() });
@@ -97,7 +95,7 @@ impl Writer<'_> {
             }
             (Kind::Instance(_), Attr::Dialect(instance)) if !instance.parameters.is_empty() => {
                 if !self.abbreviate(AliasTarget::Attr(id))
-                    && let Some(def) = InstanceDef::find_attribute(instance.name)
+                    && let Some(def) = self.module.instance_definition(instance.name, false)
                 {
                     self.parameters(&def, instance);
                 }

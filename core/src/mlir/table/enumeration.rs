@@ -30,16 +30,21 @@ impl Enumeration {
 
     /// What stands between the cases of a set of bits. Absent if a value is one case.
     pub fn separator(self) -> Option<&'static str> {
-        self.row.split(' ').next().filter(|&separator| separator != "-")
+        self.row.split_ascii_whitespace().next().filter(|&separator| separator != "-")
+    }
+
+    fn written_cases(self) -> impl Iterator<Item = &'static str> {
+        self.row.split_ascii_whitespace().skip(1)
     }
 
     pub fn cases(self) -> impl Iterator<Item = (&'static str, u64)> {
-        let cases = self.row.split(' ').skip(1).filter_map(|case| case.rsplit_once('='));
-        cases.filter_map(|(keyword, value)| Some((keyword, value.parse::<i128>().ok()? as u64)))
+        let cases = self.written_cases().filter_map(|case| case.rsplit_once('='));
+        cases.filter_map(|(keyword, value)| Some((keyword, bits(value)?)))
     }
 
     pub fn value(self, keyword: &str) -> Option<u64> {
-        self.cases().find(|&(case, _)| case == keyword).map(|(_, value)| value)
+        let candidates = self.written_cases().filter(|case| case.as_bytes().get(keyword.len()) == Some(&b'='));
+        candidates.filter_map(|case| case.strip_prefix(keyword)).find_map(|rest| bits(&rest[1..]))
     }
 
     pub fn keyword(self, value: u64) -> Option<&'static str> {
@@ -61,4 +66,8 @@ impl Enumeration {
         }
         (left == 0 && value != 0).then_some(keywords)
     }
+}
+
+fn bits(written: &str) -> Option<u64> {
+    written.parse().ok().or_else(|| written.parse().ok().map(i64::cast_unsigned))
 }

@@ -7,11 +7,11 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 impl Translator<'_> {
-    pub(super) fn members(&mut self) {
+    pub(super) fn members(&mut self, members: Vec<OpId>) {
         let module = self.module;
-        let functions = self.unit.members().filter_map(|op| module.symbol_name(&module[op]));
+        let functions = members.iter().filter_map(|&op| module.symbol_name(&module[op]));
         self.declared.extend(functions.map(|name| module.text(name).into_owned()));
-        for id in self.unit.members() {
+        for id in members {
             let (op, start) = (&module[id], self.lines.len());
             self.span = op.span;
             let made = match op.kind() {

@@ -6,6 +6,7 @@
 mod attributes;
 mod calls;
 mod constants;
+mod excerpt;
 mod function;
 mod globals;
 mod instructions;
@@ -15,9 +16,10 @@ mod sources;
 mod target;
 mod types;
 
+pub use excerpt::excerpt;
 pub use parameters::value_taken;
 
-use super::ir::{Module, Operation, TypeId, ValueId};
+use super::ir::{Module, OpId, Operation, TypeId, ValueId};
 use super::lower::rules::NOT_TRANSLATED;
 use super::units::Unit;
 use crate::diagnostic::{Diagnostic, Span, shortened};
@@ -41,8 +43,8 @@ pub struct Translated {
     locals: HashMap<ValueId, String>,
 }
 
-/// `written` is the unit before it was lowered, which knows what its functions take.
-pub fn translate(unit: Unit, written: Unit) -> Translated {
+/// `written` is the unit before it was lowered, which knows what its functions take. `only` is an [`excerpt`].
+pub fn translate(unit: Unit, written: Unit, only: Option<&HashSet<OpId>>) -> Translated {
     let mut translator = Translator {
         module: unit.module,
         unit,
@@ -60,7 +62,7 @@ pub fn translate(unit: Unit, written: Unit) -> Translated {
         noted: HashMap::new(),
     };
     translator.target();
-    translator.members();
+    translator.members(unit.members().filter(|op| only.is_none_or(|only| only.contains(op))).collect());
     let Translator { mut head, lines, intrinsics, mut notes, locals, .. } = translator;
     head.extend(lines.into_iter().chain(intrinsics));
     let mut module = assemble(&head).map_err(|(fault, span)| {

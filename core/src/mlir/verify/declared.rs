@@ -7,12 +7,38 @@ use crate::mlir::table::{Arity, AttrDef, Bound, Group, OpDef, Relation, Variable
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
+use cranelift_entity::EntitySet;
+use hashbrown::HashSet;
 use smallvec::SmallVec;
 
 type Verdict = Result<(), Box<Diagnostic>>;
 
-/// Says whether the op is sound: as declared, and with nothing unknown among its types and attributes.
-pub(super) fn check(module: &Module, op: OpId, faults: &mut alloc::vec::Vec<Diagnostic>) -> bool {
+/// The ops that are as declared, and have nothing unknown among their types and attributes.
+pub(super) fn sound_ops(module: &Module, faults: &mut Vec<Diagnostic>) -> EntitySet<OpId> {
+    // Most ops are just like an earlier one, in all that a definition speaks of.
+    let (mut sound, mut known, mut signature) = (EntitySet::new(), HashSet::<Vec<u32>>::new(), Vec::new());
+    for op in module.walk().filter(|&op| module[op].def.is_some()) {
+        write_signature(module, &module[op], &mut signature);
+        if known.contains(&signature) || is_sound(module, op, faults) && known.insert(signature.clone()) {
+            sound.insert(op);
+        }
+    }
+    sound
+}
+
+fn write_signature(module: &Module, op: &Operation, signature: &mut Vec<u32>) {
+    let counts = [op.groups.len(), op.operands.len(), op.results.len(), op.regions.len(), op.successors.len()];
+    signature.clear();
+    signature.push(op.name.as_u32());
+    signature.extend(counts.map(|count| count as u32));
+    signature.extend_from_slice(&op.groups);
+    signature.extend(op.operands.iter().map(|&operand| module.type_of(operand).as_u32()));
+    signature.extend(op.results.iter().map(|&result| module[result].ty.as_u32()));
+    op.attributes.iter().for_each(|(name, value)| signature.extend([name.as_u32(), value.as_u32()]));
+}
+
+fn is_sound(module: &Module, op: OpId, faults: &mut Vec<Diagnostic>) -> bool {
     let op = &module[op];
     let Some(def) = op.def.as_deref() else { return false };
     if let Err(fault) = (Declared { module, op, def, results: SmallVec::new() }).check() {

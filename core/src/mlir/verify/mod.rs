@@ -30,16 +30,10 @@ use super::ir::{Module, SymbolTables};
 use crate::diagnostic::Diagnostic;
 use alloc::vec::Vec;
 use context::{Context, Op, Verdict};
-use cranelift_entity::EntitySet;
 
 pub fn verify(module: &Module) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
-    let mut sound = EntitySet::new();
-    for op in module.walk() {
-        if declared::check(module, op, &mut faults) {
-            sound.insert(op);
-        }
-    }
+    let sound = declared::sound_ops(module, &mut faults);
     let context = Context { module, symbols: SymbolTables::new(module), sound, llvm: Default::default() };
     for op in module.walk().map(|op| context.op(op)) {
         faults.extend(first_fault(&op).err().and_then(|stop| stop.0).map(|fault| *fault));

@@ -9,7 +9,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 pub(super) fn among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|each| each == word)
+    words.as_bytes().split(|&byte| byte == b' ').any(|each| each == word.as_bytes())
 }
 
 /// Shown as "`a`, `b` or `c`".

@@ -73,7 +73,12 @@ impl<'a> Code<'a> {
     }
 
     pub fn line(&mut self, text: fmt::Arguments) {
-        self.body.push_line(format_args!("{:1$}{text}", "", 2 * self.depth), self.origin);
+        self.indent();
+        self.body.push_line(text, self.origin);
+    }
+
+    fn indent(&mut self) {
+        (0..self.depth).for_each(|_| self.body.text.push_str("  "));
     }
 
     pub fn place_label(&mut self, label: &str) {
@@ -94,13 +99,20 @@ impl<'a> Code<'a> {
     }
 
     pub fn op(&mut self, ty: Scalar, opcode: fmt::Arguments, operands: &[Val]) -> Val {
-        let mut list = String::new();
-        for &operand in operands {
-            let operand = if operand.can_be_immediate() { operand } else { self.in_register(operand) };
-            _ = write!(list, ", {operand}");
-        }
+        let usable = |&operand: &Val| if operand.can_be_immediate() { operand } else { self.in_register(operand) };
+        let operands: smallvec::SmallVec<[Val; 4]> = operands.iter().map(usable).collect();
         let result = self.registers.fresh(ty);
-        put!(self, "{opcode} {result}{list};");
+        self.indent();
+        let text = &mut self.body.text;
+        _ = text.write_fmt(opcode);
+        text.push(' ');
+        _ = result.write(text);
+        for operand in operands {
+            text.push_str(", ");
+            _ = operand.write(text);
+        }
+        text.push(';');
+        self.body.end_line(self.origin);
         result
     }
 
@@ -140,7 +152,7 @@ impl<'a> Code<'a> {
     pub fn finish(self, out: &mut Printed) {
         let spellings = self.registers.declare(out);
         out.append(self.locals);
-        if !spellings.is_empty() {
+        if !spellings.ranges.is_empty() {
             out.push_line(format_args!(""), None);
         }
         out.append(Printed { text: value::spell_registers(&self.body.text, &spellings), origins: self.body.origins });

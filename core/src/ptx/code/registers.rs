@@ -7,6 +7,8 @@ use crate::ptx::names::Unique;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt::Write;
+use core::ops::Range;
 
 /// Each type of register, with how its unnamed ones start.
 const CLASSES: [(&str, &str); 4] = [(".pred", "%p"), (".b16", "%rs"), (".b32", "%r"), (".b64", "%rd")];
@@ -19,6 +21,12 @@ const SPECIAL: &[&str] = &[
 ];
 const SPECIAL_FAMILIES: [&str; 4] = ["lanemask_", "cluster_", "reserved_smem_", "pm"];
 const LONGEST_LINE: usize = 100;
+
+/// Each register's spelling, as a range of one text.
+pub(super) struct Spellings {
+    pub text: String,
+    pub ranges: Vec<Range<usize>>,
+}
 
 #[derive(Default)]
 pub struct Registers {
@@ -57,19 +65,25 @@ impl Registers {
     }
 
     /// Writes the declarations, and gives each register's spelling.
-    pub(super) fn declare(mut self, out: &mut Printed) -> Vec<String> {
-        let mut spellings = alloc::vec![String::new(); self.all.len()];
+    pub(super) fn declare(mut self, out: &mut Printed) -> Spellings {
+        let (mut text, mut ranges) = (String::new(), alloc::vec![0..0; self.all.len()]);
         for (wanted, prefix) in CLASSES {
-            let (mut names, mut unnamed) = (Vec::new(), 0);
-            for ((_, name), spelling) in
-                self.all.iter_mut().zip(&mut spellings).filter(|((ty, _), _)| class(*ty) == wanted)
-            {
-                names.extend(name.clone());
-                *spelling = name.take().unwrap_or_else(|| {
-                    let free = (unnamed + 1..).find(|number| !self.names.has(&format!("{prefix}{number}")));
-                    unnamed = free.unwrap_or_default();
-                    format!("{prefix}{unnamed}")
-                });
+            let (mut names, mut unnamed) = (Vec::new(), 0u32);
+            for ((_, name), range) in self.all.iter_mut().zip(&mut ranges).filter(|((ty, _), _)| class(*ty) == wanted) {
+                let start = text.len();
+                if let Some(name) = name.take() {
+                    text.push_str(&name);
+                    names.push(name);
+                }
+                while text.len() == start {
+                    unnamed += 1;
+                    text.push_str(prefix);
+                    _ = write!(text, "{unnamed}");
+                    if self.names.has(&text[start..]) {
+                        text.truncate(start);
+                    }
+                }
+                *range = start..text.len();
             }
             names.extend((unnamed > 0).then(|| format!("{prefix}<{}>", unnamed + 1)));
             let mut length = 0;
@@ -81,7 +95,7 @@ impl Registers {
                 out.push_line(format_args!("  .reg {wanted} {};", line.join(", ")), None);
             }
         }
-        spellings
+        Spellings { text, ranges }
     }
 }
 

@@ -1,11 +1,14 @@
 //! The operands of instructions.
 
+use super::registers::Spellings;
 use crate::llvm::ir::{Scalar, sign_extend};
 use alloc::string::String;
 use core::fmt;
 
-/// Stands on both sides of a register's number until it is spelled. Text from the module never holds it.
+/// Stands before a register's number until it is spelled. Text from the module never holds it.
 const PLACEHOLDER: char = '\u{1}';
+/// The number is so many letters from `a`, of four bits each. That is quicker to write and to read than decimal.
+const LETTERS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Val {
@@ -62,19 +65,27 @@ impl Val {
     pub(super) fn can_be_immediate(self) -> bool {
         !matches!(self.ty, Scalar::Int(1) | Scalar::Half | Scalar::BFloat)
     }
+
+    pub(super) fn write(self, out: &mut impl fmt::Write) -> fmt::Result {
+        match (self.source, self.ty) {
+            (Source::Register(register), _) => {
+                out.write_char(PLACEHOLDER)?;
+                let letter = |index: usize| char::from(b'a' + (register >> (4 * index) & 15) as u8);
+                (0..LETTERS).rev().try_for_each(|index| out.write_char(letter(index)))
+            }
+            (Source::Bits(bits), Scalar::Float) => write!(out, "0f{bits:08X}"),
+            (Source::Bits(bits), Scalar::Double) => write!(out, "0d{bits:016X}"),
+            (Source::Bits(bits), Scalar::Half | Scalar::BFloat) => write!(out, "0x{bits:04X}"),
+            (Source::Bits(bits), Scalar::Int(width)) => {
+                write!(out, "{}", sign_extend(bits.into(), register_bits(width)) as i64)
+            }
+        }
+    }
 }
 
 impl fmt::Display for Val {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.source, self.ty) {
-            (Source::Register(register), _) => write!(f, "{PLACEHOLDER}{register}{PLACEHOLDER}"),
-            (Source::Bits(bits), Scalar::Float) => write!(f, "0f{bits:08X}"),
-            (Source::Bits(bits), Scalar::Double) => write!(f, "0d{bits:016X}"),
-            (Source::Bits(bits), Scalar::Half | Scalar::BFloat) => write!(f, "0x{bits:04X}"),
-            (Source::Bits(bits), Scalar::Int(width)) => {
-                write!(f, "{}", sign_extend(bits.into(), register_bits(width)))
-            }
-        }
+        self.write(f)
     }
 }
 
@@ -110,8 +121,14 @@ pub fn limbs(width: u32) -> impl Iterator<Item = Scalar> {
     (0..width).step_by(64).map(move |start| Scalar::Int((width - start).min(64)))
 }
 
-pub(super) fn spell_registers(text: &str, spellings: &[String]) -> String {
-    let spelled = |number: &str| number.parse().ok().and_then(|number: usize| spellings.get(number));
-    let pieces = text.split(PLACEHOLDER).enumerate();
-    pieces.map(|(index, piece)| spelled(piece).filter(|_| index % 2 == 1).map_or(piece, String::as_str)).collect()
+pub(super) fn spell_registers(mut text: &str, spellings: &Spellings) -> String {
+    let mut spelled = String::with_capacity(text.len());
+    while let Some(at) = text.bytes().position(|byte| byte == PLACEHOLDER as u8) {
+        let (letters, rest) = text[at + 1..].split_at_checked(LETTERS).unwrap_or_default();
+        let register = letters.bytes().fold(0, |number, letter| number << 4 | usize::from(letter.wrapping_sub(b'a')));
+        spelled.push_str(&text[..at]);
+        spelled.push_str(spellings.ranges.get(register).map_or("", |range| &spellings.text[range.clone()]));
+        text = rest;
+    }
+    spelled + text
 }

@@ -72,8 +72,12 @@ impl<'a, 'c> Emitter<'a, 'c> {
         compute: OnLane<'_, 'a, 'c>,
     ) -> Emitted<Vec<Val>> {
         let (types, mut result) = (&self.module.types, Vec::new());
-        let (shape, operands) =
-            (self.context.shape(types.scalar(ty))?, operands.iter().map(|it| self.lanes(it)).collect::<Vec<_>>());
+        let shape = self.context.shape(types.scalar(ty))?;
+        if operands.iter().map(|it| it.ty).chain([ty]).all(|ty| types.lanes(ty).is_none()) {
+            let scalars: smallvec::SmallVec<[&[Val]; 3]> = operands.iter().map(|it| &it.parts[..]).collect();
+            return Ok(compute(self, &scalars, &shape.parts)?.into_vec());
+        }
+        let operands: Vec<_> = operands.iter().map(|it| self.lanes(it)).collect();
         for lane in 0..types.lanes(ty).map_or(1, |lanes| lanes.count as usize) {
             let lanes: Vec<&[Val]> =
                 operands.iter().filter_map(|lanes| lanes.get(lane).or(lanes.first()).copied()).collect();

@@ -1,0 +1,157 @@
+// Measures the page, and prints the figures. `cargo xtask bench page` gives it the inputs and the peer.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import { firstLoad, total } from "./first-load";
+import { expect, type Playground, test } from "./playground";
+
+declare global {
+  var lastQuestion: string;
+  var longTasks: number[];
+  var memories: WebAssembly.Memory[];
+}
+
+const ROUNDS = 30;
+const input = (name: string): string => readFileSync(join(process.env.INPUTS ?? "", name), "utf8");
+const say = (what: string, figure: string): boolean => process.stdout.write(`${what.padEnd(52)}${figure}\n`);
+/** Of the later half, when the code is warm. */
+const warmMedian = (times: number[]): number => times.slice(ROUNDS / 2).sort((a, b) => a - b)[ROUNDS >> 2] ?? NaN;
+
+async function settled(app: Playground): Promise<void> {
+  await expect(app.diagnostics.locator("[aria-busy]")).toHaveAttribute("aria-busy", "false");
+}
+
+/** From sending a question to having its answer, as the page does. */
+function timeChecker(page: Page, question: string): Promise<number[]> {
+  return page.evaluate(
+    async ([question, rounds]) => {
+      const worker = new Worker("plain_checker_loader.js", { type: "module" });
+      const answer = () => new Promise((resolve) => worker.addEventListener("message", resolve, { once: true }));
+      await answer();
+      const times: number[] = [];
+      while (times.length < rounds) {
+        const start = performance.now();
+        worker.postMessage(question);
+        await answer();
+        times.push(performance.now() - start);
+      }
+      worker.terminate();
+      return times;
+    },
+    [question, ROUNDS] as const,
+  );
+}
+
+function timeClang(page: Page, text: string): Promise<number[]> {
+  return page.evaluate(
+    async ([text, rounds, bundle]) => {
+      const { runClang } = await import(bundle);
+      const [times, words] = [[] as number[], "clang -O0 -S -emit-llvm -Wno-override-module in.ll -o out.ll"];
+      while (times.length < rounds) {
+        const start = performance.now();
+        const files = await runClang(words.split(" "), { "in.ll": text }, { fetchProgress: () => {} });
+        times.push(performance.now() - start);
+        if (!files["out.ll"]) throw new Error("Clang wrote nothing.");
+      }
+      return times;
+    },
+    [text, ROUNDS, "/clang/gen/bundle.js"] as const,
+  );
+}
+
+test("the first load", async ({ app }) => {
+  const sizes = await firstLoad(app);
+  for (const [name, size] of sizes) if (size >= 10) say(`  ${name}`, `${size.toFixed(0)} kB`);
+  say("fetched before the first result, gzipped", `${total(sizes).toFixed(0)} kB`);
+});
+
+test("a small kernel, beside Clang", async ({ app, page }) => {
+  await page.route("**/clang/**", (route) => {
+    const path = new URL(route.request().url()).pathname.slice("/clang/".length);
+    return route.fulfill({ path: join(process.env.WASM_CLANG ?? "", path) });
+  });
+  await page.addInitScript(() => {
+    const send = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message: unknown): void {
+      if (typeof message === "string" && message.includes('"views"')) globalThis.lastQuestion = message;
+      send.call(this, message);
+    };
+  });
+  await app.open();
+  await app.dropFile("small.ll", input("small.ll"));
+  await expect(app.listing).toContainText("@phase0");
+  const asked = await page.evaluate(() => globalThis.lastQuestion);
+  const peer = warmMedian(await timeClang(page, input("small.ll")));
+  say("300 lines: Clang reads and prints them", `${peer.toFixed(1)} ms`);
+  const questions = { "all checks": JSON.stringify({ ...JSON.parse(asked), request: {} }), "all panes": asked };
+  for (const [what, question] of Object.entries(questions)) {
+    const own = warmMedian(await timeChecker(page, question));
+    say(`300 lines: ${what}`, `${own.toFixed(1)} ms, ${(peer / own).toFixed(0)} times as fast`);
+  }
+});
+
+test("a large function", async ({ app, page }) => {
+  await app.open();
+  await app.dropFile("large.ll", input("large.ll"));
+  await expect(app.svg).toContainText("b0");
+  await app.line("%next0 = add").click();
+  await page.keyboard.press("End");
+  await page.evaluate(() => {
+    const note = (tasks: PerformanceObserverEntryList) =>
+      longTasks.push(...tasks.getEntries().map((it) => it.duration));
+    globalThis.longTasks = [];
+    new PerformanceObserver(note).observe({ type: "longtask" });
+  });
+  const report = async (what: string) => {
+    await settled(app);
+    await page.waitForTimeout(2000);
+    const tasks = await page.evaluate(() => longTasks.splice(0));
+    const longest = `${Math.max(...tasks).toFixed(0)} ms, and ${tasks.length} of 50 ms or more`;
+    say(`10,000 lines: the longest task in ${what}`, tasks.length ? longest : "under 50 ms");
+  };
+  await report("a pause");
+  await page.keyboard.type(" ; twenty keystrokes", { delay: 150 });
+  await report("typing");
+  const pane = await app.graph.locator(".wl-viewport").boundingBox();
+  if (!pane) throw new Error("The graph is not shown.");
+  for (let drag = 0; drag < 10; drag++) {
+    await page.mouse.move(pane.x + 20, pane.y + pane.height - 20);
+    await page.mouse.down();
+    await page.mouse.move(pane.x + 20, pane.y + 20, { steps: 20 });
+    await page.mouse.up();
+  }
+  await report("panning");
+});
+
+test("a thousand edits", async ({ app, page, context }) => {
+  const watchMemories = () => {
+    const instantiate = WebAssembly.instantiateStreaming;
+    globalThis.memories = [];
+    WebAssembly.instantiateStreaming = async (...given) => {
+      const made = await instantiate(...given);
+      memories.push(made.instance.exports.memory as WebAssembly.Memory);
+      return made;
+    };
+  };
+  await page.addInitScript(watchMemories);
+  await page.route("**/plain_checker_loader.js", async (route) => {
+    const loader = await (await route.fetch()).text();
+    await route.fulfill({ contentType: "text/javascript", body: `(${watchMemories})();\n${loader}` });
+  });
+  await app.open();
+  await app.expectClean();
+  await app.line("%other = call").click();
+  await page.keyboard.press("End");
+  const [session, checker] = [await context.newCDPSession(page), page.workers()[0]];
+  const wasmBytes = () => memories.reduce((sum, memory) => sum + memory.buffer.byteLength, 0);
+  for (let edit = 1; edit <= 1100; edit++) {
+    await page.keyboard.press(edit % 2 ? "Space" : "Backspace");
+    await settled(app);
+    if (edit % 500 !== 100) continue;
+    await session.send("HeapProfiler.collectGarbage");
+    const { usedSize } = await session.send("Runtime.getHeapUsage");
+    const bytes = [usedSize, await page.evaluate(wasmBytes), (await checker?.evaluate(wasmBytes)) ?? NaN];
+    say(`after ${edit} edits: script heap, app, checker`, `${bytes.map((it) => (it / 1e6).toFixed(1)).join(", ")} MB`);
+  }
+});
