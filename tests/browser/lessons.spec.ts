@@ -28,6 +28,7 @@ test("every lesson starts unsolved, has hints, and is solved by its solution", a
     if (index + 1 < lessons.length) await press(app, "Next");
   }
   await app.page.reload();
+  await expect(pane(app).getByRole("heading", { level: 2 })).toBeFocused();
   await app.menuButton("Lessons").click();
   await expect(app.page.getByRole("dialog")).toContainText(`${lessons.length} of ${lessons.length} done`);
 });

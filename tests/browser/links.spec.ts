@@ -32,7 +32,8 @@ test("a link of version 1 opens, and is shared again with every setting", async 
   await expect(app.field("block")).toHaveValue("16,16");
   await expect(app.toggle("Fold")).not.toBeChecked();
   await expect(app.segment("Side of the graph", "Before")).toHaveAttribute("aria-pressed", "true");
-  expect(unpack(await app.copy("Link"))).toEqual({ ...unpack(V1), pristine: true });
+  const { stage, ...others } = unpack(V1);
+  expect(unpack(await app.copy("Link"))).toEqual({ ...others, to: stage, pristine: true });
   expect(new Set(requests)).toEqual(new Set(["GET "]));
 });
 
@@ -252,7 +253,7 @@ test("each pane can be downloaded", async ({ app, page }) => {
 test("the bar has room for Share at every width", async ({ app, page }) => {
   await page.goto(`./#${fragment({ text: BROKEN, chip: "sm_121a" })}`);
   await expect(app.entries.first()).toBeVisible();
-  for (const width of [360, 420, 480, 760, 1000, 1200]) {
+  for (const width of [360, 420, 480, 760, 1000, 1200, 1280]) {
     await page.setViewportSize({ width, height: 720 });
     await expect(app.menuButton("Theme"), `${width} px`).toBeInViewport({ ratio: 1 });
   }

@@ -55,7 +55,7 @@ test("a fault shows in Run, in the diagnostics and in the editor, until it is me
   await run.open(example("shared-race.ll"));
   await expect(app.entries.filter({ hasText: "run/race" }).first()).toBeVisible();
   await expect(app.editor.locator(".cm-lintRange-error").first()).toBeVisible();
-  await run.faults.first().getByRole("button").click();
+  await run.faults.first().getByRole("button", { name: /^line/ }).click();
   await expect(app.editor.locator(".cm-activeLine")).toContainText("addrspace(3) %");
   await app.retype("; call void", "call void");
   await expect(run.outcome).toHaveText(/^Finished \d/);

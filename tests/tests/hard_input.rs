@@ -300,6 +300,25 @@ fn mangled_text_gets_located_one_line_messages() {
     }
 }
 
+/// With a phi for each slot where the returns meet, this would take gigabytes.
+#[test]
+fn many_slots_and_many_early_returns_are_folded() {
+    let count = 8_000;
+    let slots = repeated(count, |i| format!("%slot{i} = alloca i32\n"));
+    let blocks = repeated(count, |i| {
+        let leave = format!("store i32 %x, ptr %slot{i}\nbr i1 %c, label %end, label %e{i}");
+        format!(
+            "b{i}:\n{leave}\ne{i}:\n%v{i} = load i32, ptr %slot{i}\nstore i32 %v{i}, ptr %p\nbr label %b{}\n",
+            i + 1
+        )
+    });
+    let end = format!("b{count}:\nbr label %end\nend:\nret void");
+    let text = format!("define void @f(i1 %c, i32 %x, ptr %p) {{\n{slots}br label %b0\n{blocks}{end}\n}}\n");
+    let folded = with_all_views(&text).lowered.unwrap().text;
+    assert_eq!(folded.matches("store i32 %x, ptr %p").count(), count);
+    assert!(!folded.contains("alloca") && !folded.contains("phi"));
+}
+
 /// Each shape could cost the square of its size. The barrier after it makes the warnings look too.
 #[test]
 fn divergence_in_long_and_deep_functions_is_followed() {

@@ -20,7 +20,7 @@ pub struct Analysis {
     pub request: Request,
 }
 
-/// What the checker is sent, as JSON.
+/// What the checker is sent, as JSON. The npm package sends only the text and the request.
 #[derive(Serialize, Deserialize)]
 pub struct Question {
     pub text: Rc<str>,
@@ -28,6 +28,7 @@ pub struct Question {
     /// Stops a run at the first chance after this many steps.
     pub stop_after: Option<u64>,
     /// Leaves the arguments after a run in the report.
+    #[serde(default)]
     pub keeps_args: bool,
 }
 

@@ -11,8 +11,8 @@ pub(super) struct Slot {
     /// Of all its loads and stores.
     pub ty: TypeId,
     stored_in: Vec<BlockId>,
-    /// Some block loads it before storing to it.
-    crosses_blocks: bool,
+    /// The blocks that load it before they store to it.
+    loaded_in: Vec<BlockId>,
 }
 
 /// The slots, and which one each of their instructions belongs to: allocas, casts, markers, loads and stores.
@@ -36,14 +36,14 @@ impl Slots {
                 continue;
             };
             members.into_iter().for_each(|member| slots.of[member] = Some(slots.all.len()));
-            slots.all.push(Slot { alloca, ty, stored_in: Vec::new(), crosses_blocks: false });
+            slots.all.push(Slot { alloca, ty, stored_in: Vec::new(), loaded_in: Vec::new() });
         }
         for (block, id, inst) in body.walk() {
             let Some(slot) = slots.of[id].map(|index| &mut slots.all[index]) else { continue };
             match inst.op {
                 _ if slot.stored_in.last() == Some(&block) => {}
                 Op::Store(_) => slot.stored_in.push(block),
-                Op::Load(_) => slot.crosses_blocks = true,
+                Op::Load(_) => slot.loaded_in.push(block),
                 _ => {}
             }
         }
@@ -92,11 +92,15 @@ impl Slots {
         mut limit: usize,
     ) -> Option<Vec<(usize, BlockId)>> {
         let (frontiers, mut places) = (Frontiers::new(graph, dominators, limit)?, Vec::new());
-        for (index, slot) in self.all.iter().enumerate().filter(|(_, slot)| slot.crosses_blocks) {
+        let order = Order::new(graph);
+        for (index, slot) in self.all.iter().enumerate() {
+            let Some(last_load) = slot.loaded_in.iter().map(|&block| order.rank[block]).max() else { continue };
+            // Without this, each slot of a function with many early returns gets a phi with an entry for each.
+            let may_reach_load = |join: BlockId| order.first_reached[join].is_some_and(|rank| rank <= last_load);
             let (mut pending, mut placed) = (slot.stored_in.clone(), HashSet::new());
             while let Some(block) = pending.pop() {
                 limit = limit.checked_sub(frontiers.of(block).len())?;
-                for &join in frontiers.of(block).iter().filter(|&&join| placed.insert(join)) {
+                for &join in frontiers.of(block).iter().filter(|&&join| may_reach_load(join) && placed.insert(join)) {
                     limit = limit.checked_sub(graph.predecessors(join).len())?;
                     places.push((index, join));
                     pending.push(join);
@@ -104,5 +108,31 @@ impl Slots {
             }
         }
         Some(places)
+    }
+}
+
+/// Tells in linear time of many blocks that they cannot reach another. Exact liveness would take a walk for each slot.
+#[derive(Default)]
+struct Order {
+    /// In reverse post-order.
+    rank: SecondaryMap<BlockId, usize>,
+    /// The lowest rank among the blocks that each one reaches, and its own.
+    first_reached: SecondaryMap<BlockId, Option<usize>>,
+}
+
+impl Order {
+    fn new(graph: &FlowGraph) -> Self {
+        let (mut order, mut pending) = (Self::default(), Vec::new());
+        for (rank, &target) in graph.reverse_post_order().iter().enumerate() {
+            order.rank[target] = rank;
+            pending.push(target);
+            while let Some(block) = pending.pop() {
+                if order.first_reached[block].is_none() {
+                    order.first_reached[block] = Some(rank);
+                    pending.extend(graph.predecessors(block));
+                }
+            }
+        }
+        order
     }
 }

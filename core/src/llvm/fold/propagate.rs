@@ -54,6 +54,10 @@ impl Folder<'_> {
         pending.add(body.blocks[BlockId::ENTRY].instructions.iter().copied());
         while let Some(id) = pending.take() {
             let (Some(block), inst) = (homes[id], &body.instructions[id]) else { continue };
+            // Each new edge brings a phi back here, and reading all of its entries again would change nothing.
+            if inst.op == Op::Phi && values[id] == Knowledge::Varies {
+                continue;
+            }
             let known = |value| Knowledge::of(value, |id| values[id]);
             let now = values[id].meet(self.transfer(inst, known, |from| live_edges.contains(&(from, block))));
             for target in
