@@ -181,7 +181,7 @@ impl<'a> Parser<'a> {
         Ok(self.module.symbols.intern(word))
     }
 
-    fn unescape(&mut self, literal: &str, span: Span) -> Parse<Symbol> {
+    pub(super) fn unescape(&mut self, literal: &str, span: Span) -> Parse<Symbol> {
         let mut rest = &literal.as_bytes()[1..literal.len() - 1];
         if !rest.contains(&b'\\') {
             return Ok(self.module.symbols.intern(rest));

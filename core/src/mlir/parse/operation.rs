@@ -9,6 +9,7 @@ use crate::limits;
 use crate::mlir::ir::{BlockRef, Definition, OpId, TypeId, Value};
 use crate::mlir::rules;
 use crate::mlir::table::{OpDef, has_dialect_of};
+use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::format;
 use smallvec::SmallVec;
@@ -33,8 +34,14 @@ impl<'a> Parser<'a> {
             Ok(name) => {
                 let (name_span, is_generic) = (self.span(), self.token() == Token::String);
                 (self.module.ops[op].name_span, self.module.ops[op].was_generic) = (name_span, is_generic);
+                // Escapes may stand for bytes that are not text, and `name` has lost those.
+                if let Cow::Owned(_) = name
+                    && let Ok(exact) = self.unescape(self.spelling(), name_span)
+                {
+                    self.module.ops[op].name = exact;
+                }
                 self.advance();
-                self.after_name(op, name, is_generic)
+                self.after_name(op, &name, is_generic)
             }
             Err(fault) => {
                 if self.span() == first.span {
@@ -68,17 +75,24 @@ impl<'a> Parser<'a> {
     }
 
     /// With its dialect. The token is not passed.
-    fn op_name(&self) -> Parse<&'a str> {
+    fn op_name(&mut self) -> Parse<Cow<'a, str>> {
         let written = self.spelling();
         match self.token() {
-            Token::String if written.len() > 2 => Ok(&written[1..written.len() - 1]),
-            Token::Word if written.contains('.') => Ok(written),
+            Token::String if written.contains('\\') => {
+                let name = self.unescape(written, self.span())?;
+                if self.module.symbols[name].contains(&0) {
+                    return Err(self.expected("an op's name, which has no null character"));
+                }
+                Ok(Cow::Owned(self.module.text(name).into_owned()))
+            }
+            Token::String if written.len() > 2 => Ok(written[1..written.len() - 1].into()),
+            Token::Word if written.contains('.') => Ok(written.into()),
             Token::Word => {
                 let in_dialect = |dialect| OpDef::name_of(&format!("{dialect}.{written}"));
                 // An op that is not known may let its own dialect's go without a prefix.
                 let any = || in_dialect("func").or(in_dialect("builtin")).or(Some(written));
                 let found = self.default_dialect.map_or_else(any, in_dialect);
-                found.ok_or_else(|| Box::new(self.unknown_op(written, self.span())))
+                found.map(Cow::from).ok_or_else(|| Box::new(self.unknown_op(written, self.span())))
             }
             _ => Err(self.expected("an op")),
         }
