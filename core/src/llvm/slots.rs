@@ -4,7 +4,7 @@ use super::ir::*;
 use crate::cfg::{Dominators, FlowGraph, Frontiers};
 use alloc::vec::Vec;
 use cranelift_entity::SecondaryMap;
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
 pub(super) struct Slot {
     pub alloca: InstId,
@@ -31,7 +31,7 @@ impl Slots {
             .filter(|(_, inst)| matches!(inst.op, Op::Alloca { .. }) && inst.flags.is_empty() && is_single(inst));
         let (mut slots, mut uses) = (Slots::default(), None);
         for (alloca, _) in allocas {
-            let Some((members, ty)) = Self::accesses(module, body, uses.get_or_insert_with(|| body.uses()), alloca)
+            let Some((members, ty)) = Self::accesses(module, body, uses.get_or_insert_with(|| Uses::new(body)), alloca)
             else {
                 continue;
             };
@@ -51,15 +51,10 @@ impl Slots {
     }
 
     /// The instructions of a slot and the one type that it is accessed as, unless its address gets out.
-    fn accesses(
-        module: &Module,
-        body: &Body,
-        uses: &HashMap<Value, Vec<(InstId, usize)>>,
-        alloca: InstId,
-    ) -> Option<(Vec<InstId>, TypeId)> {
+    fn accesses(module: &Module, body: &Body, uses: &Uses, alloca: InstId) -> Option<(Vec<InstId>, TypeId)> {
         let (mut members, mut addresses, mut common) = (Vec::from([alloca]), Vec::from([alloca]), None);
         while let Some(address) = addresses.pop() {
-            for &(id, index) in uses.get(&Value::Inst(address)).into_iter().flatten() {
+            for &(id, index) in uses.of(Value::Inst(address)) {
                 let inst = &body.instructions[id];
                 let is_plain = |access: &Access| access.ordering.is_none() && inst.flags.is_empty();
                 let accessed_as = match &inst.op {

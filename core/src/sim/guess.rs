@@ -102,7 +102,7 @@ pub fn usages(module: &Module, kernel: FunctionId) -> Vec<Usage> {
         let (mut pending, mut seen): (_, HashSet<_>) = (vec![start], [start].into());
         while let Some((id, value, is_slot)) = pending.pop().filter(|_| budget > 0) {
             let body = &module.functions[id].body;
-            let users = uses.entry(id).or_insert_with(|| body.uses()).get(&value).map_or(&[][..], Vec::as_slice);
+            let users = uses.entry(id).or_insert_with(|| Uses::new(body)).of(value);
             budget -= users.len() as i64 + 1;
             for &(user, operand) in users {
                 let (inst, result) = (&body.instructions[user], Value::Inst(user));

@@ -47,7 +47,7 @@ impl Knowledge {
 
 impl Folder<'_> {
     pub(super) fn propagate_constants(&mut self, body: &mut Body) -> bool {
-        let (uses, homes) = (body.uses(), edit::homes(body));
+        let (uses, homes) = (Uses::new(body), edit::homes(body));
         let mut values: SecondaryMap<InstId, Knowledge> = SecondaryMap::new();
         let (mut live_edges, mut live_blocks) = (HashSet::new(), HashSet::<_>::from([BlockId::ENTRY]));
         let mut pending = Pending::default();
@@ -70,7 +70,7 @@ impl Folder<'_> {
                 }
             }
             if core::mem::replace(&mut values[id], now) != now {
-                let users = uses.get(&Value::Inst(id)).into_iter().flatten().map(|&(user, _)| user);
+                let users = uses.of(Value::Inst(id)).iter().map(|&(user, _)| user);
                 pending.add(users.filter(|&user| homes[user].is_some_and(|home| live_blocks.contains(&home))));
             }
         }

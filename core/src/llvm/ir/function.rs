@@ -5,7 +5,6 @@ use crate::cfg::Cfg;
 use crate::diagnostic::Span;
 use alloc::vec::Vec;
 use cranelift_entity::{PrimaryMap, entity_impl};
-use hashbrown::HashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct FunctionId(u32);
@@ -82,19 +81,6 @@ impl Body {
     /// Every instruction, in the order of the text.
     pub fn walk(&self) -> impl Iterator<Item = (BlockId, InstId, &Instruction)> {
         self.blocks.keys().flat_map(|block| self.instructions_in(block).map(move |(id, inst)| (block, id, inst)))
-    }
-
-    /// The uses of each parameter and result, as an instruction and the index of its operand.
-    pub fn uses(&self) -> HashMap<Value, Vec<(InstId, usize)>> {
-        let mut uses: HashMap<Value, Vec<_>> = HashMap::new();
-        for (_, id, inst) in self.walk() {
-            for (index, operand) in inst.operands.iter().enumerate() {
-                if let Value::Parameter(_) | Value::Inst(_) = operand.value {
-                    uses.entry(operand.value).or_default().push((id, index));
-                }
-            }
-        }
-        uses
     }
 
     /// The `alloca` that an address lies in, through casts and address arithmetic.

@@ -44,6 +44,7 @@ mod module;
 mod scalar;
 mod target_type;
 mod types;
+mod uses;
 
 pub use crate::cfg::BlockId;
 pub use crate::intern::Symbol;
@@ -63,6 +64,7 @@ pub use module::*;
 pub use scalar::*;
 pub use target_type::*;
 pub use types::*;
+pub use uses::*;
 
 /// What follows a sigil: `%sum` or `%7`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -49,7 +49,7 @@ enum Role {
 struct Trace<'a> {
     module: &'a Module,
     /// Each use, as an instruction and the index of its operand.
-    users: HashMap<FunctionId, HashMap<Value, Vec<(InstId, usize)>>>,
+    users: HashMap<FunctionId, Uses>,
     seen: HashSet<(FunctionId, Value, Role)>,
     pending: Vec<(FunctionId, Value, Role)>,
     certain: Vec<Span>,
@@ -64,8 +64,8 @@ impl Trace<'_> {
     }
 
     fn users_of(&mut self, function: FunctionId, value: Value) -> Vec<(InstId, usize)> {
-        let users = self.users.entry(function).or_insert_with(|| self.module.functions[function].body.uses());
-        users.get(&value).cloned().unwrap_or_default()
+        let users = self.users.entry(function).or_insert_with(|| Uses::new(&self.module.functions[function].body));
+        users.of(value).to_vec()
     }
 
     fn visit(&mut self, function: FunctionId, id: InstId, index: usize, role: Role) {

@@ -146,7 +146,7 @@ impl<'a> Instances<'a> {
             let fact = given.unwrap_or(if is_kernel { Fact::UNIFORM } else { unknown(self.outlook) });
             // Each thread has its own copy of what is passed by value, but the copies differ only once written.
             let is_private = module.has_attribute(parameter.attrs, Attr::ByVal) && {
-                let uses = uses.get_or_insert_with(|| function.body.uses());
+                let uses = uses.get_or_insert_with(|| Uses::new(&function.body));
                 !is_only_read(&function.body, uses, Value::Parameter(position as u32))
             };
             Fact { is_private: fact.is_private || is_private, ..fact }
@@ -186,10 +186,10 @@ fn source_of(solution: &Solution, mut node: NodeId) -> NodeId {
     node
 }
 
-fn is_only_read(body: &Body, uses: &HashMap<Value, Vec<(InstId, usize)>>, address: Value) -> bool {
+fn is_only_read(body: &Body, uses: &Uses, address: Value) -> bool {
     let mut pending = vec![address];
     while let Some(address) = pending.pop() {
-        for &(user, position) in uses.get(&address).into_iter().flatten() {
+        for &(user, position) in uses.of(address) {
             match body.instructions[user].op {
                 Op::Load(_) => {}
                 Op::GetElementPtr(_) | Op::Cast(_) if position == 0 => pending.push(Value::Inst(user)),
