@@ -29,6 +29,16 @@ pub fn kernels(lines: usize) -> String {
     format!("{TRIPLE}{phases}{head}\n{calls}  ret void\n}}\n{AFTER_PHASES}")
 }
 
+/// The same with no shuffle and no barrier, so that checking it needs no uniformity analysis.
+pub fn kernels_without_waits(lines: usize) -> String {
+    kernels(lines)
+        .replace(
+            "tail call i32 @llvm.nvvm.shfl.sync.down.i32(i32 -1, i32 %total, i32 16, i32 31)",
+            "lshr i32 %total, 16",
+        )
+        .replace("tail call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)", "store i32 %cond, ptr %out")
+}
+
 /// It starts in the block `b0` with `%t` and the token `%top`, and ends in `end`.
 fn kernel(blocks: &str) -> String {
     format!(

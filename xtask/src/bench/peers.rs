@@ -9,9 +9,16 @@ use std::fs;
 use std::path::Path;
 
 pub fn run(warplens: &Path) -> Result<()> {
+    println!("No function synchronizes");
+    compare(warplens, inputs::kernels_without_waits)?;
+    println!("Every function synchronizes");
+    compare(warplens, inputs::kernels)
+}
+
+fn compare(warplens: &Path, generate: fn(usize) -> String) -> Result<()> {
     let (llvm, mlir, folder) = (llvm::bin()?, llvm::mlir_bin()?, tempfile::tempdir()?);
     for lines in [100_000, 50_000, 20_000] {
-        fs::write(folder.path().join(format!("{lines}.ll")), inputs::kernels(lines))?;
+        fs::write(folder.path().join(format!("{lines}.ll")), generate(lines))?;
     }
     let mut import = command(mlir.join("mlir-translate"), &["--import-llvm", "50000.ll", "-o", "50000.mlir"]);
     shell::run(import.current_dir(&folder))?;
