@@ -193,3 +193,13 @@ define void @f(ptr %p) {
 ; -----
 declare %T @f(ptr byval(%T), %T*, [1 x %T])
 %T = type { i8 }
+; -----
+; Each is blamed, though its operand comes from another that has no type.
+define void @f() {
+  ret void
+dead:
+  %a = getelementptr i8, <2 x i8> %a, i32 1 ; error: ir/operand
+  %b = extractelement i32 %c, i32 0 ; error: ir/operand
+  %c = extractvalue i32 %b, 0 ; error: ir/operand
+  br label %dead
+}

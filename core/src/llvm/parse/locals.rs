@@ -116,7 +116,12 @@ impl Parser<'_> {
         for inst in body.instructions.values_mut() {
             let mut is_sound = true;
             for operand in inst.operands.iter_mut().filter(|operand| operand.value == UNRESOLVED) {
+                let stated = operand.ty;
                 is_sound &= self.resolve_value(operand, is_sound, &mut faults);
+                // Or instructions that are ill-typed and use each other would each take the fault for the other's.
+                if is_sound && inst.ty == TypeId::UNKNOWN && !matches!(inst.op, Op::Invalid { .. }) {
+                    operand.ty = stated;
+                }
             }
             if !is_sound && let Some(local) = inst.name.and_then(|name| self.locals.defined.get_mut(name)) {
                 local.ty = TypeId::UNKNOWN;
