@@ -186,6 +186,14 @@ for (const tool of TOOLS) {
       }
     });
 
+    test("the site's copy of the playground has its lessons", async ({ docs, page }) => {
+      await docs.open(program, tool);
+      const [playground] = await Promise.all([page.waitForEvent("popup"), (await docs.example(0)).link.click()]);
+      await playground.close();
+      await page.goto(playground.url().replace(/#.*/, "#lesson=barriers"));
+      await expect(page.getByRole("heading", { name: "Barriers" })).toBeVisible();
+    });
+
     test("the Share menu's snippet can be pasted into Markdown", async ({ app, docs, page }) => {
       const text = "; *a* _b_ `c` <b> &amp; \\n\n\n; # d\ndefine void @pasted() {\n\n    ret void\n}\n";
       await docs.open(program, tool);

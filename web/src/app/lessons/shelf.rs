@@ -39,7 +39,7 @@ pub async fn load(engine: &Engine, base: &str, id: String, kept: Option<Rc<str>>
     let fetched = if is_built_in(&id) {
         let missing =
             || format!("There is no lesson `{shown}`, or it could not be loaded. Lessons lists those that there are.");
-        fetch_text(&format!("{base}lessons/{id}.md")).await.ok_or_else(missing)
+        fetch_text(&format!("{base}lessons/{id}.txt")).await.ok_or_else(missing)
     } else if id.starts_with(FILE_PREFIX) {
         Err(format!(
             "`{shown}` was opened from a file in another browser. Ask for the file, and open it under Lessons."
