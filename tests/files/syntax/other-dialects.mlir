@@ -39,3 +39,5 @@ pdl.pattern : benefit(1) { // warning: unchecked/op
   %root = operation "k.op" // warning: unchecked/op
   pdl.rewrite %root with "rewriter" // warning: unchecked/op
 }
+// -----
+"other.a\00b"() : () -> () // error: syntax/unexpected-token

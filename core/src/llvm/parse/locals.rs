@@ -118,7 +118,7 @@ impl Parser<'_> {
             for operand in inst.operands.iter_mut().filter(|operand| operand.value == UNRESOLVED) {
                 let stated = operand.ty;
                 is_sound &= self.resolve_value(operand, is_sound, &mut faults);
-                // Or instructions that are ill-typed and use each other would each take the fault for the other's.
+                // An ill-typed instruction keeps its stated types, or the verifier would pass two that use each other.
                 if is_sound && inst.ty == TypeId::UNKNOWN && !matches!(inst.op, Op::Invalid { .. }) {
                     operand.ty = stated;
                 }

@@ -28,18 +28,14 @@ impl<'a> Parser<'a> {
     pub(super) fn operation(&mut self, block: BlockRef) {
         let (first, mut names) = (self.current, SmallVec::new());
         let name = self.result_names(&mut names).and_then(|()| self.op_name());
-        let op = self.module.new_blank_op(name.as_ref().map_or("", |name| name), first.span);
+        let op = self.module.new_blank_op(name.as_ref().map_or("", |(name, _)| name), first.span);
         self.module.append(block, op);
         let types = match name {
-            Ok(name) => {
-                let (name_span, is_generic) = (self.span(), self.token() == Token::String);
-                (self.module.ops[op].name_span, self.module.ops[op].was_generic) = (name_span, is_generic);
-                // Escapes may stand for bytes that are not text, and `name` has lost those.
-                if let Cow::Owned(_) = name
-                    && let Ok(exact) = self.unescape(self.spelling(), name_span)
-                {
-                    self.module.ops[op].name = exact;
-                }
+            Ok((name, quoted)) => {
+                let (name_span, is_generic) = (self.span(), quoted.is_some());
+                let named = &mut self.module.ops[op];
+                (named.name, named.name_span, named.was_generic) =
+                    (quoted.unwrap_or(named.name), name_span, is_generic);
                 self.advance();
                 self.after_name(op, &name, is_generic)
             }
@@ -74,25 +70,24 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// With its dialect. The token is not passed.
-    fn op_name(&mut self) -> Parse<Cow<'a, str>> {
+    /// With its dialect. A quoted name also comes as its bytes, which need not be text. The token is not passed.
+    fn op_name(&mut self) -> Parse<(Cow<'a, str>, Option<Symbol>)> {
         let written = self.spelling();
         match self.token() {
-            Token::String if written.contains('\\') => {
+            Token::String if written.len() > 2 => {
                 let name = self.unescape(written, self.span())?;
                 if self.module.symbols[name].contains(&0) {
                     return Err(self.expected("an op's name, which has no null character"));
                 }
-                Ok(Cow::Owned(self.module.text(name).into_owned()))
+                Ok((self.module.text(name).into_owned().into(), Some(name)))
             }
-            Token::String if written.len() > 2 => Ok(written[1..written.len() - 1].into()),
-            Token::Word if written.contains('.') => Ok(written.into()),
+            Token::Word if written.contains('.') => Ok((written.into(), None)),
             Token::Word => {
                 let in_dialect = |dialect| OpDef::name_of(&format!("{dialect}.{written}"));
                 // An op that is not known may let its own dialect's go without a prefix.
                 let any = || in_dialect("func").or(in_dialect("builtin")).or(Some(written));
                 let found = self.default_dialect.map_or_else(any, in_dialect);
-                found.map(Cow::from).ok_or_else(|| Box::new(self.unknown_op(written, self.span())))
+                found.map(|name| (name.into(), None)).ok_or_else(|| Box::new(self.unknown_op(written, self.span())))
             }
             _ => Err(self.expected("an op")),
         }
