@@ -28,8 +28,7 @@ pub struct OpDef {
     /// Of meaning: `constant`, `cast`, `return-like`, `region-branch`, `maskable`, `async`.
     /// Of types: `same-types`, `same-operand-types`, `same-shapes`, `same-operand-shapes`, `same-elements`,
     /// `same-operand-elements`, `elementwise`.
-    /// Of the generic form: `operand-segments`, `result-segments`.
-    /// `has-verifier` says that MLIR has further rules for it in C++.
+    /// Of the generic form: `operand-segments`.
     pub traits: Vec<&'static str>,
     /// If there are any, it must stand directly in one of these.
     pub parents: Vec<&'static str>,

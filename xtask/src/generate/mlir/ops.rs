@@ -32,7 +32,6 @@ const TRAITS: &[(&str, &str)] = &[
     ("SameOperandsElementType", "same-operand-elements"),
     ("Elementwise", "elementwise"),
     ("AttrSizedOperandSegments", "operand-segments"),
-    ("AttrSizedResultSegments", "result-segments"),
 ];
 
 /// By the C++ that makes the one type of the other.
@@ -64,8 +63,7 @@ pub fn row(op: Record) -> Result<String> {
         terms.collect::<Result<Vec<_>>>()
     };
     let has_trait = |class| traits.iter().any(|each| each.text("trait") == class);
-    let mut names: Vec<_> = TRAITS.iter().filter(|(class, _)| has_trait(*class)).map(|each| each.1.into()).collect();
-    names.extend((op.number("hasVerifier") + op.number("hasRegionVerifier") > 0).then(|| "has-verifier".into()));
+    let names: Vec<_> = TRAITS.iter().filter(|(class, _)| has_trait(*class)).map(|each| each.1.into()).collect();
     let relations = traits.iter().map(|each| relation(*each, &operands, &results)).collect::<Result<Vec<_>>>()?;
     let sections = [
         ("in", each(&operands, group)?),
