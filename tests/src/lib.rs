@@ -2,6 +2,7 @@
 
 pub mod cases;
 pub mod edits;
+pub mod launches;
 pub mod programs;
 pub mod properties;
 pub mod reference;

@@ -64,8 +64,9 @@ pub fn test_on_gpu() -> Result<()> {
     run(&mut command("cargo", &["build", "--quiet", "--package", "run-on-gpu"]))?;
     let runner = env::current_exe()?.with_file_name("run-on-gpu");
     let chip = output(&mut Command::new(&runner)).context("there is no NVIDIA GPU with a driver")?;
-    let mut cargo = command("cargo", &["test", "--package", "warplens-tests", "--test", "ptx_execution"]);
+    let mut cargo = command("cargo", &["test", "--package", "warplens-tests", "--no-fail-fast"]);
     run(cargo
+        .args(["--test", "hardware", "--test", "ptx_execution"])
         .env("LLVM_BIN", llvm::bin()?)
         .env("PTXAS", ptxas::program()?)
         .env("GPU_RUNNER", runner)

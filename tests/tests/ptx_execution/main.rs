@@ -1,6 +1,6 @@
 //! Generated kernels must store the same from our PTX, from llc's PTX and in the simulator, and ptxas must take ours.
 //!
-//! `PTX_KERNELS` sets how many there are. `cargo xtask gpu` also runs both on a GPU, if that is no older than the chip.
+//! `PTX_KERNELS` sets how many there are. `cargo xtask gpu` also runs our PTX on a GPU, if that is no older than the chip.
 
 mod arithmetic;
 mod executor;
@@ -9,14 +9,14 @@ mod plumbing;
 
 use kernel::{Kernel, SLOT_WORDS, STEPS, THREADS};
 use libtest_mimic::Failed;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 use std::{env, fs};
 use warplens_core::Options;
-use warplens_core::report::run::{Datum, Ending};
-use warplens_core::request::{Launch, Stage};
+use warplens_core::request::Stage;
 use warplens_core::target::Chip;
+use warplens_tests::launches::{Block, Gpu};
+use warplens_tests::lower;
 use warplens_tests::reference::{LlcAndPtxas, trial_with_ptxas};
-use warplens_tests::{describe, lower, simulate};
 
 /// Each has some arithmetic or atomics that the one before it lacks.
 const CHIPS: [u32; 6] = [52, 60, 70, 75, 80, 90];
@@ -53,13 +53,13 @@ fn agree(tools: &LlcAndPtxas, kernel: &Kernel) -> Result<(), Failed> {
         executor::execute(ptx, THREADS, &kernel.input, OUTPUT_WORDS).map_err(|it| format!("{whose}: {it}"))
     };
     let mut results = vec![("our PTX", execute(&ours, "our PTX")?), ("llc's PTX", execute(&theirs, "llc's PTX")?)];
+    let block = Block { threads: THREADS, input: &kernel.input, output_words: OUTPUT_WORDS };
     if !kernel.has_wide_integers {
-        results.push(("the simulator", simulated(kernel, options)?));
+        results.push(("the simulator", block.simulate(&text, options)?));
     }
-    let gpu_chip = env::var("GPU_CHIP").map_or(0, |number| number.parse().expect("a chip's number"));
-    if let Some(runner) = env::var_os("GPU_RUNNER").filter(|_| kernel.chip <= gpu_chip) {
-        results.push(("our PTX on the GPU", on_gpu(Command::new(&runner), &ours, kernel)?));
-        results.push(("llc's PTX on the GPU", on_gpu(Command::new(&runner), &theirs, kernel)?));
+    // Not llc's: for a float that is stored byte by byte, the driver stores its value in place of its low byte.
+    if let Some(gpu) = Gpu::find().filter(|gpu| kernel.chip <= gpu.chip) {
+        results.push(("our PTX on the GPU", gpu.run(&ours, &block)?));
     }
     let differs = |&word: &usize| results.iter().any(|(_, words)| words[word] != results[0].1[word]);
     let step_of = |word: usize| word / SLOT_WORDS % STEPS;
@@ -73,36 +73,4 @@ fn agree(tools: &LlcAndPtxas, kernel: &Kernel) -> Result<(), Failed> {
 fn without_tokens(text: &str) -> String {
     let kept = text.lines().filter(|line| !line.contains("@llvm.experimental.convergence."));
     kept.flat_map(|line| [line.split("[ \"convergencectrl\"").next().unwrap(), "\n"]).collect()
-}
-
-fn simulated(kernel: &Kernel, options: Options) -> Result<Vec<u64>, Failed> {
-    let input: Vec<_> = kernel.input.iter().map(u64::to_string).collect();
-    let args = vec![format!("i64[0;{OUTPUT_WORDS}]"), format!("i64[{}]", input.join(","))];
-    let run = Launch {
-        kernel: Some("k".into()),
-        grid: Some("1".into()),
-        block: Some(THREADS.to_string()),
-        args,
-        ..Launch::default()
-    };
-    let report = simulate(&kernel.text(), Options { run, ..options });
-    let view =
-        report.run.filter(|view| view.ending == Ending::Finished).ok_or_else(|| describe(&report.diagnostics))?;
-    let word = |datum: &Datum| match datum {
-        Datum::Integer(number) => *number as u64,
-        Datum::Text(number) => number.parse::<i128>().unwrap() as u64,
-        other => panic!("{other:?} is no integer"),
-    };
-    let Datum::List(words) = &view.args[0] else { return Err("the output is no list".into()) };
-    Ok(words.iter().map(word).collect())
-}
-
-fn on_gpu(mut runner: Command, ptx: &str, kernel: &Kernel) -> Result<Vec<u64>, Failed> {
-    let file = tempfile::NamedTempFile::new()?;
-    fs::write(&file, ptx)?;
-    runner.arg(file.path()).args([THREADS, OUTPUT_WORDS as u64].iter().chain(&kernel.input).map(u64::to_string));
-    let output = runner.output()?;
-    let words: Vec<u64> =
-        String::from_utf8(output.stdout)?.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
-    if words.len() == OUTPUT_WORDS { Ok(words) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
 }

@@ -28,6 +28,15 @@ fn vectors_are_indexed_shuffled_cast_and_reduced() {
 }
 
 #[test]
+fn a_nan_converts_to_what_ptx_makes_of_it() {
+    let of = |code| results(code, "")[0];
+    assert_eq!(of("%r = fptosi float 0x7FF8000000000000 to i32"), 0);
+    assert_eq!(of("%r = fptoui double 0x7FF8000000000000 to i32"), 1 << 31);
+    assert_eq!(of(r#"%r = call i32 asm "cvt.rzi.s32.f64 $0, $1;", "=r,d"(double 0x7FF8000000000000)"#), 1 << 31);
+    assert_eq!(of("%r = call i32 @llvm.fptosi.sat.i32.f64(double 0x7FF8000000000000)"), 0);
+}
+
+#[test]
 fn overflow_is_told_by_sign() {
     let overflows = |name: &str| {
         let call = format!("%b = trunc i32 %tid to i8\n%p = call {{i8, i1}} @llvm.{name}.with.overflow(i8 %b, i8 10)");

@@ -80,7 +80,19 @@ fn quad(ty: Scalar, bits: u64) -> ieee::Quad {
     ieee::Double::from_bits(ty.to_double(bits).to_bits().into()).convert(&mut false).value
 }
 
+/// What PTX's `cvt` gives.
+pub fn nan_as_integer(from: Scalar, to: Scalar) -> u64 {
+    if from == Scalar::Double || to.bits() == 64 { 1 << (to.bits() - 1) } else { 0 }
+}
+
 pub(super) fn convert(from: Scalar, to: Scalar, is_signed: bool, round: Round, bits: u64) -> u64 {
+    match (from, to) {
+        _ if !from.to_double(bits).is_nan() => {}
+        (_, Scalar::Int(_)) => return nan_as_integer(from, to),
+        // A half in an `i16` shows which NaN it is.
+        (Scalar::Float, Scalar::Half) => return 0x7fff,
+        _ => {}
+    }
     let exact = match from {
         Scalar::Int(width) if is_signed => ieee::Quad::from_i128(signed(width, bits).into()).value,
         Scalar::Int(_) => ieee::Quad::from_u128(bits.into()).value,

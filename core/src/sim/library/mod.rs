@@ -11,6 +11,7 @@ mod names;
 mod tests;
 
 pub use crate::llvm::ir::Scalar;
+pub use float::nan_as_integer;
 use float::{Exact, FloatFunction};
 use integer::IntegerFunction;
 use names::Modes;
@@ -32,7 +33,7 @@ enum Operation {
     Integer(IntegerFunction),
     Float(FloatFunction),
     Exact(Exact),
-    /// A float that does not fit an integer gives the nearest one, and a NaN gives 0.
+    /// A float that does not fit an integer gives the nearest one.
     Convert {
         is_signed: bool,
     },
@@ -60,18 +61,41 @@ impl Pure {
 
     /// Arguments that the function lacks are ignored.
     pub fn apply(self, arguments: [u64; 4]) -> u64 {
+        let result = if self.modes.flushes { self.apply_flushing(arguments) } else { self.apply_plainly(arguments) };
+        match self.modes.saturates && self.to.is_float() {
+            true => self.to.from_double(float::saturate(self.to.to_double(result))),
+            false => result,
+        }
+    }
+
+    fn apply_plainly(self, arguments: [u64; 4]) -> u64 {
         let Self { operation, from, to, last, modes } = self;
-        let arguments = if modes.flushes { arguments.map(|bits| from.flushed(bits)) } else { arguments };
-        let result = match operation {
+        to.truncated(match operation {
             Operation::Integer(function) => function(from.bits(), arguments),
             Operation::Float(function) => function.apply(from, to, last, arguments),
             Operation::Exact(exact) => exact.apply(from, modes.round, arguments),
+            Operation::Convert { .. } if modes.zeroes_nan && from.to_double(arguments[0]).is_nan() => 0,
             Operation::Convert { is_signed } => float::convert(from, to, is_signed, modes.round, arguments[0]),
-        };
-        let result = to.truncated(if modes.flushes { to.flushed(result) } else { result });
-        match modes.saturates && to.is_float() {
-            true => to.from_double(float::saturate(to.to_double(result))),
-            false => result,
+        })
+    }
+
+    fn apply_flushing(self, arguments: [u64; 4]) -> u64 {
+        let Self { operation, from, to, .. } = self;
+        let is_conversion = matches!(operation, Operation::Convert { .. });
+        let flushed = |ty: Scalar, bits| if is_conversion && ty != Scalar::Float { bits } else { ty.flushed(bits) };
+        let [a, b, c, d] = arguments.map(|bits| flushed(from, bits));
+        let result = self.apply_plainly([a, b, c, d]);
+        let can_round_up = is_conversion
+            || matches!(operation, Operation::Exact(Exact::Multiply | Exact::Divide | Exact::MultiplyAdd));
+        let size = |bits: u64| bits & to.truncated(u64::MAX) >> 1;
+        let least_normal = to.fields().1 + 1;
+        // A GPU rounds to the full precision before it flushes. Twice the result shows what that gives.
+        if can_round_up && to.is_float() && size(result) == least_normal {
+            let twice = |bits| from.from_double(2.0 * from.to_double(bits));
+            if size(self.apply_plainly([twice(a), b, twice(c), d])) < 2 * least_normal && flushed(to, 1) == 0 {
+                return result - least_normal;
+            }
         }
+        flushed(to, result)
     }
 }

@@ -12,9 +12,12 @@ pub(super) struct Modes {
     /// The result is held between 0 and 1.
     pub saturates: bool,
     pub is_unsigned: bool,
+    /// A NaN converts to 0, whatever PTX would make of it.
+    pub zeroes_nan: bool,
 }
 
-const PLAIN: Modes = Modes { round: Round::NearestTiesToEven, flushes: false, saturates: false, is_unsigned: false };
+const PLAIN: Modes =
+    Modes { round: Round::NearestTiesToEven, flushes: false, saturates: false, is_unsigned: false, zeroes_nan: false };
 
 /// `first` is the type of the first argument.
 pub(super) fn read(name: &str, first: Scalar) -> Option<(&str, Modes)> {
@@ -97,11 +100,11 @@ fn libdevice(name: &str, first: Scalar) -> (&str, Modes) {
 pub(super) fn conversion(word: &str, modes: Modes) -> Option<(bool, Modes)> {
     const SIGNED: [&str; 12] = ["f", "d", "h", "i", "ll", "float", "double", "half", "int", "f16", "bf16", "bf"];
     const UNSIGNED: [&str; 3] = ["ui", "ull", "uint"];
-    let rounded = |is_signed, round| Some((is_signed, Modes { round, ..modes }));
     match word {
-        "fptosi.sat" => rounded(true, Round::TowardZero),
-        "fptoui.sat" => rounded(false, Round::TowardZero),
-        "lround" | "llround" => rounded(true, Round::NearestTiesToAway),
+        "fptosi.sat" | "fptoui.sat" => {
+            Some((word == "fptosi.sat", Modes { round: Round::TowardZero, zeroes_nan: true, ..modes }))
+        }
+        "lround" | "llround" => Some((true, Modes { round: Round::NearestTiesToAway, ..modes })),
         "lrint" | "llrint" | "convert.to.fp16" | "convert.from.fp16" => Some((true, modes)),
         _ => {
             let sides: [&str; 2] = word.split_once('2')?.into();

@@ -4,7 +4,7 @@ use crate::llvm::ir::{BinaryOp, CastOp, IntPredicate, RmwOp, sign_extend, trunca
 use crate::report::run::WARP_SIZE;
 use crate::sim::bits::{Lanes, lanes_of, ones, signed};
 use crate::sim::code::Function;
-use crate::sim::library::Scalar;
+use crate::sim::library::{Scalar, nan_as_integer};
 use core::cmp::Ordering;
 
 /// Definedness is not tracked bit by bit, so masking a bit field must not pass for a use of its neighbours.
@@ -109,6 +109,7 @@ fn float_arithmetic(op: BinaryOp, scalar: Scalar, a: u64, b: u64) -> u64 {
 fn convert(cast: CastOp, from: Scalar, to: Scalar, bits: u64) -> u64 {
     let most = ones(to.bits());
     match (cast, to) {
+        (CastOp::FpToUi | CastOp::FpToSi, _) if from.to_double(bits).is_nan() => nan_as_integer(from, to),
         (CastOp::FpToUi, _) => (from.to_double(bits) as u64).min(most),
         (CastOp::FpToSi, _) => {
             (from.to_double(bits) as i64).clamp(!(most >> 1) as i64, (most >> 1) as i64) as u64 & most
