@@ -26,10 +26,12 @@ pub mod mlir;
 mod openacc;
 mod pipeline;
 pub mod ptx;
+mod put;
 pub mod report;
 pub mod request;
 pub mod sim;
 mod sorted_table;
+mod sorting;
 pub mod target;
 
 pub use pipeline::{analyze, analyze_plain, analyze_watched, is_plain};

@@ -14,6 +14,7 @@ pub struct Request {
 
 /// Each of these overrides the same option in the text's own `warplens:` comment.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[serde(default)]
 pub struct Options {
     pub language: Option<Language>,
@@ -52,6 +53,7 @@ pub struct Options {
 
 /// All as typed. What is left open is chosen to suit the kernel.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[serde(default)]
 pub struct Launch {
     /// Without its sigil. Any defined function will do.
@@ -68,6 +70,7 @@ pub struct Launch {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
     #[default]
@@ -78,6 +81,7 @@ pub enum Language {
 
 /// A value for one parameter, all as typed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Specialization {
     pub function: String,
     /// A position from 0, or a name.
@@ -139,6 +143,7 @@ pub struct RunRequest {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[serde(rename_all = "kebab-case")]
 pub enum Stage {
     /// The parsed IR, printed again.

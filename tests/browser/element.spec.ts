@@ -9,7 +9,8 @@ const define = (name: string) => `define void @${name}() {\n  ret void\n}`;
 const CLEAN = define("f");
 const BROKEN = "define i32 @f() {\n  ret i32 %missing\n}";
 const ADD = "define i32 @f(i32 %n) {\n  %sum = add i32 %n, 2\n  ret i32 %sum\n}";
-const HOSTILE = "</script><img src=x onerror=alert(1)>";
+/** It has no double quote, so that it can stand in a quoted name. */
+const HOSTILE_NAME = "</script><img src=x onerror=alert(1)>";
 const GAP = '<div class="gap"></div>';
 
 test("the content is checked, drawn and listed, and again after an edit", async ({ host }) => {
@@ -347,9 +348,9 @@ test("without the checker, even the editor alone says so", async ({ host }) => {
 });
 
 test("markup in the source, in names and in attributes stays text", async ({ host, page }) => {
-  const text = `; ${HOSTILE}\ndefine void @"${HOSTILE}"(i32 %"${HOSTILE}") {\n"${HOSTILE}b":\n  ret void\n}`;
+  const text = `; ${HOSTILE_NAME}\ndefine void @"${HOSTILE_NAME}"(i32 %"${HOSTILE_NAME}") {\n"${HOSTILE_NAME}b":\n  ret void\n}`;
   const attributes = ["chip", "options", "src"].map((name) =>
-    tag(text, `${name}="${escaped(HOSTILE)}" height="300px"`),
+    tag(text, `${name}="${escaped(HOSTILE_NAME)}" height="300px"`),
   );
   await page.setViewportSize({ width: 1280, height: 2000 });
   const example = await host.open(tag(text) + attributes.join(""));
@@ -357,13 +358,13 @@ test("markup in the source, in names and in attributes stays text", async ({ hos
     await expect(part).toContainText("</script><img");
   await expect(host.example(1).diagnostics).toContainText("</script><img");
   await expect(host.example(2).element.getByRole("status", { name: "Notice" })).toContainText("</script><img");
-  await expect(host.example(3).element.getByRole("alert")).toContainText(HOSTILE);
+  await expect(host.example(3).element.getByRole("alert")).toContainText(HOSTILE_NAME);
   await expect(page.locator("img[onerror], warplens-playground script")).toHaveCount(0);
 });
 
 test("an iframe serves a site that allows no scripts", async ({ host, page }) => {
   host.policy = `default-src 'none'; style-src 'self'; img-src 'self'; frame-src ${host.base}`;
-  const code = `; ${HOSTILE} + & %\n${BROKEN}`;
+  const code = `; ${HOSTILE_NAME} + & %\n${BROKEN}`;
   const fragment = new URLSearchParams({ code, panes: "diagnostics", theme: "dark", onclick: "alert(1)" });
   await host.open(
     `<iframe width="700" height="400" src="${escaped(`${host.base}embed.html#${fragment}`)}"></iframe>`,
@@ -377,7 +378,7 @@ test("an iframe serves a site that allows no scripts", async ({ host, page }) =>
   await expect(example.element.locator(".wl")).toHaveAttribute("data-theme", "dark");
 });
 
-const MARKED = `; ${HOSTILE}\n; warplens:\n${CLEAN}`;
+const MARKED = `; ${HOSTILE_NAME}\n; warplens:\n${CLEAN}`;
 const BLOCKS = [
   `<pre><button>Copy</button><code class="language-llvm">${escaped(MARKED)}</code></pre>`,
   `<pre><code class="language-llvm">${CLEAN}\n; warplens:</code></pre>`,

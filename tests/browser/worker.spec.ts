@@ -108,3 +108,16 @@ test("the whole checker is fetched when it is first needed, and takes the plain 
   expect(fetched.slice(2)).toEqual(["checker_bg.wasm"]);
   await expect.poll(() => page.workers().map((worker) => basename(worker.url()))).toEqual(["checker_loader.js"]);
 });
+
+test("a CPU's intrinsic, which the plain checker lacks, is still checked", async ({ app }) => {
+  const calling = (name: string) => `define void @f() {\n  call void @${name}()\n  ret void\n}`;
+  for (const name of ["llvm.x86.sse2.pause", '"llvm.\\7886.sse2.pause"']) {
+    await app.page.goto("about:blank");
+    await app.open();
+    await app.setText(calling(name));
+    await expect(app.listing).toContainText("x86.sse2.pause");
+    await app.expectClean();
+    await app.setText(define("f"));
+    await expect(app.listing).not.toContainText("pause");
+  }
+});

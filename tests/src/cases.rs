@@ -6,6 +6,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use warplens_core::diagnostic::expectations;
 use warplens_core::report::Finding;
 use warplens_core::request::Language;
 use warplens_core::{Options, catalog};
@@ -97,21 +98,16 @@ fn file_tests() -> Vec<Case> {
         let (language, mut first_line) = (language_of(&path), 1);
         for part in read(&path).split(&format!("{} -----\n", language.comment())) {
             let name = format!("{}:{first_line}", path.strip_prefix(&folder).unwrap_or(&path).display());
-            cases.push(Case::new(name, language, part, Expected::AtLines(annotations(part, language))));
+            cases.push(Case::new(name, language, part, Expected::AtLines(annotations(part))));
             first_line += part.lines().count() + 1;
         }
     }
     cases
 }
 
-fn annotations(text: &str, language: Language) -> Vec<(u32, String)> {
-    let comments = text
-        .lines()
-        .zip(1..)
-        .flat_map(|(line, number)| line.split(language.comment()).skip(1).map(move |comment| (number, comment.trim())));
-    let is_annotation =
-        |comment: &str| ["error: ", "warning: ", "note: "].iter().any(|severity| comment.starts_with(severity));
-    comments.filter(|(_, comment)| is_annotation(comment)).map(|(number, comment)| (number, comment.into())).collect()
+fn annotations(text: &str) -> Vec<(u32, String)> {
+    let of_line = |(line, number)| expectations(line).map(move |expected| (number, expected.comment.into()));
+    text.lines().zip(1..).flat_map(of_line).collect()
 }
 
 fn rule_pages() -> Vec<Case> {

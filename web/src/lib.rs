@@ -1,15 +1,16 @@
 //! What the page and its workers share.
 //!
 //! A worker first sends its compiled module, which says that it is ready. Then it sends one answer to each question, both
-//! being strings. Before an answer it may tell of its progress, with a string in an array.
+//! being strings, except for the page's own reports. Before an answer it may tell of its progress, with a string in an array.
 //! They all ship together, so none of this is a stable format.
 
 pub mod tutoring;
 
 use gloo_events::EventListener;
+use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use warplens_core::Request;
+use warplens_core::{Report, Request};
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
@@ -30,6 +31,18 @@ pub struct Question {
     /// Leaves the arguments after a run in the report.
     #[serde(default)]
     pub keeps_args: bool,
+    /// Asks for the report as [`to_bytes`] gives it, in place of JSON.
+    #[serde(default)]
+    pub wants_bytes: bool,
+}
+
+/// Reading a report from JSON took an eighth of the app's code.
+pub fn to_bytes(report: &Report) -> JsValue {
+    Uint8Array::from(&borsh::to_vec(report).expect("a report holds no NaN")[..]).into()
+}
+
+pub fn from_bytes(answer: &JsValue) -> Option<Report> {
+    borsh::from_slice(&answer.dyn_ref::<Uint8Array>()?.to_vec()).ok()
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {
@@ -41,7 +54,7 @@ pub fn tell_progress(progress: &str) {
 }
 
 /// Makes this worker answer the page's questions.
-pub fn serve(answer: fn(&str) -> String) {
+pub fn serve<Answer: Into<JsValue> + 'static>(answer: fn(&str) -> Answer) {
     // An exception reaches the page as the worker's `error` event, with the panic's message.
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
     let on_question = move |event: &web_sys::Event| {

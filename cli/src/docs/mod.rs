@@ -4,7 +4,7 @@ mod blocks;
 
 use blocks::Block;
 pub use blocks::Markup;
-use warplens_core::diagnostic::{LineIndex, Location, Severity, Span};
+use warplens_core::diagnostic::{Expectation, LineIndex, Location, Severity, Span, expectations};
 use warplens_core::report::Finding;
 use warplens_core::request::Language;
 use warplens_core::{Options, Request, analyze, catalog};
@@ -40,7 +40,7 @@ fn check_example(block: &Block, page: &LineIndex, options: &Options) -> Vec<Find
 
     let mut missing = Vec::new();
     for (&(start, line), number) in block.lines.iter().zip(1..) {
-        for (comment, severity, code) in expectations(line) {
+        for Expectation { comment, severity, code } in expectations(line) {
             let is_it = |each: &Finding| each.location.line == number && each.severity == severity && each.code == code;
             match found.iter().position(is_it) {
                 Some(position) => drop(found.remove(position)),
@@ -53,16 +53,6 @@ fn check_example(block: &Block, page: &LineIndex, options: &Options) -> Vec<Find
     }
     found.retain(|finding| finding.severity != Severity::Note);
     found.into_iter().map(|finding| unexpected(finding, block, page)).chain(missing).collect()
-}
-
-/// The comments of a line that are like `error: ir/phi`.
-fn expectations(line: &str) -> impl Iterator<Item = (&str, Severity, &str)> {
-    line.split("//").flat_map(|part| part.split(';')).skip(1).map(str::trim).filter_map(|comment| {
-        let (severity, code) =
-            comment.split_once(": ").filter(|(_, code)| code.contains('/') && !code.contains(' '))?;
-        let all = [Severity::Error, Severity::Warning, Severity::Note];
-        Some((comment, all.into_iter().find(|each| each.name() == severity)?, code))
-    })
 }
 
 fn stale(location: Location, severity: Severity, code: &str) -> Finding {

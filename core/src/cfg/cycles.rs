@@ -6,6 +6,7 @@
 
 use super::search::{Order, SearchTree};
 use super::{Ancestry, BlockId, FlowGraph, Table};
+use crate::sorting::Sorting;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -55,7 +56,7 @@ impl Cycles {
         let mut headers: Vec<usize> = (0..root).filter(|&number| nesting[number].is_header).collect();
         self.forest = Ancestry::new(headers.len());
         // Reversed, since the stack below turns them round again.
-        headers.sort_unstable_by_key(|&number| core::cmp::Reverse(tree.visits[number].block));
+        headers.order_by_key(|&number| core::cmp::Reverse(tree.visits[number].block));
         let edges = headers.iter().map(|&number| (nesting[number].owner.map_or(root, |owner| owner as usize), number));
         let inner = Table::grouped(root + 1, edges);
         let mut pending: Vec<_> = inner.row(root).iter().map(|&number| (number, None)).collect();

@@ -16,10 +16,20 @@ pub struct FlowGraph {
 impl FlowGraph {
     pub fn new(cfg: &impl Cfg) -> Self {
         let blocks = (0..cfg.block_count()).map(BlockId::new);
-        let successors = Table::from_rows(blocks.clone().map(|block| cfg.successors(block)));
+        Self::from_successors(Table::from_rows(blocks.map(|block| cfg.successors(block))))
+    }
+
+    /// From pairs of a source's index and a target.
+    pub fn from_edges(block_count: usize, edges: &[(usize, BlockId)]) -> Self {
+        Self::from_successors(Table::grouped(block_count, edges.iter().copied()))
+    }
+
+    fn from_successors(successors: Table<BlockId>) -> Self {
+        let count = successors.row_count();
+        let blocks = (0..count).map(BlockId::new);
         let reversed = blocks.flat_map(|from| successors.row(from.index()).iter().map(move |to| (to.index(), from)));
-        let predecessors = Table::grouped(cfg.block_count(), reversed);
-        let mut reverse_post_order = Vec::with_capacity(cfg.block_count());
+        let predecessors = Table::grouped(count, reversed);
+        let mut reverse_post_order = Vec::with_capacity(count);
         let search = SearchTree::new(&successors, Order::FirstToLast, |block| reverse_post_order.push(block));
         reverse_post_order.reverse();
         Self { successors, predecessors, search, reverse_post_order }

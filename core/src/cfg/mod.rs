@@ -5,6 +5,7 @@ mod cycles;
 mod dominators;
 mod flow_graph;
 mod frontiers;
+mod post_dominators;
 mod search;
 mod table;
 #[cfg(test)]
@@ -17,6 +18,7 @@ pub use cycles::{CycleId, Cycles};
 pub use dominators::Dominators;
 pub use flow_graph::FlowGraph;
 pub use frontiers::Frontiers;
+pub use post_dominators::PostDominators;
 pub(crate) use table::Table;
 
 /// Blocks are numbered densely from 0, in the order of the text.

@@ -6,6 +6,7 @@
 
 use super::{CallId, CallKind, Fault, FaultKind, TokenBody, calls};
 use crate::cfg::{Ancestry, BlockId, CycleId, Cycles, Dominators, FlowGraph, Table};
+use crate::sorting::Sorting;
 use alloc::vec;
 use alloc::vec::Vec;
 use cranelift_entity::{EntityRef, SecondaryMap};
@@ -33,7 +34,7 @@ impl Tokens {
         if body.has_all_edges() {
             let history = Ancestry::new(body.calls().len());
             Walk { body, tokens: &mut tokens, history, times: SecondaryMap::new() }.run();
-            tokens.faults.sort_by_key(|fault| fault.call);
+            tokens.faults.order_by_key(|fault| fault.call);
         }
         tokens
     }

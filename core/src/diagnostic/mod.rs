@@ -1,5 +1,6 @@
 //! What is wrong, where, and what to do about it.
 
+mod expectation;
 mod rule;
 mod span;
 mod wording;
@@ -7,6 +8,7 @@ mod wording;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+pub use expectation::{Expectation, expectations};
 pub(crate) use rule::rules;
 pub use rule::{Rule, Severity};
 pub use span::{LineIndex, Location, Span};

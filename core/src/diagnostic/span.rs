@@ -43,6 +43,7 @@ impl Span {
 
 /// Lines and columns count from 1, columns in characters. The end is one past the last character.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Location {
     pub line: u32,
     pub column: u32,
@@ -50,18 +51,23 @@ pub struct Location {
     pub end_column: u32,
     /// For renderers in the same process.
     #[serde(skip)]
+    #[cfg_attr(feature = "borsh", borsh(skip))]
     pub bytes: Span,
 }
 
 pub struct LineIndex<'a> {
     text: &'a str,
     line_starts: Vec<u32>,
+    /// The offsets of the bytes that start no character, so that a column in a long line is found without counting.
+    continuations: Vec<u32>,
 }
 
 impl<'a> LineIndex<'a> {
     pub fn new(text: &'a str) -> Self {
         let after_newlines = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
-        Self { text, line_starts: core::iter::once(0).chain(after_newlines).collect() }
+        let end = if text.is_ascii() { 0 } else { text.len() as u32 };
+        let continuations = (0..end).filter(|&offset| !text.is_char_boundary(offset as usize)).collect();
+        Self { text, line_starts: core::iter::once(0).chain(after_newlines).collect(), continuations }
     }
 
     pub fn line(&self, offset: u32) -> u32 {
@@ -77,8 +83,8 @@ impl<'a> LineIndex<'a> {
     }
 
     fn column(&self, line: u32, offset: u32) -> u32 {
-        let before = &self.text[Span::new(self.line_starts[line as usize - 1], offset).range()];
-        before.chars().count() as u32 + 1
+        let characters_before = |offset: u32| offset - self.continuations.partition_point(|&at| at < offset) as u32;
+        characters_before(offset) - characters_before(self.line_starts[line as usize - 1]) + 1
     }
 
     fn boundary_at_or_before(&self, offset: u32) -> u32 {
@@ -93,7 +99,7 @@ mod tests {
 
     #[test]
     fn columns_count_characters() {
-        let found = LineIndex::new("a\né😀x\n").locate(Span::new(8, 9));
+        let found = LineIndex::new("ä\né😀x\n").locate(Span::new(9, 10));
         assert_eq!((found.line, found.column, found.end_line, found.end_column), (2, 3, 2, 4));
     }
 

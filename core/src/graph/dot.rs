@@ -3,8 +3,10 @@
 use super::palette::{self, BORDER, DIM, EDGE, FRAME, IRREDUCIBLE};
 use super::scene::irreducible_entries;
 use super::token_lines::TokenLines;
-use super::{Block, Diagram, Role, divergence, put, text};
+use super::{Block, Diagram, Role, divergence, text};
 use crate::cfg::{BlockId, Cycles, Dominators, FlowGraph};
+use crate::put;
+use crate::sorting::Sorting;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{self, Display, Write};
@@ -92,7 +94,7 @@ fn node(out: &mut String, diagram: &Diagram, block: &Block, is_reachable: bool) 
 
 fn clusters(out: &mut String, graph: &FlowGraph, cycles: &Cycles) {
     let mut members: Vec<BlockId> = graph.blocks().filter(|&block| cycles.innermost(block).is_some()).collect();
-    members.sort_by_key(|&block| cycles.innermost(block));
+    members.order_by_key(|&block| cycles.innermost(block));
     let mut open = 0;
     for (cycle, own) in cycles.iter().zip(members.chunk_by(|&a, &b| cycles.innermost(a) == cycles.innermost(b))) {
         (cycles.depth(cycle)..=open).for_each(|_| put!(out, "  }}\n"));

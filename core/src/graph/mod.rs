@@ -22,11 +22,3 @@ pub mod view;
 pub use diagram::{Block, Diagram, Edge, Fault, Lines, Role, Row, TokenId, TokenUse};
 pub use dot::to_dot;
 pub use svg::to_svg;
-
-/// `write!` to a `String`, which cannot fail.
-macro_rules! put {
-    ($out:expr, $($format:tt)*) => {{
-        let _ = core::fmt::Write::write_fmt($out, format_args!($($format)*));
-    }};
-}
-use put;

@@ -8,6 +8,7 @@ use super::layout::{Budget, Route, TooLarge};
 use super::scene::Scene;
 use super::token_lines::Stop;
 use crate::cfg::{BlockId, CycleId};
+use crate::sorting::Sorting;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use cranelift_entity::SecondaryMap;
@@ -35,7 +36,7 @@ type Members = BTreeMap<Member, usize>;
 /// Outer regions come first. If the work stops being linear, the tokens that remain go unshaded.
 pub fn regions<'a>(scene: &'a Scene) -> Vec<Region<'a>> {
     let mut by_height: Vec<BlockId> = scene.graph.blocks().collect();
-    by_height.sort_by_key(|&block| scene.layout.blocks[block].top);
+    by_height.order_by_key(|&block| scene.layout.blocks[block].top);
     let mut shader = Shader {
         scene,
         frames: scene
@@ -52,7 +53,7 @@ pub fn regions<'a>(scene: &'a Scene) -> Vec<Region<'a>> {
     let definitions =
         scene.diagram.tokens.keys().filter_map(|token| Some((token, scene.token_lines.definition(token)?)));
     let mut definitions: Vec<_> = definitions.filter(|(_, stop)| scene.graph.is_reachable(stop.block)).collect();
-    definitions.sort_by_key(|(_, stop)| (scene.dominators.preorder(stop.block), stop.row));
+    definitions.order_by_key(|(_, stop)| (scene.dominators.preorder(stop.block), stop.row));
     definitions
         .into_iter()
         .map_while(|(token, stop)| shader.region(token, stop).ok())
@@ -85,7 +86,7 @@ impl<'a> Shader<'a> {
                 self.open_until[block].push(last);
             }
         }
-        rects.sort_by_key(|rect| (rect.top, rect.left));
+        rects.order_by_key(|rect| (rect.top, rect.left));
         for rect in rects {
             match region.patches.last_mut() {
                 Some(patch) if self.is_clear(*patch, rect, &members, definition.block)? => *patch = patch.union(rect),

@@ -6,6 +6,7 @@ use super::layout::{self, Layout, Line, LineKind, Node, Route, TooLarge};
 use super::token_lines::{Link, TokenLines};
 use super::{Block, Diagram, Role, TokenId, text};
 use crate::cfg::{BlockId, Cycles, Dominators, FlowGraph};
+use crate::sorting::Sorting;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -96,7 +97,7 @@ impl<'a> Scene<'a> {
 
 fn arrows_from(from: BlockId, block: &Block) -> Vec<Arrow> {
     let mut by_target: Vec<usize> = (0..block.edges.len()).collect();
-    by_target.sort_by_key(|&index| block.edges[index].to);
+    by_target.order_by_key(|&index| block.edges[index].to);
     let mut arrows = Vec::new();
     for sheaf in by_target.chunk_by(|&a, &b| block.edges[a].to == block.edges[b].to) {
         let label = |index: usize| text::clipped(&block.edges[index].label, LONGEST_LABEL);
@@ -107,7 +108,7 @@ fn arrows_from(from: BlockId, block: &Block) -> Vec<Arrow> {
             arrows.push(arrow(sheaf[0], format!("{}, {} +{}", label(sheaf[0]), label(sheaf[1]), sheaf.len() - 2), 0));
         }
     }
-    arrows.sort_by_key(|&(index, _)| index);
+    arrows.order_by_key(|&(index, _)| index);
     arrows.into_iter().map(|(_, arrow)| arrow).collect()
 }
 

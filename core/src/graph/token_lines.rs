@@ -5,6 +5,7 @@
 
 use super::{Diagram, TokenId};
 use crate::cfg::{BlockId, Cycles, Dominators, FlowGraph, Table};
+use crate::sorting::Sorting;
 use alloc::vec::Vec;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
@@ -98,7 +99,7 @@ impl TokenLines {
 
     fn connect(&mut self, token: TokenId, home: BlockId, graph: &FlowGraph, dominators: &Dominators, cycles: &Cycles) {
         let mut visits: Vec<&[Stop]> = self.stops.row(token.index()).chunk_by(|a, b| a.block == b.block).collect();
-        visits.sort_by_key(|stops| (stops[0].block != home, dominators.preorder(stops[0].block)));
+        visits.order_by_key(|stops| (stops[0].block != home, dominators.preorder(stops[0].block)));
         // For each visit, whether a link leaves it, and whether any that does is legal.
         let mut departures: Vec<Option<bool>> = alloc::vec![None; visits.len()];
         let mut sources: Vec<usize> = Vec::new();

@@ -5,6 +5,7 @@ use crate::cfg::{BlockId, Cfg, CycleId, Cycles, FlowGraph};
 use crate::diagnostic::{LineIndex, Severity, Span};
 use crate::report::{BlockStructure, CycleStructure, Finding, FunctionStructure, GraphView};
 use crate::request::GraphRequest;
+use crate::sorting::Sorting;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
@@ -55,7 +56,7 @@ pub fn structure(
         |id| BlockStructure { name: name(id), line: line(id), successors: body.successors(id).map(&name).collect() };
     let cycle = |id| {
         let mut blocks = cycles.blocks(id).to_vec();
-        blocks.sort_unstable();
+        blocks.order();
         CycleStructure {
             header: name(cycles.header(id)),
             blocks: blocks.into_iter().map(&name).collect(),

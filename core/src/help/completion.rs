@@ -7,6 +7,7 @@ use crate::llvm::intrinsics::Intrinsic;
 use crate::llvm::{chips, parse::opcodes};
 use crate::mlir::table::OpDef;
 use crate::request::Language;
+use crate::sorting::Sorting;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -122,7 +123,7 @@ impl<'a> Search<'a> {
                 && (!wants_block || name.kind == Kind::Block)
         };
         let mut names: Vec<_> = index.names.values().filter(fits).collect();
-        names.sort_by_key(|name| (name.definition.start > word.start, name.definition.start.abs_diff(word.start)));
+        names.order_by_key(|name| (name.definition.start > word.start, name.definition.start.abs_diff(word.start)));
         for name in names {
             self.offer(u32::from(name.kind == Kind::Block), name.text.clone(), name.kind, Some(name));
         }
@@ -166,7 +167,7 @@ impl<'a> Search<'a> {
 
     fn finish(mut self, typed: &str) -> Completions {
         // The text's own names are in the order of their nearness.
-        self.found.sort_by_key(|(rank, text, _, name)| (*rank, if name.is_some() { 0 } else { text.len() }));
+        self.found.order_by_key(|(rank, text, _, name)| (*rank, if name.is_some() { 0 } else { text.len() }));
         let mut seen = HashSet::new();
         self.found.retain(|(_, text, ..)| seen.insert(text.clone()));
         let is_cut = self.found.len() > MAX_PROPOSALS;

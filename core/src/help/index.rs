@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Span;
 use crate::report::ChipMatrix;
+use crate::sorting::Sorting;
 use alloc::string::String;
 use alloc::vec::Vec;
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -119,7 +120,7 @@ impl<'a> Resolver<'a> {
         let mut spellings: HashMap<&str, (Vec<_>, Vec<_>)> = HashMap::new();
         let mut ordered: Vec<_> = names.keys().collect();
         // Of two with one scope, the first is the one that counts.
-        ordered.sort_by_key(|&id| (!names[id].scope.start, names[id].definition));
+        ordered.order_by_key(|&id| (!names[id].scope.start, names[id].definition));
         for id in ordered {
             spellings.entry(&names[id].text).or_default().0.push(id);
         }

@@ -8,6 +8,7 @@ use crate::llvm::intrinsics::Intrinsic;
 use crate::llvm::ir::{FloatPredicate, Function, GlobalKind, Instruction, IntPredicate, Module, Op, RmwOp, TypeId};
 use crate::llvm::parse::lexer::{Kind as Lexical, Token, tokens_in};
 use crate::llvm::{self, chips, parse::is_opcode};
+use crate::sorting::Sorting;
 use crate::target::table;
 use alloc::format;
 use alloc::string::String;
@@ -199,7 +200,7 @@ impl Reader<'_> {
                 self.add_locals(&module, &module.functions[*id], scope);
             }
         }
-        self.statements.sort_by_key(|&(span, _)| span);
+        self.statements.order_by_key(|&(span, _)| span);
         self.module = module;
     }
 

@@ -3,9 +3,9 @@
 mod fence;
 mod foreign;
 
+use crate::put;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt::Write;
 pub(crate) use fence::unfenced;
 pub use foreign::Foreign;
 
@@ -39,7 +39,7 @@ fn from_utf8(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes).unwrap_or_else(|error| {
         error.as_bytes().utf8_chunks().fold(String::new(), |mut text, chunk| {
             text.push_str(chunk.valid());
-            chunk.invalid().iter().for_each(|byte| _ = write!(text, "\\{byte:02X}"));
+            chunk.invalid().iter().for_each(|byte| put!(text, "\\{byte:02X}"));
             text
         })
     })

@@ -21,7 +21,7 @@ pub type Line = (String, Span);
 pub struct Names(HashMap<String, u32>);
 
 impl Names {
-    pub fn fresh(&mut self, wanted: &str, separator: char) -> String {
+    pub fn fresh(&mut self, wanted: &str, separator: &str) -> String {
         let mut name = String::from(wanted);
         while self.0.contains_key(&name) {
             let count = self.0.entry_ref(wanted).or_default();

@@ -3,6 +3,7 @@
 use super::Run;
 use crate::diagnostic::{Diagnostic, Label, Severity};
 use crate::report::{Finding, Place, Repair};
+use crate::sorting::Sorting;
 use crate::{Report, limits};
 use alloc::vec::Vec;
 use core::mem::take;
@@ -19,11 +20,11 @@ impl Run<'_> {
     pub(super) fn findings(&self, mut all: Vec<(Option<usize>, Diagnostic)>) -> Vec<Finding> {
         if all.len() > limits::MAX_DIAGNOSTICS {
             // Warnings go first, so that no error is hidden behind them.
-            all.sort_by_key(|(_, diagnostic)| (self.severity(diagnostic), diagnostic.primary.span.start));
+            all.order_by_key(|(_, diagnostic)| (self.severity(diagnostic), diagnostic.primary.span.start));
             let left_out = all.split_off(limits::MAX_DIAGNOSTICS);
             all.push((None, limits::too_many_diagnostics(left_out[0].1.primary.span, left_out.len())));
         }
-        all.sort_by_key(|(_, diagnostic)| diagnostic.primary.span.start);
+        all.order_by_key(|(_, diagnostic)| diagnostic.primary.span.start);
         all.into_iter().map(|(index, diagnostic)| self.finding(diagnostic, index)).collect()
     }
 

@@ -8,6 +8,7 @@ use crate::mlir::ir::{Module, OpId, Operation};
 use crate::mlir::translate::{Translated, excerpt};
 use crate::mlir::units::{Machine, Unit};
 use crate::report::uniformity::MarkKind;
+use crate::sorting::Sorting;
 use core::cmp::Reverse;
 use hashbrown::{HashMap, HashSet};
 
@@ -64,7 +65,7 @@ impl Run<'_> {
                 choices.get(&mark.location.bytes.start).map(|&name| mark.location = self.lines().locate(name)).is_some()
             }
         });
-        view.marks.sort_by_key(|mark| (mark.location.bytes.start, Reverse(mark.spread)));
+        view.marks.order_by_key(|mark| (mark.location.bytes.start, Reverse(mark.spread)));
         view.marks.dedup_by_key(|mark| mark.location.bytes.start);
 
         if view.cut_at_line.is_none() {

@@ -23,6 +23,7 @@ mod translation;
 use crate::diagnostic::{Diagnostic, LineIndex, Span};
 use crate::input::{self, Foreign};
 use crate::llvm::dumps::has_header;
+use crate::llvm::intrinsics::is_for_cpu;
 use crate::llvm::specialize::is_asked_for;
 use crate::llvm::uniformity::Spreads;
 use crate::report::run::Progress;
@@ -50,7 +51,7 @@ pub fn analyze_watched(text: &str, request: &Request, watcher: Watcher) -> Repor
     })
 }
 
-/// Whether this asks only to check, draw and list one module of LLVM IR as it is written.
+/// Whether this asks only to check, draw and list one module of LLVM IR as it is written, with no CPU's intrinsics.
 pub fn is_plain(text: &str, request: &Request) -> bool {
     let (text, views) = (&*input::unfenced(text), &request.views);
     let options = request.options.clone().over(directive::read(text).options);
@@ -61,6 +62,13 @@ pub fn is_plain(text: &str, request: &Request) -> bool {
         && options.run.is_open()
         && views.run.is_none()
         && views.lowered != Some(Stage::Ptx)
+        && !may_name_cpu_intrinsic(text)
+}
+
+/// An escape in a quoted name could spell one too.
+fn may_name_cpu_intrinsic(text: &str) -> bool {
+    let has_escape = |quoted: &str| quoted.split('"').next().is_some_and(|name| name.contains('\\'));
+    text.split("llvm.").skip(1).any(is_for_cpu) || text.split("@\"").skip(1).any(has_escape)
 }
 
 /// As [`analyze`] where [`is_plain`] holds. A program that calls only this links a third of the code.

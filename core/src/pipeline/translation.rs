@@ -9,6 +9,7 @@ use crate::mlir::translate::Translated;
 use crate::mlir::units::{HOST, Unit, units};
 use crate::report::run::Ending;
 use crate::request::Stage;
+use crate::sorting::Sorting;
 use alloc::format;
 use alloc::vec::Vec;
 
@@ -17,7 +18,7 @@ impl Run<'_> {
     /// It comes with the index of its part.
     pub(super) fn chosen_module<'m>(&mut self, parts: &'m [Module]) -> Option<(usize, Unit<'m>)> {
         let (options, mut all) = (&self.report.options, units(parts));
-        all.sort_by_key(|(_, unit)| !unit.is_gpu_module());
+        all.order_by_key(|(_, unit)| !unit.is_gpu_module());
         let find = |test: &dyn Fn(Unit) -> bool| all.iter().copied().find(|&(_, unit)| test(unit));
         let Some(name) = options.module_name() else {
             let run = options.run.kernel.iter().filter(|_| self.request.views.run.is_some());

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Emission {
     /// The chip in force, and then the one in [`Options::compare`](crate::Options::compare).
     pub chips: Vec<ChipOutput>,
@@ -14,6 +15,7 @@ pub struct Emission {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct ChipOutput {
     pub chip: String,
     /// Absent if one of the findings is an error.
@@ -24,6 +26,7 @@ pub struct ChipOutput {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Row {
     /// Into the lines of each listing. A side with fewer lines for one piece of the source has none here.
     pub lines: [Option<u32>; 2],

@@ -13,6 +13,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Report {
     /// The options in force: the request's, over those of the text's own comment.
     pub options: Options,
@@ -63,6 +64,7 @@ impl Report {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Finding {
     pub severity: Severity,
     pub code: String,
@@ -81,6 +83,7 @@ pub struct Finding {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Place {
     #[serde(flatten)]
     pub location: Location,
@@ -88,6 +91,7 @@ pub struct Place {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Repair {
     pub title: String,
     /// Each location is replaced by its text.
@@ -108,6 +112,7 @@ impl Repair {
 
 /// Tokens for functions that have convergent calls and no tokens.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Inference {
     /// Absent if no function gets any.
     pub repair: Option<Repair>,
@@ -117,6 +122,7 @@ pub struct Inference {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Refusal {
     pub function: String,
     /// A clause such as "it has errors", at the place of its cause.
@@ -124,6 +130,7 @@ pub struct Refusal {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct FunctionOutline {
     /// Without its sigil.
     pub name: String,
@@ -134,6 +141,7 @@ pub struct FunctionOutline {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct ParameterOutline {
     /// Without its sigil.
     pub name: String,
@@ -149,6 +157,7 @@ pub struct ParameterOutline {
 
 /// What can be typed for a parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[serde(rename_all = "lowercase")]
 pub enum ValueKind {
     Bool,
@@ -162,6 +171,7 @@ pub enum ValueKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct StageSummary {
     pub stage: Stage,
     #[serde(flatten)]
@@ -170,6 +180,7 @@ pub struct StageSummary {
 
 /// Over all functions. Debug info does not count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Counts {
     pub instructions: u32,
     /// Those that have a choice of targets.
@@ -178,6 +189,7 @@ pub struct Counts {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct TraceEntry {
     /// Without its sigil.
     pub function: String,
@@ -191,6 +203,7 @@ pub struct TraceEntry {
 
 /// Printed IR, with the way back from each line to the user's text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Listing {
     /// Which one this is: never [`Stage::Llvm`].
     pub stage: Stage,
@@ -202,6 +215,7 @@ pub struct Listing {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct RemovedLine {
     /// In a diff it stands just above the line of this index in `Listing::lines`, or at the end.
     pub above: u32,
@@ -210,6 +224,7 @@ pub struct RemovedLine {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct ListingLine {
     pub source_line: Option<u32>,
     /// The stage before does not have this line.
@@ -217,6 +232,7 @@ pub struct ListingLine {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct GraphView {
     /// The function that is drawn.
     pub function: String,
@@ -228,6 +244,7 @@ pub struct GraphView {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct FunctionStructure {
     pub name: String,
     pub blocks: Vec<BlockStructure>,
@@ -245,6 +262,7 @@ pub struct FunctionStructure {
 
 /// Something that takes or gives memory tokens.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct StepStructure {
     /// `entry`, `operation`, `call`, `launch` or `return`.
     pub kind: String,
@@ -257,6 +275,7 @@ pub struct StepStructure {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct TokenStructure {
     /// May be empty.
     pub name: String,
@@ -267,6 +286,7 @@ pub struct TokenStructure {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct BlockStructure {
     pub name: String,
     pub line: u32,
@@ -274,6 +294,7 @@ pub struct BlockStructure {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct CycleStructure {
     pub header: String,
     /// With those of nested cycles.
@@ -283,6 +304,7 @@ pub struct CycleStructure {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct ChipMatrix {
     /// Those that some chip or PTX version lacks, in the order of their first use.
     pub operations: Vec<OperationRow>,
@@ -294,6 +316,7 @@ pub struct ChipMatrix {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct OperationRow {
     pub name: String,
     pub lines: Vec<u32>,
@@ -302,6 +325,7 @@ pub struct OperationRow {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct ChipRow {
     /// As in `sm_90 and newer`.
     pub summary: String,
@@ -310,6 +334,7 @@ pub struct ChipRow {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct ChipSupport {
     pub chip: String,
     pub lowest_ptx: String,

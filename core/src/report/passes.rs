@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct PassList {
     /// In the order in which they ran.
     pub passes: Vec<PassRun>,
@@ -21,6 +22,7 @@ pub struct PassList {
 
 /// One run of a pass on a module, some functions or a loop.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct PassRun {
     /// As LLVM gives it, or `Input` or `Output`.
     pub name: String,
@@ -37,6 +39,7 @@ pub struct PassRun {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[serde(rename_all = "kebab-case")]
 pub enum Effect {
     Unchanged,

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 pub const WARP_SIZE: usize = 32;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct RunView {
     /// What was run, with nothing left open, so that a form can show it.
     pub launch: Launch,
@@ -34,6 +35,7 @@ pub struct RunView {
 
 /// What a JSON number cannot hold exactly is text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[serde(untagged)]
 pub enum Datum {
     Bool(bool),
@@ -44,6 +46,7 @@ pub enum Datum {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[serde(rename_all = "kebab-case")]
 pub enum Ending {
     /// A size or an argument does not fit.
@@ -61,6 +64,7 @@ pub enum Ending {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Totals {
     /// Instructions issued by warps. Phis, debug info and token definitions are none.
     pub steps: u64,
@@ -79,6 +83,7 @@ impl Totals {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct BranchCount {
     pub line: u32,
     pub taken: u64,
@@ -86,6 +91,7 @@ pub struct BranchCount {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct AccessCount {
     pub line: u32,
     /// `load`, `store` or `atomic`.
@@ -104,6 +110,7 @@ pub struct AccessCount {
 
 /// The steps of one thread block, in the order that they ran.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Trace {
     pub block: u32,
     pub threads: u32,
@@ -118,6 +125,7 @@ pub struct Trace {
 
 /// Lanes that wait while other warps run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Wait {
     pub warp: u32,
     pub lanes: u32,
@@ -127,6 +135,7 @@ pub struct Wait {
 
 /// An instruction that ran. Names are without sigils.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Site {
     pub function: String,
     pub block: String,
@@ -137,6 +146,7 @@ pub struct Site {
 
 /// In each mask, bit 0 is lane 0. A lane that exists and is in none of them is on another path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Step {
     /// An index into `Trace::sites`.
     pub site: u32,
@@ -149,6 +159,7 @@ pub struct Step {
 
 /// The state just after one step.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Snapshot {
     pub step: u32,
     /// The parameters and results of the step's function, in the order of the text, for the step's warp.
@@ -161,6 +172,7 @@ pub struct Snapshot {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct LaneValues {
     /// With its sigil.
     pub name: String,
@@ -172,6 +184,7 @@ pub struct LaneValues {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Buffer {
     /// With its sigil.
     pub name: String,
@@ -184,6 +197,7 @@ pub struct Buffer {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Progress {
     pub steps: u64,
     pub max_steps: u64,

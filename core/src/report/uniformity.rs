@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// How far threads that run an instruction together may disagree on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[serde(rename_all = "kebab-case")]
 pub enum Spread {
     /// The same across the block.
@@ -18,6 +19,7 @@ pub enum Spread {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct UniformityView {
     /// Function by function. What is uniform has no mark.
     pub marks: Vec<Mark>,
@@ -30,6 +32,7 @@ pub struct UniformityView {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Mark {
     pub kind: MarkKind,
     pub spread: Spread,
@@ -40,6 +43,7 @@ pub struct Mark {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[serde(rename_all = "lowercase")]
 pub enum MarkKind {
     Value,
@@ -50,6 +54,7 @@ pub enum MarkKind {
 
 /// One link of a chain that starts at something like `threadIdx.x`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Cause {
     pub line: u32,
     /// Names are in backticks.

@@ -13,7 +13,6 @@ const VERSIONS: [u8; 31] = [
 ];
 
 impl PtxVersion {
-    pub const OLDEST: Self = Self(VERSIONS[0]);
     pub const NEWEST: Self = Self(VERSIONS[VERSIONS.len() - 1]);
 
     /// Oldest first.

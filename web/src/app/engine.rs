@@ -6,7 +6,8 @@ use crate::worker::{Failure, Job, Supervisor};
 use std::cell::{Cell, OnceCell};
 use warplens_core::Report;
 use warplens_core::report::run::Progress;
-use warplens_web::{Analysis, Question};
+use warplens_web::{Analysis, Question, from_bytes};
+use wasm_bindgen::JsValue;
 use yew::Callback;
 
 pub type Outcome = Result<Box<Report>, Failure>;
@@ -95,7 +96,8 @@ impl Engine {
 
     /// Replies with the rule's page as HTML, if it can be had.
     pub fn explain(&self, code: String, reply: Callback<Option<String>>) {
-        let reply = reply.reform(|answer: Result<String, Failure>| answer.ok().filter(|page| !page.is_empty()));
+        let reply =
+            reply.reform(|answer: Result<JsValue, Failure>| answer.ok()?.as_string().filter(|page| !page.is_empty()));
         let question = Box::new(move || code.clone());
         self.explainer.ask(Job { question, live_for: None, on_progress: Callback::noop(), reply });
     }
@@ -110,10 +112,10 @@ impl Engine {
 }
 
 fn analysis_job(Analysis { text, request }: Analysis, stop_after: Option<u64>, reply: Callback<Outcome>) -> Job {
-    let read = |answer: Result<String, Failure>| {
-        serde_json::from_str(&answer?).map_err(|error| Failure::Crashed(error.to_string()))
+    let read = |answer: Result<JsValue, Failure>| {
+        from_bytes(&answer?).map(Box::new).ok_or_else(|| Failure::Crashed("Its answer could not be read.".into()))
     };
-    let question = Question { text, request, stop_after, keeps_args: false };
+    let question = Question { text, request, stop_after, keeps_args: false, wants_bytes: true };
     Job {
         question: Box::new(move || json(&question)),
         live_for: None,

@@ -40,7 +40,7 @@ pub struct Job {
     /// Follows the typing in this playground, so that a newer job for the same one makes it pointless.
     pub live_for: Option<u32>,
     pub on_progress: Callback<String>,
-    pub reply: Callback<Result<String, Failure>>,
+    pub reply: Callback<Result<JsValue, Failure>>,
 }
 
 struct Running {
@@ -117,8 +117,8 @@ impl Supervisor {
     pub async fn answer(&self, question: String) -> Option<String> {
         let answered = js_sys::Promise::new(&mut |resolve, _| {
             let question = question.clone();
-            let reply = Callback::from(move |answer: Result<String, Failure>| {
-                resolve.call1(&JsValue::NULL, &answer.ok().into()).ok();
+            let reply = Callback::from(move |answer: Result<JsValue, Failure>| {
+                resolve.call1(&JsValue::NULL, &answer.unwrap_or_default()).ok();
             });
             let question = Box::new(move || question.clone());
             self.ask(Job { question, live_for: None, on_progress: Callback::noop(), reply });
@@ -176,17 +176,16 @@ impl Supervisor {
         if let Some(progress) = message.dyn_ref::<js_sys::Array>() {
             return self.receive_progress(progress.get(0).as_string().unwrap_or_default());
         }
-        let answer = message.as_string().unwrap_or_default();
         let mut state = self.0.borrow_mut();
         state.watchdog = None;
         if state.running.as_mut().is_some_and(|running| !std::mem::replace(&mut running.ready, true)) {
-            state.module = message;
+            state.module = message.clone();
         }
         let answered = state.asked.take();
         drop(state);
         self.ask_next();
         if let Some(job) = answered {
-            job.reply.emit(Ok(answer));
+            job.reply.emit(Ok(message));
         }
     }
 

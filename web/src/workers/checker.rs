@@ -9,7 +9,7 @@ const PROGRESS_MS: f64 = 150.0;
 
 fn main() {
     warplens_web::serve(|question| {
-        let Question { text, request, stop_after, keeps_args } =
+        let Question { text, request, stop_after, keeps_args, wants_bytes } =
             serde_json::from_str(question).expect("the page sends a question");
         let told = Cell::new(Date::now());
         let watch = |progress: Progress| {
@@ -25,6 +25,9 @@ fn main() {
             run.args.retain(|_| keeps_args);
             run.trace.take_if(|_| run.ending == Ending::Paused);
         }
-        serde_json::to_string(&report).expect("a report has a JSON form")
+        match wants_bytes {
+            true => warplens_web::to_bytes(&report),
+            false => serde_json::to_string(&report).expect("a report has a JSON form").into(),
+        }
     });
 }

@@ -5,6 +5,6 @@ use warplens_web::Question;
 fn main() {
     warplens_web::serve(|question| {
         let Question { text, request, .. } = serde_json::from_str(question).expect("the page sends a question");
-        serde_json::to_string(&warplens_core::analyze_plain(&text, &request)).expect("a report has a JSON form")
+        warplens_web::to_bytes(&warplens_core::analyze_plain(&text, &request))
     });
 }

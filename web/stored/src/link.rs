@@ -70,7 +70,8 @@ fn decode(data: &str) -> Result<Document, Fault> {
     let compressed = URL_SAFE_NO_PAD.decode(data).map_err(|_| Fault::Damaged)?;
     let json = decompress_to_vec_zlib_with_limit(&compressed, JSON_LIMIT)
         .map_err(|error| if error.status == TINFLStatus::HasMoreOutput { Fault::TooLarge } else { Fault::Damaged })?;
-    let document = serde_json::from_slice(&json).map_err(|_| Fault::Damaged)?;
+    // Drafts are read from text, and reading from bytes would compile all of that again.
+    let document = str::from_utf8(&json).ok().and_then(|json| serde_json::from_str(json).ok()).ok_or(Fault::Damaged)?;
     // The link can be opened again, so its text is no loss until it is edited.
     Ok(Document { pristine: true, ..document })
 }

@@ -6,8 +6,8 @@
 //! Divergence on Reducible Control Flow Graphs" (2021). Here a label jumps straight to the dominance frontier, since no
 //! other can enter what its point dominates. That keeps a chain of early exits linear.
 
-use super::{Shape, graph_of};
-use crate::cfg::{BlockId, CycleId, Dominators, Frontiers, Table};
+use super::Shape;
+use crate::cfg::{BlockId, CycleId, Dominators, FlowGraph, Frontiers, Table};
 use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -90,7 +90,7 @@ impl Joins {
             }
         }
         edges.extend(&starts);
-        let acyclic = graph_of(points.len(), &edges);
+        let acyclic = FlowGraph::from_edges(points.len(), &edges);
         let mut ranks = vec![0; points.len()];
         acyclic.reverse_post_order().iter().zip(0..).for_each(|(point, rank)| ranks[point.index()] = rank);
         let frontiers = Frontiers::new(&acyclic, &Dominators::new(&acyclic), limit)?;

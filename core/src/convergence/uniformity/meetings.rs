@@ -2,40 +2,33 @@
 //!
 //! They meet at the branch's immediate post-dominator. A path that ends in `unreachable` does not count.
 
-use super::{Shape, graph_of};
-use crate::cfg::{BlockId, Dominators};
+use super::Shape;
+use crate::cfg::{BlockId, PostDominators};
+use crate::sorting::Sorting;
 use alloc::vec;
 use alloc::vec::Vec;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 pub struct Meetings {
-    /// Of the reversed graph, whose node 0 comes before all ends. Block `n` is its node `n + 1`.
-    after: Dominators,
+    after: PostDominators,
     /// By block: it heads an endless loop, each of whose rounds counts as an end.
     is_endless: Vec<bool>,
-}
-
-fn reversed(block: BlockId) -> BlockId {
-    BlockId::new(block.index() + 1)
 }
 
 impl Meetings {
     pub fn new(shape: &Shape) -> Self {
         let Shape { graph, cycles, .. } = shape;
-        let (mut edges, mut is_live) = (Vec::new(), vec![false; graph.block_count()]);
+        let (mut ends, mut is_live) = (Vec::new(), vec![false; graph.block_count()]);
         let mut is_endless = vec![false; graph.block_count()];
+        let is_followed =
+            |is_endless: &[bool], from, to: BlockId| !(is_endless[to.index()] && shape.is_back_edge(from, to));
         let mut end_at = |end: BlockId, is_live: &mut [bool], is_endless: &[bool]| {
-            edges.push((0, reversed(end)));
+            ends.push(end);
             let mut pending = vec![end];
             while let Some(block) = pending.pop() {
-                if core::mem::replace(&mut is_live[block.index()], true) {
-                    continue;
-                }
-                for &from in graph.predecessors(block) {
-                    if !(is_endless[block.index()] && shape.is_back_edge(from, block)) {
-                        edges.push((reversed(block).index(), reversed(from)));
-                        pending.push(from);
-                    }
+                if !core::mem::replace(&mut is_live[block.index()], true) {
+                    pending
+                        .extend(graph.predecessors(block).iter().filter(|&&from| is_followed(is_endless, from, block)));
                 }
             }
         };
@@ -57,35 +50,30 @@ impl Meetings {
             let traps = backwards().filter(|&last| graph.successors(last).is_empty());
             traps.for_each(|trap| end_at(trap, &mut is_live, &is_endless));
         }
-        Self { after: Dominators::new(&graph_of(graph.block_count() + 1, &edges)), is_endless }
-    }
-
-    fn is_live(&self, block: BlockId) -> bool {
-        self.after.immediate(reversed(block)).is_some()
+        Self { after: PostDominators::new(graph, &ends, |from, to| is_followed(&is_endless, from, to)), is_endless }
     }
 
     /// Absent if the threads never part, because all but one way is a dead end, or if they never meet.
     pub fn of(&self, shape: &Shape, branch: BlockId) -> Option<BlockId> {
-        let meeting = BlockId::new(self.after.immediate(reversed(branch))?.index().checked_sub(1)?);
-        shape.graph.successors(branch).iter().any(|&to| to != meeting && self.is_live(to)).then_some(meeting)
+        let meeting = self.after.immediate(branch)?;
+        shape.graph.successors(branch).iter().any(|&to| to != meeting && self.after.reaches_end(to)).then_some(meeting)
     }
 
     /// For each block between one of these branches and its meeting, the index of the outermost such branch.
     pub fn apart(&self, shape: &Shape, branches: &[BlockId]) -> SecondaryMap<BlockId, Option<u32>> {
-        let meeting_of = |branch| self.after.immediate(reversed(branch));
-        let rank = |(&branch, index)| Some((self.after.preorder(meeting_of(branch)?), index));
+        let rank = |(&branch, index)| Some((self.after.rank_of_immediate(branch)?, index));
         let mut order: Vec<(u32, u32)> = branches.iter().zip(0..).filter_map(rank).collect();
         // Those that meet last go first. A block that one of them reached then needs no second visit.
-        order.sort_unstable();
+        order.order();
         let mut parted_by: SecondaryMap<BlockId, Option<u32>> = SecondaryMap::new();
         for (_, index) in order {
             let branch = branches[index as usize];
             let mut pending = vec![branch];
             while let Some(block) = pending.pop() {
                 for &next in shape.graph.successors(block) {
-                    let has_met = Some(reversed(next)) == meeting_of(branch)
+                    let has_met = Some(next) == self.after.immediate(branch)
                         || self.is_endless[next.index()] && shape.is_back_edge(block, next);
-                    if !has_met && self.is_live(next) && parted_by[next].is_none() {
+                    if !has_met && self.after.reaches_end(next) && parted_by[next].is_none() {
                         parted_by[next] = Some(index);
                         pending.push(next);
                     }

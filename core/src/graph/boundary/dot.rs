@@ -3,7 +3,7 @@
 use super::{Boundary, Function};
 use crate::graph::dot::Quoted;
 use crate::graph::palette::{self, BORDER, EDGE, FRAME};
-use crate::graph::put;
+use crate::put;
 use alloc::format;
 use alloc::string::String;
 

@@ -1,6 +1,7 @@
 //! Which lane each token of a function runs in, and what marks the places where rows meet lanes.
 
 use super::{Function, Space};
+use crate::sorting::Sorting;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
@@ -40,7 +41,7 @@ impl Lanes {
         let spaces: BTreeSet<Space> = tokens.iter().map(|token| token.space).collect();
         let spaces: Vec<Space> = spaces.into_iter().take(MOST_SPACES).collect();
         let mut order: Vec<usize> = (0..tokens.len()).collect();
-        order.sort_by_key(|&token| (tokens[token].rows().0, tokens[token].given.is_some()));
+        order.order_by_key(|&token| (tokens[token].rows().0, tokens[token].given.is_some()));
 
         // For each space, the first row at which each of its lanes is free.
         let mut free_from: Vec<Vec<usize>> = alloc::vec![Vec::new(); spaces.len()];

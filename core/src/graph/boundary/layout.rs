@@ -5,6 +5,7 @@ use super::{Boundary, Function, Row};
 use crate::graph::card::{CAPTION_HEIGHT, FONT, PADDING, SMALL_FONT, label_width};
 use crate::graph::geometry::{Point, Rect};
 use crate::graph::text::{self, LONGEST_NAME, LONGEST_ROW};
+use crate::sorting::Sorting;
 use alloc::vec::Vec;
 
 /// Of titles, rows and captions alike, so that a line from one card meets a row of another without a bend.
@@ -114,7 +115,7 @@ impl Layout {
                 }
             }
         }
-        devices.sort_by_key(|&at| wished[at].unwrap_or(i32::MAX));
+        devices.order_by_key(|&at| wished[at].unwrap_or(i32::MAX));
         let device = stack(&mut cards, &devices, &wished);
         let bounds = Rect { left: -GUTTER - host.x, top: 0, right: GUTTER + device.x, bottom: host.y.max(device.y) };
         Self { cards, bounds }

@@ -8,6 +8,7 @@ use super::{Budget, Line, LineKind, Progress, TooLarge};
 use crate::cfg::{BlockId, Table};
 use crate::graph::TokenId;
 use crate::graph::geometry::Point;
+use crate::sorting::Sorting;
 use alloc::vec;
 use alloc::vec::Vec;
 use hashbrown::HashMap;
@@ -113,7 +114,7 @@ impl Level {
             items.iter().enumerate().filter_map(|(at, item)| Some((progress.nest.index(item.unit?), at))).collect();
         let mut builder = Builder { progress, layer_count, item_of, items, wires: Vec::new(), wire_of: HashMap::new() };
         let mut by_net: Vec<(Net, usize)> = passes.iter().map(|&pass| (builder.net(pass), pass)).collect();
-        by_net.sort_unstable();
+        by_net.order();
         let mut trunk_of = HashMap::new();
         for net in by_net.chunk_by(|a, b| a.0 == b.0) {
             builder.lay_trunks(net, &mut trunk_of);

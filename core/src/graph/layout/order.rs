@@ -3,6 +3,7 @@
 //! A trunk that goes on keeps its own position as its key, so two trunks never swap sides and each can be straight.
 
 use super::level::{Level, Port, Wire};
+use crate::sorting::Sorting;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -46,7 +47,7 @@ fn start_order(level: &mut Level) {
             keys[item] = keys[item].min((side, index));
         }
     }
-    level.layers.iter_mut().for_each(|layer| layer.sort_by_key(|&item| keys[item]));
+    level.layers.iter_mut().for_each(|layer| layer.order_by_key(|&item| keys[item]));
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,7 +124,7 @@ impl Sorter {
             let lower = level.wires_below(gap).map(|wire| self.lower_position(level, wire));
             let lower = lower.chain(passing().map(|&item| self.positions[item]));
             ends.iter_mut().zip(lower).for_each(|(end, position)| end.1 = position);
-            ends.sort_unstable();
+            ends.order();
             total += inversions(ends.iter().map(|end| end.1));
         }
         total
@@ -141,7 +142,7 @@ fn sort_keyed(layer: &mut [usize], keys: &[Option<i64>], reverses_ties: bool) {
     if reverses_ties {
         keyed.reverse();
     }
-    keyed.sort_by_key(|&(key, _)| key);
+    keyed.order_by_key(|&(key, _)| key);
     let slots = layer.iter_mut().zip(keys).filter(|(_, key)| key.is_some());
     slots.zip(keyed).for_each(|((slot, _), (_, item))| *slot = item);
 }

@@ -4,6 +4,7 @@
 //! allow; each starts in the middle of its slack, and then slides towards its neighbours above and below.
 
 use super::level::{Item, Level, Port, Wire};
+use crate::sorting::Sorting;
 use alloc::vec;
 use alloc::vec::Vec;
 use petgraph::Direction::{Incoming, Outgoing};
@@ -120,7 +121,7 @@ fn straight_wires<'a>(level: &'a Level, gap: usize, ranks: &mut [Rank]) -> Vec<(
             is_mutual && !passes(&level.items[from]) && !passes(&level.items[to]) && ranks[from].0 == ranks[to].0
         })
         .collect();
-    chosen.sort_by_key(|(wire, _)| ranks[wire.from.item]);
+    chosen.order_by_key(|(wire, _)| ranks[wire.from.item]);
     let mut last = None;
     chosen.retain(|(_, to)| {
         let is_in_order = last < Some(ranks[to.item]);
@@ -133,7 +134,7 @@ fn straight_wires<'a>(level: &'a Level, gap: usize, ranks: &mut [Rank]) -> Vec<(
 /// For each item, the middle one of its partners, if their number is odd. Trunks count only where no unit does.
 fn middle_partners(level: &Level, mut pairs: Vec<(usize, usize)>, ranks: &[Rank]) -> Vec<(usize, usize)> {
     let is_trunk = |item: usize| level.items[item].unit.is_none();
-    pairs.sort_unstable_by_key(|&(item, partner)| (item, is_trunk(partner), ranks[partner], partner));
+    pairs.order_by_key(|&(item, partner)| (item, is_trunk(partner), ranks[partner], partner));
     pairs.dedup();
     let middle = |partners: &[(usize, usize)]| {
         let count = partners.partition_point(|&(_, partner)| is_trunk(partner) == is_trunk(partners[0].1));
@@ -215,7 +216,7 @@ fn slid(columns: &Columns, index: NodeIndex, width: i32, squeeze: i32) -> i32 {
     let Some(strongest) = column.pulls.iter().map(|pull| pull.strength).max() else { return column.x };
     let pulls = column.pulls.iter().filter(|pull| pull.strength == strongest);
     let mut wanted: Vec<i32> = pulls.map(|pull| columns[pull.other].x + pull.distance).collect();
-    wanted.sort_unstable();
+    wanted.order();
     let (low, high) = (wanted[(wanted.len() - 1) / 2], wanted[wanted.len() / 2]);
     let (least, greatest) = (least_x(columns, index), greatest_x(columns, index, width));
     let allowed = |x: i32| x.max(least).min(greatest);

@@ -1,6 +1,7 @@
 //! Where edges leave and meet blocks: straight down where they can, and with room for their labels.
 
 use super::level::{Item, Level, Net, Port};
+use crate::sorting::Sorting;
 use alloc::vec::Vec;
 
 /// The least room for one port.
@@ -24,7 +25,7 @@ pub fn assign(level: &mut Level) {
     for gap in 0..level.gaps.row_count() {
         let mut wires: Vec<usize> =
             level.gaps.row(gap).iter().copied().filter(|&wire| level.wires[wire].from.is_free).collect();
-        wires.sort_by_key(|&wire| {
+        wires.order_by_key(|&wire| {
             let wire = &level.wires[wire];
             // The outer track of the gutter is reached from the inner port, round the others.
             let gutter = |net| if let Net::Flow { track, .. } = net { i32::MAX - i32::from(track) } else { i32::MAX };
@@ -37,7 +38,7 @@ pub fn assign(level: &mut Level) {
         let is_free = |&wire: &usize| level.wires[wire].to.is_some_and(|to| to.is_free);
         let mut wires: Vec<usize> = level.gaps.row(gap).iter().copied().filter(is_free).collect();
         let target = |wire: usize| level.wires[wire].to.map(|to| to.item);
-        wires.sort_by_key(|&wire| (target(wire), level.wires[wire].net));
+        wires.order_by_key(|&wire| (target(wire), level.wires[wire].net));
         let offsets: Vec<i32> =
             wires.chunk_by(|&a, &b| target(a) == target(b)).flat_map(|fan| arrivals(level, fan)).collect();
         for (&wire, offset) in wires.iter().zip(offsets) {
@@ -80,7 +81,7 @@ fn arrivals(level: &Level, fan: &[usize]) -> Vec<i32> {
         nearest.filter(|offset| net.len() == 1 || (offset - target.spine).abs() <= 2 * PITCH).unwrap_or(target.spine)
     };
     let mut order: Vec<usize> = (0..nets.len()).collect();
-    order.sort_by_key(|&net| (wanted(nets[net]), level.x(level.wires[nets[net][0]].from)));
+    order.order_by_key(|&net| (wanted(nets[net]), level.x(level.wires[nets[net][0]].from)));
     let spread = spread(target, &order.iter().map(|&net| (wanted(nets[net]), PITCH)).collect::<Vec<_>>());
     let mut offsets = alloc::vec![0; nets.len()];
     order.iter().zip(spread).for_each(|(&net, offset)| offsets[net] = offset);

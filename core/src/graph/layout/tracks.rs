@@ -2,6 +2,7 @@
 
 use super::level::Level;
 use super::{Budget, TooLarge};
+use crate::sorting::Sorting;
 use alloc::vec::Vec;
 use smallvec::SmallVec;
 
@@ -26,8 +27,8 @@ impl<'a> Run<'a> {
     fn new(level: &Level, wires: &'a [usize]) -> Self {
         let mut tops: SmallVec<[i32; 2]> = wires.iter().map(|&wire| level.x(level.wires[wire].from)).collect();
         let mut bottoms: SmallVec<[i32; 2]> = wires.iter().map(|&wire| lower_x(level, wire)).collect();
-        tops.sort_unstable();
-        bottoms.sort_unstable();
+        tops.order();
+        bottoms.order();
         let (left, right) = (tops[0].min(bottoms[0]), tops[tops.len() - 1].max(bottoms[bottoms.len() - 1]));
         Self { wires, tops, bottoms, left, right, track: 0 }
     }
@@ -59,7 +60,7 @@ pub fn assign(level: &mut Level, budget: &mut Budget) -> Result<(), TooLarge> {
     for gap in 0..level.gaps.row_count() {
         let bends = |&wire: &usize| level.x(level.wires[wire].from) != lower_x(level, wire);
         let mut wires: Vec<usize> = level.gaps.row(gap).iter().copied().filter(bends).collect();
-        wires.sort_by_key(|&wire| level.wires[wire].net);
+        wires.order_by_key(|&wire| level.wires[wire].net);
         let nets = wires.chunk_by(|&a, &b| level.wires[a].net == level.wires[b].net);
         let runs = stack(nets.map(|net| Run::new(level, net)), budget)?;
         let tracks = runs.iter().map(|run| run.track + 1).max().unwrap_or(0);
@@ -93,7 +94,7 @@ struct Detour<'a> {
 /// When two lines swap places, no order of tracks keeps one from running down along the other.
 fn detours<'a>(level: &Level, gap: usize, runs: &[Run<'a>], budget: &mut Budget) -> Result<Vec<Detour<'a>>, TooLarge> {
     let mut tops: Vec<(i32, i32)> = runs.iter().flat_map(|run| run.tops.iter().map(|&x| (x, run.track))).collect();
-    tops.sort_unstable();
+    tops.order();
     let mut detours: Vec<Detour> = Vec::new();
     for run in runs {
         for bottom in run.bottoms.chunk_by(|a, b| a == b).map(|same| same[0]) {

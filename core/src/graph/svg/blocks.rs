@@ -10,7 +10,8 @@ use crate::graph::geometry::{Point, Rect};
 use crate::graph::palette::{self, BORDER, DIM, DIVERGENT, IRREDUCIBLE, PAPER};
 use crate::graph::scene::Scene;
 use crate::graph::text::{self, Xml};
-use crate::graph::{Fault, Lines, Role, Row, divergence, put};
+use crate::graph::{Fault, Lines, Role, Row, divergence};
+use crate::put;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -67,19 +68,19 @@ fn spoken(scene: &Scene, id: BlockId) -> String {
         format!("Block {}{role}{}{targets}", block.name, if targets.is_empty() { "" } else { ", goes to " });
     let splits = block.rows.iter().filter_map(|row| divergence::split_badge(row.splits));
     for (_, meaning) in block.is_join.then_some(("", divergence::JOIN_MEANING)).into_iter().chain(splits) {
-        put!(&mut words, "; {meaning}");
+        put!(words, "; {meaning}");
     }
     let token = |token| card::token_name(scene.diagram, token);
     for row in block.rows.iter().filter(|row| row.role != Role::Other).take(MOST_SPOKEN) {
         match row.role {
-            Role::Heart(heart) => put!(&mut words, "; its heart makes token {}", token(heart)),
-            Role::Definition(made) => put!(&mut words, "; makes token {}", token(made)),
-            Role::Convergent | Role::Other => put!(&mut words, "; runs {}", card::row_text(row)),
+            Role::Heart(heart) => put!(words, "; its heart makes token {}", token(heart)),
+            Role::Definition(made) => put!(words, "; makes token {}", token(made)),
+            Role::Convergent | Role::Other => put!(words, "; runs {}", card::row_text(row)),
         }
-        row.uses.into_iter().for_each(|used| put!(&mut words, " under {}", token(used.token)));
+        row.uses.into_iter().for_each(|used| put!(words, " under {}", token(used.token)));
     }
     for fault in block.rows.iter().flat_map(|row| &row.faults) {
-        put!(&mut words, "; {}: {}", fault.severity.name(), fault.caption());
+        put!(words, "; {}: {}", fault.severity.name(), fault.caption());
     }
     words
 }

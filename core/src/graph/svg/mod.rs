@@ -17,8 +17,10 @@ use super::palette::{self, DIM, EDGE, FRAME, IRREDUCIBLE, PAPER, TEXT};
 use super::regions::regions;
 use super::scene::Scene;
 use super::text::Xml;
-use super::{Diagram, Fault, card, put};
+use super::{Diagram, Fault, card};
 use crate::cfg::CycleId;
+use crate::put;
+use crate::sorting::Sorting;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -117,7 +119,7 @@ fn draw_edges(out: &mut String, scene: &Scene) {
     // Edges that merge are one path, or the stretch that they share would look darker.
     let mut arrows: Vec<_> =
         scene.arrows().map(|(arrow, route)| ((arrow.to, scene.graph.is_reachable(arrow.from)), route)).collect();
-    arrows.sort_by_key(|&(key, _)| key);
+    arrows.order_by_key(|&(key, _)| key);
     let mut gates = Vec::new();
     for merging in arrows.chunk_by(|a, b| a.0 == b.0) {
         let (_, is_live) = merging[0].0;

@@ -9,7 +9,8 @@ use crate::graph::regions::Region;
 use crate::graph::scene::Scene;
 use crate::graph::text::Xml;
 use crate::graph::token_lines::Link;
-use crate::graph::{Block, Role, Row, TokenId, put};
+use crate::graph::{Block, Role, Row, TokenId};
+use crate::put;
 use alloc::string::String;
 use core::fmt::Display;
 

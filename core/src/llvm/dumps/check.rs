@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::llvm::parse::{Fragment, Part, parse_fragment, token_texts};
 use crate::llvm::rules::{INVALID_CONSTANT, NUMBERING};
 use crate::llvm::{check_tokens, verify};
+use crate::sorting::Sorting;
 use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -66,7 +67,7 @@ impl<'a> Context<'a> {
         if !dump.others.iter().any(|line| line.starts_with("target ")) {
             borrowed.extend(self.target.iter().filter(|line| line.len() <= BORROWING_BASE));
         }
-        borrowed.sort_unstable_by_key(|line| (line.starts_with('d'), line.as_ptr()));
+        borrowed.order_by_key(|line| (line.starts_with('d'), line.as_ptr()));
         borrowed
     }
 }
@@ -104,7 +105,7 @@ pub fn check(text: &str, dump: &Dump, borrowed: &Borrowed, function: &str) -> Fr
         _ => true,
     };
     diagnostics.retain(is_sound);
-    diagnostics.sort_by_key(|fault| fault.primary.span.start);
+    diagnostics.order_by_key(|fault| fault.primary.span.start);
     for fault in diagnostics {
         fault.related.retain(|place| blocks.is_empty() || !place.span.range().is_empty());
         // A dump is a record of what a pass did, and editing it mends nothing.

@@ -5,6 +5,7 @@ use super::header::Moment;
 use super::split::{Dump, label_of};
 use crate::diagnostic::Span;
 use crate::report::passes::Effect;
+use crate::sorting::Sorting;
 use alloc::vec;
 use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
@@ -212,7 +213,7 @@ impl<'a> Follower<'a, '_> {
         let mut old_spans: Vec<Span> =
             pairs().map(|(old, _)| old.span).chain(dropped.map(|block| block.span)).collect();
         if is_same_loop {
-            old_spans.sort_unstable();
+            old_spans.order();
         }
         let old_dump = pairs().filter(|(_, new)| new.is_in_loop).map(|(old, _)| old.dump).min();
 

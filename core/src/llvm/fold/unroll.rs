@@ -7,6 +7,7 @@ use super::Folder;
 use super::edit;
 use crate::cfg::{CycleId, Cycles, FlowGraph};
 use crate::llvm::ir::*;
+use crate::sorting::Sorting;
 use alloc::vec::Vec;
 use cranelift_entity::SecondaryMap;
 use hashbrown::{HashMap, HashSet};
@@ -110,14 +111,14 @@ impl Folder<'_> {
             return None;
         }
         let mut blocks = blocks.to_vec();
-        blocks.sort_unstable_by_key(|&block| ranks[block]);
+        blocks.order_by_key(|&block| ranks[block]);
         let (header, trips) = (blocks[0], self.count_trips(body, &blocks, most)?);
         // A use of the loop's token after a `break` keeps the trips apart. No phi can merge the copies' tokens for it.
         if token_leaves && trips.may_leave_early {
             return None;
         }
         *self.budget -= size * trips.count;
-        blocks.sort_unstable();
+        blocks.order();
         Some(Loop { header, blocks, trips: trips.count })
     }
 
@@ -250,7 +251,7 @@ fn unroll(body: &mut Body, Loop { header, blocks, trips }: &Loop) {
         .flat_map(|last| &last.blocks)
         .map(|to| to.block)
         .collect();
-    targets.sort_unstable();
+    targets.order();
     targets.dedup();
     for target in targets.into_iter().filter(|&target| target == *header || !is_inside(target)) {
         for (phi, entries) in

@@ -9,6 +9,19 @@ pub use signature::{Immediate, SignatureFault};
 /// Lines of `name effects results;parameters`. The effects are `n` for none, `r` for reading or `w` for any, and
 /// `c` for convergent.
 const TABLE: &str = include_str!("table.generated.txt");
+/// The same for [`CPU_TARGETS`]. They are most of the rows, and GPU code has none of them.
+const CPU_TABLE: &str = if cfg!(feature = "without-cpu-intrinsics") { "" } else { include_str!("cpus.generated.txt") };
+const CPU_TARGETS: [&str; 13] =
+    ["aarch64", "arm", "bpf", "hexagon", "loongarch", "mips", "ppc", "riscv", "s390", "ve", "wasm", "x86", "xcore"];
+
+/// `name` is what follows `llvm.`, and may run on into other text.
+pub fn is_for_cpu(name: &str) -> bool {
+    CPU_TARGETS.iter().any(|target| name.strip_prefix(target).is_some_and(|rest| rest.starts_with('.')))
+}
+
+fn table_for(name: &str) -> &'static str {
+    if is_for_cpu(name) { CPU_TABLE } else { TABLE }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Intrinsic {
@@ -43,14 +56,18 @@ impl Intrinsic {
         self.effects.contains('w')
     }
 
-    /// Every name in the table.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        rows_from(TABLE, "").map(|(name, _)| name)
+        rows_from(TABLE, "").chain(rows_from(CPU_TABLE, "")).map(|(name, _)| name)
+    }
+
+    /// Those that a misspelt name may have meant: a CPU's only if it starts as one does.
+    pub fn names_like(name: &str) -> impl Iterator<Item = &'static str> + use<> {
+        rows_from(table_for(name), "").map(|(name, _)| name)
     }
 }
 
 fn row(wanted: &str) -> Option<Intrinsic> {
-    let (name, entry) = rows_from(TABLE, wanted).next().filter(|&(name, _)| name == wanted)?;
+    let (name, entry) = rows_from(table_for(wanted), wanted).next().filter(|&(name, _)| name == wanted)?;
     let (effects, signature) = entry.split_once(' ')?;
     Some(Intrinsic { name, has_old_name: false, effects, signature })
 }
@@ -63,6 +80,13 @@ mod tests {
     fn every_row_is_found() {
         assert!(Intrinsic::names().all(|name| row(name).is_some_and(|found| found.name == name)));
         assert!(Intrinsic::names().count() > 16_000);
+    }
+
+    #[test]
+    fn a_name_is_compared_with_those_of_its_own_table() {
+        assert!(!Intrinsic::names_like("nvvm.barier").any(is_for_cpu));
+        assert!(Intrinsic::names_like("x86.sse2.paus").any(|name| name == "x86.sse2.pause"));
+        assert!(!is_for_cpu("vector.reduce.add") && is_for_cpu("ve.vl.svob"));
     }
 
     #[test]

@@ -50,6 +50,14 @@ impl Locals {
     }
 }
 
+/// Of the type that a use states to its definition's.
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    Right,
+    Wrong,
+    Unknown,
+}
+
 #[derive(Default)]
 struct Faults {
     missing: Missing,
@@ -115,12 +123,13 @@ impl Parser<'_> {
         let mut faults = Faults::default();
         for inst in body.instructions.values_mut() {
             let mut is_sound = true;
+            // An ill-typed instruction keeps its stated types, or the verifier would pass two that use each other.
+            let is_ill_typed = inst.ty == TypeId::UNKNOWN && !matches!(inst.op, Op::Invalid { .. });
             for operand in inst.operands.iter_mut().filter(|operand| operand.value == UNRESOLVED) {
-                let stated = operand.ty;
-                is_sound &= self.resolve_value(operand, is_sound, &mut faults);
-                // An ill-typed instruction keeps its stated types, or the verifier would pass two that use each other.
-                if is_sound && inst.ty == TypeId::UNKNOWN && !matches!(inst.op, Op::Invalid { .. }) {
-                    operand.ty = stated;
+                let fit = self.resolve_value(operand, is_sound, &mut faults);
+                is_sound &= fit != Fit::Wrong;
+                if fit != Fit::Right && !(is_sound && is_ill_typed) {
+                    operand.ty = TypeId::UNKNOWN;
                 }
             }
             if !is_sound && let Some(local) = inst.name.and_then(|name| self.locals.defined.get_mut(name)) {
@@ -138,8 +147,8 @@ impl Parser<'_> {
             }
         }
         for operand in body.described.values_mut().flat_map(|described| &mut described.values) {
-            if operand.value == UNRESOLVED {
-                self.resolve_value(operand, true, &mut faults);
+            if operand.value == UNRESOLVED && self.resolve_value(operand, true, &mut faults) != Fit::Right {
+                operand.ty = TypeId::UNKNOWN;
             }
         }
         self.body = body;
@@ -160,23 +169,25 @@ impl Parser<'_> {
         Some((name, found?))
     }
 
-    /// Says whether the use states the right type. A second wrong one in an instruction is the same slip.
-    fn resolve_value(&mut self, operand: &mut Operand, may_report: bool, faults: &mut Faults) -> bool {
+    /// A second wrong type in an instruction is the same slip, and is not reported.
+    fn resolve_value(&mut self, operand: &mut Operand, may_report: bool, faults: &mut Faults) -> Fit {
         let found = self.lookup(operand.span, faults);
         operand.value = match found {
             Some((_, Local { meaning: Meaning::Value(value), .. })) => value,
             _ => Value::Const(self.module.constant(operand.ty, ConstantKind::Invalid)),
         };
-        let Some((name, local)) = found else { return true };
+        let Some((name, local)) = found else { return Fit::Right };
         let stated = operand.ty;
         if local.ty == stated && stated != TypeId::LABEL {
-            return true;
+            return Fit::Right;
         }
-        operand.ty = TypeId::UNKNOWN;
-        if may_report && local.ty != TypeId::UNKNOWN {
+        if local.ty == TypeId::UNKNOWN {
+            return Fit::Unknown;
+        }
+        if may_report {
             faults.mismatches.push(Mismatch { name, local, stated, span: operand.span });
         }
-        local.ty == TypeId::UNKNOWN
+        Fit::Wrong
     }
 
     fn resolve_block(&mut self, span: Span, faults: &mut Faults) -> Option<BlockId> {

@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Span, closest, shortened};
 use crate::llvm::intrinsics::Intrinsic;
 use crate::llvm::ir::*;
 use crate::llvm::rules;
+use crate::sorting::Sorting;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -86,7 +87,7 @@ impl Parser<'_> {
 
     pub(super) fn report_missing(&mut self, missing: Missing, sigil: char, place: &str, known: &[Name]) {
         let mut missing: Vec<_> = missing.0.into_iter().collect();
-        missing.sort_by_key(|(_, uses)| uses[0]);
+        missing.order_by_key(|(_, uses)| uses[0]);
         for (name, uses) in missing {
             let shown = self.module.with_sigil(sigil, name);
             let mut error =
@@ -97,7 +98,7 @@ impl Parser<'_> {
             if matches!(name, Name::Text(_)) && self.diagnostics.len() < MAX_SUGGESTIONS {
                 let mut spellings: Vec<String> =
                     known.iter().map(|&name| self.module.with_sigil(sigil, name)).collect();
-                spellings.sort_unstable();
+                spellings.order();
                 if let Some(meant) = closest(&shown, spellings.iter().map(String::as_str)) {
                     error = error.help(format!("Did you mean `{meant}`?")).fix_all(
                         format!("Write `{meant}`"),

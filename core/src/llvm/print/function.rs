@@ -1,8 +1,9 @@
 //! Functions and their blocks.
 
-use super::{Printer, put};
+use super::Printer;
 use crate::diagnostic::Span;
 use crate::llvm::ir::*;
+use crate::put;
 
 impl<'a> Printer<'a> {
     pub(super) fn function(&mut self, function: &'a Function) {
@@ -44,8 +45,8 @@ impl<'a> Printer<'a> {
     pub(super) fn convention_and_attributes(&mut self, convention: Convention, attrs: AttrsId) {
         match convention.keyword() {
             _ if convention == Convention::C => {}
-            Some(keyword) => put!(self, " {keyword}"),
-            None => put!(self, " cc {}", convention.0),
+            Some(keyword) => put!(self.out, " {keyword}"),
+            None => put!(self.out, " cc {}", convention.0),
         }
         self.attributes(attrs);
     }
@@ -53,7 +54,7 @@ impl<'a> Printer<'a> {
     /// Where code lives is left out only if every reader would assume it.
     pub(super) fn code_address_space(&mut self, space: u32) {
         if space != 0 || self.module.layout.program_space != 0 {
-            put!(self, " addrspace({space})");
+            put!(self.out, " addrspace({space})");
         }
     }
 
@@ -75,7 +76,7 @@ impl<'a> Printer<'a> {
             }
         });
         if let Some(unnamed) = global.properties.unnamed_addr {
-            put!(self, " {}", unnamed.keyword());
+            put!(self.out, " {}", unnamed.keyword());
         }
         self.code_address_space(global.address_space);
         self.attributes(function.attrs);
@@ -85,7 +86,7 @@ impl<'a> Printer<'a> {
             [("prefix", function.prefix), ("prologue", function.prologue), ("personality", function.personality)]
         {
             if let Some(constant) = constant {
-                put!(self, " {keyword} ");
+                put!(self.out, " {keyword} ");
                 self.operand(&constant);
             }
         }

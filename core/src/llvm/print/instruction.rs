@@ -1,7 +1,8 @@
 //! Instructions.
 
-use super::{Printer, put};
+use super::Printer;
 use crate::llvm::ir::*;
+use crate::put;
 
 impl Printer<'_> {
     pub(super) fn instruction(&mut self, body: &Body, inst: &Instruction) {
@@ -13,7 +14,7 @@ impl Printer<'_> {
         match &inst.op {
             Op::Call(call) => self.call(body, inst, call),
             Op::DebugRecord(record) => {
-                put!(self, "{}(", record.keyword());
+                put!(self.out, "{}(", record.keyword());
                 self.list(&inst.operands, |printer, operand| printer.value(operand.value));
                 self.text(")");
             }
@@ -62,13 +63,13 @@ impl Printer<'_> {
             }
             Op::ExtractValue(path) | Op::InsertValue(path) => {
                 self.list(operands, Self::operand);
-                path.iter().for_each(|index| put!(self, ", {index}"));
+                path.iter().for_each(|index| put!(self.out, ", {index}"));
             }
             Op::Alloca { allocated, align } => {
                 self.type_then_operands(*allocated, operands);
                 self.alignment(*align);
                 if let Some(space @ 1..) = self.module.types.address_space(inst.ty) {
-                    put!(self, ", addrspace({space})");
+                    put!(self.out, ", addrspace({space})");
                 }
             }
             Op::GetElementPtr(source) => self.type_then_operands(*source, operands),
@@ -90,7 +91,7 @@ impl Printer<'_> {
                 self.ty(inst.ty);
                 self.text(if inst.flags.contains(Flags::CLEANUP) { " cleanup" } else { "" });
                 for (clause, operand) in clauses.iter().zip(operands) {
-                    put!(self, " {} ", clause.keyword());
+                    put!(self.out, " {} ", clause.keyword());
                     self.operand(operand);
                 }
             }
@@ -124,13 +125,13 @@ impl Printer<'_> {
     fn access(&mut self, access: &Access, on_failure: Option<Ordering>) {
         self.keyed_string(" syncscope(", access.scope);
         self.text(if access.scope.is_some() { ")" } else { "" });
-        access.ordering.into_iter().chain(on_failure).for_each(|ordering| put!(self, " {}", ordering.keyword()));
+        access.ordering.into_iter().chain(on_failure).for_each(|ordering| put!(self.out, " {}", ordering.keyword()));
         self.alignment(access.align);
     }
 
     fn alignment(&mut self, align: Option<Align>) {
         if let Some(align) = align {
-            put!(self, ", align {}", align.bytes());
+            put!(self.out, ", align {}", align.bytes());
         }
     }
 

@@ -1,7 +1,8 @@
 //! The top level of a module.
 
-use super::{Printer, put};
+use super::Printer;
 use crate::llvm::ir::*;
+use crate::put;
 
 impl Printer<'_> {
     pub(super) fn items(&mut self) {
@@ -34,14 +35,14 @@ impl Printer<'_> {
             }
             ItemKind::Comdat(name, kind) => {
                 self.name('$', Name::Text(*name));
-                put!(self, " = comdat {}", kind.keyword());
+                put!(self.out, " = comdat {}", kind.keyword());
             }
             ItemKind::Global(id) => match module.function(*id) {
                 Some(function) => return self.function(function),
                 None => self.global(*id),
             },
             ItemKind::AttributeGroup(number, list) => {
-                put!(self, "attributes #{number} = {{");
+                put!(self.out, "attributes #{number} = {{");
                 self.attribute_list(*list, true);
                 self.text(" }");
             }
@@ -50,7 +51,7 @@ impl Printer<'_> {
                 self.metadata_list(" = !{", nodes);
             }
             ItemKind::Metadata { number, distinct, node } => {
-                put!(self, "!{number} = {}", if *distinct { "distinct " } else { "" });
+                put!(self.out, "!{number} = {}", if *distinct { "distinct " } else { "" });
                 self.metadata(*node);
             }
             ItemKind::Verbatim(text) => self.verbatim(*text),
@@ -80,12 +81,12 @@ impl Printer<'_> {
             self.keyed_string(key, text);
         }
         match properties.comdat.map(Name::Text) {
-            Some(comdat) if comdat == global.name => put!(self, "{separator}comdat"),
-            Some(comdat) => put!(self, "{separator}comdat({})", self.module.with_sigil('$', comdat)),
+            Some(comdat) if comdat == global.name => put!(self.out, "{separator}comdat"),
+            Some(comdat) => put!(self.out, "{separator}comdat({})", self.module.with_sigil('$', comdat)),
             None => {}
         }
         if let Some(align) = properties.align {
-            put!(self, "{separator}align {}", align.bytes());
+            put!(self.out, "{separator}align {}", align.bytes());
         }
     }
 
@@ -95,7 +96,7 @@ impl Printer<'_> {
         self.text(" = ");
         self.leading_properties(&global.properties);
         match global.properties.thread_local {
-            Some(Some(model)) => put!(self, "thread_local({}) ", model.keyword()),
+            Some(Some(model)) => put!(self.out, "thread_local({}) ", model.keyword()),
             Some(None) => self.text("thread_local "),
             None => {}
         }
@@ -119,7 +120,7 @@ impl Printer<'_> {
 
     fn variable(&mut self, global: &Global, variable: &Variable) {
         if global.address_space != 0 {
-            put!(self, "addrspace({}) ", global.address_space);
+            put!(self.out, "addrspace({}) ", global.address_space);
         }
         self.word(variable.externally_initialized.then_some("externally_initialized"));
         self.text(if variable.is_constant { "constant " } else { "global " });
@@ -128,7 +129,7 @@ impl Printer<'_> {
             None => self.ty(global.value_type),
         }
         self.keyed_string(", code_model ", variable.code_model);
-        variable.sanitizers.iter().for_each(|sanitizer| put!(self, ", {}", sanitizer.keyword()));
+        variable.sanitizers.iter().for_each(|sanitizer| put!(self.out, ", {}", sanitizer.keyword()));
         self.trailing_properties(", ", global);
         self.attachments(", ", &global.attachments);
         self.attributes(variable.attrs);

@@ -1,14 +1,15 @@
 //! Metadata.
 
-use super::{Printer, put};
+use super::Printer;
 use crate::llvm::ir::*;
 use crate::llvm::parse::is_name_byte;
+use crate::put;
 
 impl Printer<'_> {
     pub(super) fn metadata(&mut self, id: MetadataId) {
         match &self.module.metadata[id] {
             Metadata::Null => self.text("null"),
-            Metadata::Numbered(number) => put!(self, "!{number}"),
+            Metadata::Numbered(number) => put!(self.out, "!{number}"),
             Metadata::String(text) => {
                 self.text("!");
                 self.string(*text);
@@ -19,10 +20,10 @@ impl Printer<'_> {
             Metadata::Word(word) => self.verbatim(*word),
             Metadata::Text(text) => self.string(*text),
             Metadata::Specialized { kind, fields } => {
-                put!(self, "!{kind}(");
+                put!(self.out, "!{kind}(");
                 self.list(fields, |printer, &(name, value)| {
                     if !name.is_empty() {
-                        put!(printer, "{name}: ");
+                        put!(printer.out, "{name}: ");
                     }
                     printer.metadata(value);
                 });

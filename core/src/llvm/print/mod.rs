@@ -8,6 +8,7 @@ mod value;
 
 use super::ir::*;
 use crate::diagnostic::{Span, shortened};
+use crate::put;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -42,14 +43,6 @@ pub fn print(module: &Module) -> Printed {
     Printed { text: printer.out, origins: printer.origins }
 }
 
-/// Appends formatted text to a printer. Writing to a string cannot fail.
-macro_rules! put {
-    ($printer:expr, $($format:tt)*) => {{
-        let _ = core::fmt::Write::write_fmt(&mut $printer.out, format_args!($($format)*));
-    }};
-}
-use put;
-
 const MORE_THAN_A_MESSAGE_QUOTES: usize = 256;
 
 struct Printer<'a> {
@@ -74,7 +67,7 @@ impl<'a> Printer<'a> {
     /// The word and a space, if there is a word.
     fn word(&mut self, word: Option<&str>) {
         if let Some(word) = word {
-            put!(self, "{word} ");
+            put!(self.out, "{word} ");
         }
     }
 
@@ -101,7 +94,7 @@ impl<'a> Printer<'a> {
             return self.text(&text);
         }
         for (index, token) in super::parse::token_texts(&text).enumerate() {
-            put!(self, "{}{}", if index > 0 { " " } else { "" }, token.replace('\n', "\\0A"));
+            put!(self.out, "{}{}", if index > 0 { " " } else { "" }, token.replace('\n', "\\0A"));
         }
     }
 }

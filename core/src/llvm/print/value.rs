@@ -1,8 +1,9 @@
 //! Names, types, constants and attributes.
 
-use super::{Printer, put};
+use super::Printer;
 use crate::llvm::ir::*;
 use crate::llvm::parse::is_name_byte;
+use crate::put;
 use alloc::format;
 
 impl Printer<'_> {
@@ -13,7 +14,7 @@ impl Printer<'_> {
 
     pub(super) fn bare_name(&mut self, name: Name) {
         match name {
-            Name::Number(number) => put!(self, "{number}"),
+            Name::Number(number) => put!(self.out, "{number}"),
             Name::Text(symbol) => match &self.module.symbols[symbol] {
                 plain @ [first, ..] if !first.is_ascii_digit() && plain.iter().copied().all(is_name_byte) => {
                     self.out.extend(plain.iter().copied().map(char::from));
@@ -31,7 +32,7 @@ impl Printer<'_> {
 
     pub(super) fn escaped(&mut self, symbol: Symbol, is_plain: impl Fn(u8) -> bool) {
         for &byte in &self.module.symbols[symbol] {
-            if is_plain(byte) { self.out.push(byte.into()) } else { put!(self, "\\{byte:02X}") }
+            if is_plain(byte) { self.out.push(byte.into()) } else { put!(self.out, "\\{byte:02X}") }
         }
     }
 
@@ -44,18 +45,18 @@ impl Printer<'_> {
             Type::Metadata => self.text("metadata"),
             Type::Token => self.text("token"),
             Type::X86Amx => self.text("x86_amx"),
-            Type::Int(width) => put!(self, "i{width}"),
-            Type::Byte(width) => put!(self, "b{width}"),
+            Type::Int(width) => put!(self.out, "i{width}"),
+            Type::Byte(width) => put!(self.out, "b{width}"),
             Type::Float(kind) => self.text(kind.keyword()),
             Type::Pointer(0) => self.text("ptr"),
-            Type::Pointer(space) => put!(self, "ptr addrspace({space})"),
+            Type::Pointer(space) => put!(self.out, "ptr addrspace({space})"),
             Type::Array { length, element } => {
-                put!(self, "[{length} x ");
+                put!(self.out, "[{length} x ");
                 self.ty(*element);
                 self.text("]");
             }
             Type::Vector { lanes, element } => {
-                put!(self, "<{}{} x ", if lanes.scalable { "vscale x " } else { "" }, lanes.count);
+                put!(self.out, "<{}{} x ", if lanes.scalable { "vscale x " } else { "" }, lanes.count);
                 self.ty(*element);
                 self.text(">");
             }
@@ -73,7 +74,7 @@ impl Printer<'_> {
                     self.text(", ");
                     self.ty(parameter);
                 }
-                numbers.iter().for_each(|number| put!(self, ", {number}"));
+                numbers.iter().for_each(|number| put!(self.out, ", {number}"));
                 self.text(")");
             }
         }
@@ -100,9 +101,9 @@ impl Printer<'_> {
     fn braced<T: Copy>(&mut self, members: &[T], packed: bool, print: fn(&mut Self, T)) {
         let (open, close) = if packed { ("<{", "}>") } else { ("{", "}") };
         let gap = if members.is_empty() { "" } else { " " };
-        put!(self, "{open}{gap}");
+        put!(self.out, "{open}{gap}");
         self.list(members.iter().copied(), print);
-        put!(self, "{gap}{close}");
+        put!(self.out, "{gap}{close}");
     }
 
     pub(super) fn operand(&mut self, operand: &Operand) {
@@ -143,13 +144,13 @@ impl Printer<'_> {
         let module = self.module;
         let Constant { ty, kind } = &module.constants[constant];
         match (kind, &module.types[*ty]) {
-            (ConstantKind::Int(bits), Type::Int(1)) => put!(self, "{}", *bits == 1),
+            (ConstantKind::Int(bits), Type::Int(1)) => put!(self.out, "{}", *bits == 1),
             (ConstantKind::Int(bits), Type::Int(width) | Type::Byte(width)) => {
-                put!(self, "{}", sign_extend(*bits, *width))
+                put!(self.out, "{}", sign_extend(*bits, *width))
             }
             (ConstantKind::Float(bits), Type::Float(kind)) => self.float(*kind, *bits),
             (ConstantKind::Invalid | ConstantKind::Int(_) | ConstantKind::Float(_), _) => self.text("?"),
-            (ConstantKind::WideInt(value), _) => put!(self, "{value}"),
+            (ConstantKind::WideInt(value), _) => put!(self.out, "{value}"),
             (ConstantKind::Null, _) => self.text("null"),
             (ConstantKind::None, _) => self.text("none"),
             (ConstantKind::Undef, _) => self.text("undef"),
@@ -174,7 +175,7 @@ impl Printer<'_> {
             (ConstantKind::NoCfi(global), _) => self.global_name("no_cfi ", *global),
             (ConstantKind::BlockAddress { function, block }, _) => {
                 self.global_name("blockaddress(", *function);
-                put!(self, ", {})", module.local(*block));
+                put!(self.out, ", {})", module.local(*block));
             }
             (ConstantKind::Expression(expression), _) => self.expression(expression, *ty),
             (ConstantKind::InlineAsm(asm), _) => {
@@ -200,7 +201,7 @@ impl Printer<'_> {
 
     pub(super) fn flags(&mut self, flags: Flags) {
         if !flags.is_empty() {
-            flags.keywords().for_each(|word| put!(self, "{word} "));
+            flags.keywords().for_each(|word| put!(self.out, "{word} "));
         }
     }
 
@@ -217,7 +218,7 @@ impl Printer<'_> {
         self.flags(expression.flags);
         if let ExpressionOp::GetElementPtr { source, in_range } = expression.op {
             if let Some((start, end)) = in_range {
-                put!(self, "inrange({start}, {end}) ");
+                put!(self.out, "inrange({start}, {end}) ");
             }
             self.text("(");
             self.ty(source);
@@ -235,19 +236,19 @@ impl Printer<'_> {
     fn float(&mut self, kind: FloatKind, bits: u128) {
         let (low, high) = (bits as u64, (bits >> 64) as u64);
         let double = match kind {
-            FloatKind::Half => return put!(self, "0xH{low:04X}"),
-            FloatKind::BFloat => return put!(self, "0xR{low:04X}"),
-            FloatKind::X86Fp80 => return put!(self, "0xK{high:04X}{low:016X}"),
-            FloatKind::Fp128 => return put!(self, "0xL{low:016X}{high:016X}"),
-            FloatKind::PpcFp128 => return put!(self, "0xM{low:016X}{high:016X}"),
+            FloatKind::Half => return put!(self.out, "0xH{low:04X}"),
+            FloatKind::BFloat => return put!(self.out, "0xR{low:04X}"),
+            FloatKind::X86Fp80 => return put!(self.out, "0xK{high:04X}{low:016X}"),
+            FloatKind::Fp128 => return put!(self.out, "0xL{low:016X}{high:016X}"),
+            FloatKind::PpcFp128 => return put!(self.out, "0xM{low:016X}{high:016X}"),
             FloatKind::Float => widen_float(low as u32),
             FloatKind::Double => low,
         };
         let decimal = format!("{:.6e}", f64::from_bits(double));
         let is_exact = decimal.parse().is_ok_and(|read: f64| read.to_bits() == double);
         match decimal.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
-            Some((digits, exponent)) if is_exact => put!(self, "{digits}e{exponent:+03}"),
-            _ => put!(self, "0x{double:016X}"),
+            Some((digits, exponent)) if is_exact => put!(self.out, "{digits}e{exponent:+03}"),
+            _ => put!(self.out, "0x{double:016X}"),
         }
     }
 
@@ -260,7 +261,7 @@ impl Printer<'_> {
         for &attribute in self.module.attribute_lists[list].iter() {
             self.text(" ");
             match attribute {
-                Attribute::Group(number) => put!(self, "#{number}"),
+                Attribute::Group(number) => put!(self.out, "#{number}"),
                 Attribute::Known(attr, value) => self.known_attribute(attr, value, in_group),
                 Attribute::Text { key, value } => {
                     self.string(key);
@@ -277,13 +278,15 @@ impl Printer<'_> {
         self.text(attr.keyword());
         match (attr, value) {
             (_, AttrValue::None) => return,
-            (Attr::Align | Attr::AlignStack, AttrValue::Number(bytes)) if in_group => return put!(self, "={bytes}"),
-            (Attr::Align, AttrValue::Number(bytes)) => return put!(self, " {bytes}"),
+            (Attr::Align | Attr::AlignStack, AttrValue::Number(bytes)) if in_group => {
+                return put!(self.out, "={bytes}");
+            }
+            (Attr::Align, AttrValue::Number(bytes)) => return put!(self.out, " {bytes}"),
             _ => self.text("("),
         }
         match value {
             AttrValue::None => {}
-            AttrValue::Number(number) => put!(self, "{number}"),
+            AttrValue::Number(number) => put!(self.out, "{number}"),
             AttrValue::Type(ty) => self.ty(ty),
             AttrValue::Words(words) => self.verbatim(words),
             AttrValue::Range(low, high) => {
@@ -291,7 +294,7 @@ impl Printer<'_> {
                 self.text(" ");
                 // The bounds of an `i1` range are numbers too.
                 self.list([low, high], |printer, bound| match printer.module.as_signed(Value::Const(bound)) {
-                    Some(number) => put!(printer, "{number}"),
+                    Some(number) => put!(printer.out, "{number}"),
                     None => printer.constant(bound),
                 });
             }

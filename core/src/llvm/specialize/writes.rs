@@ -3,6 +3,7 @@
 use super::rules;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::llvm::ir::*;
+use crate::sorting::Sorting;
 use alloc::format;
 use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
@@ -28,7 +29,7 @@ pub(super) fn through_parameter(module: &Module, function: FunctionId, position:
         false => (trace.certain, "writes", "written here"),
         true => (trace.possible, "may write", "the pointer goes where it cannot be followed"),
     };
-    places.sort_unstable();
+    places.order();
     let message = format!("this {verb} through `{}`, whose memory is now a constant", module.local(parameter.name));
     let mut warning = Diagnostic::new(&rules::WRITES_TO_CONSTANT, *places.first()?, message)
         .label(label)

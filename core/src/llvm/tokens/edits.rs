@@ -5,6 +5,7 @@ use crate::convergence::{Bundle, CallId, Edit};
 use crate::diagnostic::{Label, Span};
 use crate::llvm::ir::{BlockId, CONVERGENCE_TAG, CallKind, Instruction, Name, Op};
 use crate::llvm::parse::token_texts;
+use crate::sorting::Sorting;
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -29,7 +30,7 @@ impl FunctionCalls<'_> {
                 let insertion =
                     Label { span: Span::empty_at(self.top_of(block)?.start), text: self.text[lines.range()].into() };
                 let mut edits = vec![insertion, Label { span: lines, text: String::new() }];
-                edits.sort_by_key(|edit| edit.span);
+                edits.order_by_key(|edit| edit.span);
                 edits
             }
             Edit::AddHeart { header, parent, user } => {
@@ -44,7 +45,7 @@ impl FunctionCalls<'_> {
                     format!("{}{name} = call token @{LOOP_INTRINSIC}() [ {bundle} ]{newline}", &self.text[top.range()]);
                 let mut edits =
                     vec![Label { span: Span::empty_at(top.start), text }, self.set_token(user, Some(&name))?];
-                edits.sort_by_key(|edit| edit.span);
+                edits.order_by_key(|edit| edit.span);
                 edits
             }
         })

@@ -10,6 +10,7 @@ use crate::convergence::{CallKind, Edit, TokenBody};
 use crate::diagnostic::{Diagnostic, Label, Span};
 use crate::llvm::ir::{self, *};
 use crate::llvm::parse::is_name_byte;
+use crate::sorting::Sorting;
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
@@ -32,7 +33,7 @@ pub struct Inferred {
 /// For the function of this name, or else for all. `faults` are those of the module.
 pub fn infer_tokens(module: &Module, text: &str, only: Option<&str>, faults: &[Diagnostic]) -> Inferred {
     let mut errors: Vec<Span> = faults.iter().filter(|it| is_about_the_ir(it)).map(|it| it.primary.span).collect();
-    errors.sort_unstable();
+    errors.order();
     let mut callees = Callees::new(module);
     let is_wanted = |function: &Function| only.is_none_or(|name| name == module.function_name(function));
     let Survey { candidates, bound_callers } = survey(&callees, text, &is_wanted);
@@ -60,7 +61,7 @@ pub fn infer_tokens(module: &Module, text: &str, only: Option<&str>, faults: &[D
     if let Some(&last) = inferred.functions.last() {
         inferred.edits.extend(declare(module, text, module.globals[module.functions[last].global].span, declarations));
     }
-    inferred.edits.sort_by_key(|edit| edit.span);
+    inferred.edits.order_by_key(|edit| edit.span);
     inferred
 }
 
@@ -110,7 +111,7 @@ impl FunctionCalls<'_> {
             }
         }
         let mut found: Vec<_> = cycles.iter().filter(|&cycle| holds_call[cycle]).collect();
-        found.sort_by_key(|&cycle| (cycles.depth(cycle), cycles.header(cycle)));
+        found.order_by_key(|&cycle| (cycles.depth(cycle), cycles.header(cycle)));
         (cycles, found)
     }
 

@@ -1,7 +1,7 @@
 //! An LLVM function as a [`Dataflow`]. Simple stack slots become values, so `-O0` code is as clear as any.
 
-use crate::cfg::{Cfg, Table};
-use crate::convergence::uniformity::{Dataflow, Meetings, Node, NodeId, NodeKind, Shape, budget, graph_of};
+use crate::cfg::{Cfg, FlowGraph, Table};
+use crate::convergence::uniformity::{Dataflow, Meetings, Node, NodeId, NodeKind, Shape, budget};
 use crate::llvm::ir::*;
 use crate::llvm::slots::Slots;
 use alloc::vec;
@@ -85,7 +85,7 @@ fn shape(module: &Module, body: &Body) -> Shape {
         });
         edges.extend(leaves.then_some((block.index(), exit)));
     }
-    Shape::new(graph_of(body.blocks.len() + 1, &edges))
+    Shape::new(FlowGraph::from_edges(body.blocks.len() + 1, &edges))
 }
 
 fn is_branch(inst: &Instruction) -> bool {

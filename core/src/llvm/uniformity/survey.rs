@@ -6,6 +6,7 @@ use super::flow::Flow;
 use crate::Options;
 use crate::diagnostic::Diagnostic;
 use crate::llvm::ir::*;
+use crate::sorting::Sorting;
 use alloc::vec::Vec;
 use core::cell::OnceCell;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
@@ -43,7 +44,7 @@ impl<'a> Survey<'a> {
         let is_harmless = |each: &Diagnostic| ["chip", "convergence"].iter().any(|it| each.rule.is_selected_by(it));
         let errors = found.iter().filter(|each| each.is_error() && !is_harmless(each));
         let mut errors: Vec<u32> = errors.map(|error| error.primary.span.start).collect();
-        errors.sort_unstable();
+        errors.order();
         let kernels = module.kernels();
         let surveyed = |function: &Function| {
             let (span, body) = (module.globals[function.global].span, &function.body);

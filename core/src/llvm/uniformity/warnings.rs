@@ -10,6 +10,7 @@ use crate::convergence::uniformity::{NodeId, Outlook, Spread};
 use crate::diagnostic::{Diagnostic, Span, counted};
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::llvm::ir::*;
+use crate::sorting::Sorting;
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::vec::Vec;
@@ -140,7 +141,7 @@ impl Checker<'_> {
                 .for_each(|at| groups.entry(branches[at as usize]).or_default().push(site));
         }
         let mut guards: Vec<_> = flow.branches().map(|branch| (block(branch), branch)).collect();
-        guards.sort_unstable();
+        guards.order();
         for (branch, mut group) in groups {
             if matches!(need, Need::BlockEitherWay | Need::Lanes { .. }) && self.is_on_both_ways(link(branch), &group) {
                 continue;
@@ -150,7 +151,7 @@ impl Checker<'_> {
                 |site: &Site| Some(instances.absent_lanes(link(site.call), &guards)).filter(|&it| it != u32::MAX);
             let missed = |site: &Site| absent(site).unwrap_or(0) & site.mask;
             group.retain(|site| site.mask == u32::MAX || missed(site) != 0);
-            group.sort_by_key(|site| instances.span(link(site.call)));
+            group.order_by_key(|site| instances.span(link(site.call)));
             if let Some(first) = group.first() {
                 self.report(link(branch), &group, missed(first));
             }

@@ -5,6 +5,7 @@ use crate::diagnostic::{Diagnostic, Span, counted};
 use crate::llvm::ir::*;
 use crate::llvm::rules;
 use crate::llvm::typing::Checked;
+use crate::sorting::Sorting;
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::vec::Vec;
@@ -65,13 +66,13 @@ impl Verifier<'_> {
             return;
         }
         let mut predecessors = scope.graph.predecessors(block).to_vec();
-        predecessors.sort_unstable();
+        predecessors.order();
         let mut entries = Vec::new();
         let first_report = self.diagnostics.len();
         for phi in phis {
             entries.clear();
             entries.extend(phi.blocks.iter().copied().zip(phi.operands.iter().copied()));
-            entries.sort_by_key(|(from, _)| from.block);
+            entries.order_by_key(|(from, _)| from.block);
             if let Err(error) = self.check_phi(scope, block, phi, &entries, &predecessors) {
                 match self.diagnostics[first_report..].last_mut().filter(|last| last.message == error.message) {
                     Some(same) => same.add_related(error.primary.span, "the same here"),

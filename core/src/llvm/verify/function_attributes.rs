@@ -5,6 +5,7 @@ use crate::diagnostic::{Span, shortened};
 use crate::llvm::ir::*;
 use crate::llvm::parse::token_texts;
 use crate::llvm::typing::Checked;
+use crate::sorting::Sorting;
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -67,7 +68,7 @@ impl Verifier<'_> {
         }
         if let Some(written) = self.words_of(attrs, Attr::AllocKind) {
             let mut kinds: Vec<&str> = written.trim_matches('"').split(',').collect();
-            kinds.sort_unstable();
+            kinds.order();
             kinds.dedup();
             let rest = kinds.strip_prefix(&["aligned"]).unwrap_or(&kinds);
             let is_sound = kinds == ["free"]

@@ -12,7 +12,8 @@ use alloc::format;
 /// Looking for a like name costs a pass over the table.
 const MAX_SUGGESTIONS: usize = 8;
 /// Targets with many old names, which LLVM upgrades and Warplens does not list.
-const CPU_TARGETS: &[&str] = &["llvm.x86.", "llvm.arm.", "llvm.aarch64.", "llvm.riscv.", "llvm.wasm.", "llvm.ppc."];
+const UPGRADED_TARGETS: &[&str] =
+    &["llvm.x86.", "llvm.arm.", "llvm.aarch64.", "llvm.riscv.", "llvm.wasm.", "llvm.ppc."];
 const INVOKABLE: &[&str] = &[
     "donothing",
     "seh.",
@@ -73,19 +74,21 @@ impl Verifier<'_> {
         }
         let (name, span) = (self.module.reserved_name(global).unwrap_or_default(), inst.operands[0].span);
         let shown = shortened(name);
-        let mut error =
-            if matches!(kind, GlobalKind::Undeclared) && !CPU_TARGETS.iter().any(|target| name.starts_with(target)) {
-                Diagnostic::new(&rules::UNDEFINED_NAME, span, format!("LLVM 22 has no intrinsic `{shown}`"))
-            } else {
-                Diagnostic::new(
-                    &rules::UNKNOWN_INTRINSIC,
-                    span,
-                    format!("`{shown}` is not an intrinsic of LLVM 22, so its calls are not checked"),
-                )
-                .help("It may come from another release or a vendor's fork. LLVM 22 takes it for an external function.")
-            };
+        let mut error = if matches!(kind, GlobalKind::Undeclared)
+            && !UPGRADED_TARGETS.iter().any(|target| name.starts_with(target))
+        {
+            Diagnostic::new(&rules::UNDEFINED_NAME, span, format!("LLVM 22 has no intrinsic `{shown}`"))
+        } else {
+            Diagnostic::new(
+                &rules::UNKNOWN_INTRINSIC,
+                span,
+                format!("`{shown}` is not an intrinsic of LLVM 22, so its calls are not checked"),
+            )
+            .help("It may come from another release or a vendor's fork. LLVM 22 takes it for an external function.")
+        };
+        let written = &name["llvm.".len()..];
         if self.seen.faulty_intrinsics.len() <= MAX_SUGGESTIONS
-            && let Some(meant) = closest(&name["llvm.".len()..], Intrinsic::names())
+            && let Some(meant) = closest(written, Intrinsic::names_like(written))
         {
             error = error.help(format!("Did you mean `llvm.{meant}`?"));
             if matches!(kind, GlobalKind::Undeclared) {
@@ -112,7 +115,7 @@ impl Verifier<'_> {
                 (argument.span, format!("`{name}` takes {wanted} here, not `{}`", module.show(argument.ty)))
             }
         };
-        if CPU_TARGETS.iter().any(|target| name.starts_with(target)) {
+        if UPGRADED_TARGETS.iter().any(|target| name.starts_with(target)) {
             let help = "LLVM 22 still reads the older forms of some CPU intrinsics, which Warplens does not know.";
             return Diagnostic::new(&rules::UNKNOWN_INTRINSIC, span, message).help(help);
         }

@@ -28,6 +28,7 @@ use super::ast::File;
 use super::flow::Flow;
 use crate::diagnostic::{Diagnostic, Span, shortened};
 use crate::intern::Symbol;
+use crate::sorting::Sorting;
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -51,7 +52,7 @@ pub fn check(file: &File, text: &str) -> Checked {
     let mut checker = Checker::read(file, text, None);
     checker.report_doubts();
     let flow = checker.finish_flow();
-    checker.diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span.start);
+    checker.diagnostics.order_by_key(|diagnostic| diagnostic.primary.span.start);
     Checked { diagnostics: checker.diagnostics, flow }
 }
 

@@ -10,6 +10,7 @@ use crate::diagnostic::Span;
 use crate::intern::Symbol;
 use crate::mim::flow::{Flow, Function, FunctionId, Step, StepId, StepKind, Taken, Token};
 use crate::mim::plugins::{HOST, LOCAL, SHARED};
+use crate::sorting::Sorting;
 use alloc::string::String;
 use alloc::vec::Vec;
 use cranelift_entity::{EntityRef, PrimaryMap};
@@ -246,7 +247,7 @@ impl Checker<'_> {
             members.entry(*owner).or_default().push(*closure);
         }
         let mut groups: Vec<_> = members.into_iter().collect();
-        groups.sort_by_key(|&(owner, _)| (span_of(owner), owner.index()));
+        groups.order_by_key(|&(owner, _)| (span_of(owner), owner.index()));
 
         let mut flow = Flow::default();
         let (mut functions, mut renumbered) = (HashMap::new(), HashMap::new());

@@ -3,6 +3,7 @@
 use crate::graph::{Fault, view};
 use crate::mim::flow::{Flow, Function, FunctionId, Step, StepKind};
 use crate::report::Finding;
+use crate::sorting::Sorting;
 use alloc::vec::Vec;
 use cranelift_entity::SecondaryMap;
 
@@ -18,7 +19,7 @@ pub fn offends(step: &Step) -> bool {
 pub fn of_functions<'a>(flow: &Flow, findings: &'a [Finding]) -> SecondaryMap<FunctionId, Vec<&'a Finding>> {
     let span = |id: FunctionId| flow.functions[id].span;
     let mut by_start: Vec<FunctionId> = flow.functions.keys().collect();
-    by_start.sort_by_key(|&id| span(id).start);
+    by_start.order_by_key(|&id| span(id).start);
     let (mut ahead, mut open) = (by_start.into_iter().peekable(), Vec::new());
     let mut owned: SecondaryMap<FunctionId, Vec<&Finding>> = SecondaryMap::new();
     for finding in findings {
@@ -34,7 +35,7 @@ pub fn of_functions<'a>(flow: &Flow, findings: &'a [Finding]) -> SecondaryMap<Fu
 pub fn of_steps(flow: &Flow, function: &Function, findings: &[&Finding]) -> Vec<Vec<Fault>> {
     let step = |index: usize| &flow.steps[function.steps[index]];
     let mut by_start: Vec<usize> = (0..function.steps.len()).collect();
-    by_start.sort_by_key(|&index| (step(index).span.start, u32::MAX - step(index).span.end));
+    by_start.order_by_key(|&index| (step(index).span.start, u32::MAX - step(index).span.end));
     let bad_return = by_start.iter().copied().find(|&at| step(at).kind == StepKind::Return && offends(step(at)));
 
     let mut found: Vec<Vec<Finding>> = alloc::vec![Vec::new(); function.steps.len()];

@@ -169,7 +169,7 @@ impl Code {
                 if entry.is_named_by_user == is_named_by_user && entry.replacement.is_none() {
                     *spelling = match entry.global {
                         Some(_) => format!("@{}", symbol(&entry.name)),
-                        None => format!("%{}", names.fresh(&entry.name, '.')),
+                        None => format!("%{}", names.fresh(&entry.name, ".")),
                     };
                     globals.extend(entry.global.iter().map(|(text, span)| (format!("{spelling} = {text}"), *span)));
                 }

@@ -6,6 +6,7 @@ use super::scope::Scope;
 use super::value::{Id, Integer, Value};
 use super::{Lowering, Outcome, Stop};
 use crate::diagnostic::Span;
+use crate::sorting::Sorting;
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use cranelift_entity::SecondaryMap;
@@ -67,7 +68,7 @@ impl Lowering<'_> {
             self.deferred(outcome)?;
         }
         let (mut launches, mut seen) = (core::mem::take(&mut self.host.launches), HashSet::new());
-        launches.sort_by_key(|launch| launch.span.start);
+        launches.order_by_key(|launch| launch.span.start);
         launches.retain(|launch| seen.insert(launch.kernel));
         Ok(launches)
     }

@@ -21,7 +21,7 @@ impl Default for Output {
     fn default() -> Self {
         let mut names = Names::default();
         for taken in ["malloc", "free"] {
-            names.fresh(taken, '_');
+            names.fresh(taken, "_");
         }
         Self { names, globals: Vec::new(), kernels: Vec::new(), declarations: Vec::new() }
     }
@@ -30,7 +30,7 @@ impl Default for Output {
 impl Output {
     /// PTX takes no dot in a symbol.
     fn symbol(&mut self, wanted: &str) -> String {
-        self.names.fresh(&wanted.replace('.', "_"), '_')
+        self.names.fresh(&wanted.replace('.', "_"), "_")
     }
 
     /// `name_span` is where the kernel is named, and `span` all of it. Gives its symbol.

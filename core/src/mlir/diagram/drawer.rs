@@ -1,14 +1,16 @@
 //! Flattens a function: an op with regions ends its block, and what follows it starts a new one.
 
+use super::Subject;
 use super::ops::{self, Flow};
-use super::{Names, Subject};
 use crate::cfg::BlockId;
 use crate::diagnostic::Span;
 use crate::graph::view::{self, condensed};
 use crate::graph::{self, Diagram, Edge, Fault, Lines, Role, Row};
+use crate::llvm::assemble::Names;
 use crate::mlir::ir::{BlockRef, Module, OpId, RegionId, ValueId};
 use crate::report::Finding;
 use crate::report::uniformity::Spread;
+use crate::sorting::Sorting;
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -72,7 +74,7 @@ fn by_owner(module: &Module, function: OpId, findings: &[Finding]) -> HashMap<Ow
         }
     }
     // An implied op starts where its cause does, which comes first.
-    starts.sort_by_key(|&(start, _)| start);
+    starts.order_by_key(|&(start, _)| start);
     starts.dedup_by_key(|&mut (start, _)| start);
     let mut owned: HashMap<Owner, Vec<Finding>> = HashMap::new();
     for finding in findings {
@@ -133,7 +135,7 @@ impl Drawer<'_> {
 
     fn expand(&mut self, id: OpId, name: &str, mut block: BlockId) -> BlockId {
         let (module, op) = (self.module, &self.module[id]);
-        let (flow, stem) = (ops::flow(name, op), self.stems.unique(name.rsplit('.').next().unwrap_or(name), ""));
+        let (flow, stem) = (ops::flow(name, op), self.stems.fresh(name.rsplit('.').next().unwrap_or(name), ""));
         let part = |part: &str| format!("{stem}.{part}");
         let exit = |from, label: &str| vec![(from, String::from(label))];
         if flow == Flow::Loop {
@@ -199,7 +201,7 @@ impl Drawer<'_> {
 
     fn open(&mut self, name: &str, offset: u32, entering: Vec<Exit>) -> BlockId {
         let lines = view::lines(self.subject.index, Span::empty_at(offset));
-        let name = self.names.unique(name, ".");
+        let name = self.names.fresh(name, ".");
         let block = self.diagram.blocks.push(graph::Block { name, lines, ..graph::Block::default() });
         self.connect(entering, block);
         block

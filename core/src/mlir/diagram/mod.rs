@@ -9,10 +9,10 @@ use super::ir::{Module, OpId};
 use crate::diagnostic::{LineIndex, Span};
 use crate::graph::Diagram;
 use crate::graph::view::{self, Drawable};
+use crate::llvm::assemble::Names;
 use crate::report::uniformity::Spread;
 use crate::report::{Finding, FunctionStructure, GraphView};
 use crate::request::GraphRequest;
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
@@ -59,7 +59,7 @@ pub fn functions(parts: &[Module]) -> Vec<Function<'_>> {
     for module in parts {
         for op in module.walk().filter(|&op| ops::is_function(&module[op]) && module.entry(&module[op], 0).is_some()) {
             let name = module.symbol_name(&module[op]).map(|name| module.text(name)).unwrap_or_default();
-            found.push(Function { module, op, name: names.unique(&name, "#") });
+            found.push(Function { module, op, name: names.fresh(&name, "#") });
         }
     }
     found
@@ -69,23 +69,6 @@ impl Function<'_> {
     pub fn is_kernel(&self) -> bool {
         let marks = ["gpu.kernel", "nvvm.kernel", "rocdl.kernel"];
         marks.iter().any(|mark| self.module.attribute(&self.module[self.op], mark).is_some())
-    }
-}
-
-/// Each name that is taken, with the last number that was put after it.
-#[derive(Default)]
-struct Names(HashMap<String, u32>);
-
-impl Names {
-    fn unique(&mut self, wanted: &str, separator: &str) -> String {
-        let mut name = String::from(wanted);
-        while self.0.contains_key(&name) {
-            let count = self.0.entry_ref(wanted).or_default();
-            *count += 1;
-            name = format!("{wanted}{separator}{count}");
-        }
-        self.0.insert(name.clone(), 1);
-        name
     }
 }
 

@@ -7,6 +7,7 @@ use crate::mlir::ir::{Attr, AttrId, Type, TypeId};
 use crate::mlir::parse::{Argument, Parse, Reader};
 use crate::mlir::print::Shower;
 use crate::mlir::rules;
+use crate::sorting::Sorting;
 use alloc::format;
 use alloc::vec::Vec;
 
@@ -129,7 +130,7 @@ fn read_launch_sizes(r: &mut Reader, _: Names) -> Parse {
             r.add_uses(&format!("{group}{axis}"), [used]);
         }
     }
-    placed.sort_by_key(|&(place, _)| place);
+    placed.order_by_key(|&(place, _)| place);
     r.arguments = placed.into_iter().map(|(_, argument)| argument).collect();
     Ok(())
 }

@@ -4,6 +4,7 @@ use super::{Parse, Parser, Token};
 use crate::diagnostic::{Diagnostic, Span, shortened};
 use crate::mlir::ir::{AliasTarget, Attr, AttrId, DYNAMIC, NamedAttr, TypeId};
 use crate::mlir::rules;
+use crate::sorting::Sorting;
 use alloc::format;
 use alloc::vec::Vec;
 
@@ -123,7 +124,7 @@ impl Parser<'_> {
             spans.push((name, span));
             Ok((name, if parser.eat("=") { parser.attribute()? } else { AttrId::UNIT }))
         })?;
-        spans.sort_unstable();
+        spans.order();
         match spans.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             Some(pair) => {
                 Err(self.given_twice(self.slice(pair[1].1), pair[1].1).related(pair[0].1, "first here").into())
@@ -137,7 +138,7 @@ impl Parser<'_> {
     }
 
     pub fn new_dictionary(&mut self, mut entries: Vec<NamedAttr>) -> AttrId {
-        entries.sort_by(|a, b| self.module.symbols[a.0].cmp(&self.module.symbols[b.0]));
+        entries.order_by(|a, b| self.module.symbols[a.0].cmp(&self.module.symbols[b.0]));
         self.intern(Attr::Dictionary(entries))
     }
 

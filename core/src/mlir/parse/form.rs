@@ -226,12 +226,7 @@ impl<'p, 'a> Reader<'p, 'a> {
 
     fn written_region(&mut self, region: RegionId) -> Parse {
         let (def, parser) = (self.def, &mut *self.parser);
-        let dialect = match def.name {
-            "builtin.module" => "builtin",
-            "func.func" => "func",
-            _ => "",
-        };
-        let outer = parser.default_dialect.replace(dialect);
+        let outer = parser.default_dialect.replace(def.default_dialect().unwrap_or_default());
         let outcome = parser.region(region, core::mem::take(&mut self.arguments));
         parser.default_dialect = outer;
         outcome

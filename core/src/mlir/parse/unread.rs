@@ -30,6 +30,10 @@ impl Parser<'_> {
         self.at("}") || self.is_statement(self.current)
     }
 
+    fn starts_line_and_statement(&self, first: Lexeme) -> bool {
+        first.starts_line && self.is_statement(first)
+    }
+
     fn is_statement(&self, first: Lexeme) -> bool {
         let second = self.slice(self.after(first).span);
         match first.token {
@@ -79,7 +83,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn skip_statement(&mut self) {
-        while self.token() != Token::End && !(self.current.starts_line && self.is_statement(self.current)) {
+        while self.token() != Token::End && !self.starts_line_and_statement(self.current) {
             self.advance();
         }
     }
@@ -90,7 +94,7 @@ impl Parser<'_> {
         let is_own =
             |word| format.iter().any(|each| each.any(&|each| matches!(each, Element::Literal(own) if *own == word)));
         let (mut each, mut depth) = (self.current, 0);
-        while each.token != Token::End && !(each.starts_line && self.is_statement(each)) && depth >= 0 {
+        while each.token != Token::End && !self.starts_line_and_statement(each) && depth >= 0 {
             let (word, next) = (self.slice(each.span), self.after(each));
             depth += i32::from(matches!(word, "{" | "<" | "(")) - i32::from(matches!(word, "}" | ">" | ")"));
             if depth == 0
@@ -124,7 +128,7 @@ impl Parser<'_> {
         let is_too_deep = self.depth >= limits::MAX_NESTING;
         let (mut braces, mut previous) = (0_u32, "");
         loop {
-            let ends = self.at("}") || self.current.starts_line && self.is_statement(self.current);
+            let ends = self.at("}") || self.starts_line_and_statement(self.current);
             // No dictionary holds the definition of a value, so one that seems to was never closed.
             let is_past_dictionary = ends && self.token() == Token::Value && !is_too_deep;
             if self.token() == Token::End || is_past_dictionary || braces == 0 && ends {

@@ -194,11 +194,7 @@ impl<'w, 'm> Shower<'w, 'm> {
             has_named_arguments: core::mem::take(&mut self.has_named_arguments),
             implies_block: is_completed && self.op.has_trait("single-block"),
             implied_terminator: self.def.implied_terminator.filter(|name| is_completed && !name.starts_with("llvm.")),
-            default_dialect: match self.def.name {
-                "builtin.module" => Some("builtin."),
-                "func.func" => Some("func."),
-                _ => None,
-            },
+            default_dialect: self.def.default_dialect(),
         };
         self.spaced().region(region, setting);
         Some(())

@@ -3,8 +3,8 @@
 use super::{Shower, Writer};
 use crate::diagnostic::Span;
 use crate::mlir::ir::*;
+use crate::sorting::Sorting;
 use alloc::vec::Vec;
-use core::mem::replace;
 
 /// What the op round a region has written of it already, and what its reader will supply.
 #[derive(Clone, Copy, Default)]
@@ -12,7 +12,6 @@ pub(super) struct Setting {
     pub has_named_arguments: bool,
     pub implies_block: bool,
     pub implied_terminator: Option<&'static str>,
-    /// With its dot.
     pub default_dialect: Option<&'static str>,
 }
 
@@ -27,7 +26,7 @@ impl Writer<'_> {
         } else {
             [top].into()
         };
-        ops.into_iter().for_each(|op| self.line_of(op, Some("builtin.")));
+        ops.into_iter().for_each(|op| self.line_of(op, Some("builtin")));
     }
 
     fn line_of(&mut self, op: OpId, default_dialect: Option<&str>) {
@@ -38,7 +37,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn operation(&mut self, op: OpId) {
-        self.whole_op(op, Some("func."));
+        self.whole_op(op, Some("func"));
     }
 
     fn whole_op(&mut self, id: OpId, default_dialect: Option<&str>) {
@@ -48,29 +47,35 @@ impl Writer<'_> {
         if let Some(unread) = &op.unread {
             self.put(&name);
             unread.pieces.iter().for_each(|&piece| self.piece(op, unread, piece));
-        } else if self.has_custom_form(op) {
-            self.put(
-                default_dialect
-                    .and_then(|dialect| name.strip_prefix(dialect))
-                    .filter(|short| *short != "func")
-                    .unwrap_or(&name),
-            );
-            Shower::show(self, op);
         } else {
-            self.generic(op);
+            let short = default_dialect
+                .and_then(|dialect| name.strip_prefix(dialect)?.strip_prefix('.'))
+                .filter(|short| *short != "func");
+            if !self.custom(op, short.unwrap_or(&name)) {
+                self.generic(op);
+            }
         }
         self.location(op.location);
     }
 
-    /// Found out without the regions, since trying with them would double the work at each level.
-    fn has_custom_form(&mut self, op: &Operation) -> bool {
-        let (length, lines, origin, was_sketch) =
-            (self.text.len(), self.origins.len(), self.origin, replace(&mut self.is_sketch, true));
-        let has_form = Shower::show(self, op).is_some();
-        self.text.truncate(length);
-        self.origins.truncate(lines);
-        (self.origin, self.is_sketch) = (origin, was_sketch);
-        has_form
+    /// Says whether the op fits its custom form, and writes nothing if not.
+    fn custom(&mut self, op: &Operation, name: &str) -> bool {
+        let (length, lines, origin) = (self.text.len(), self.origins.len(), self.origin);
+        let mut attempt = |is_sketch: bool| {
+            let was_sketch = self.is_sketch;
+            self.is_sketch |= is_sketch;
+            self.put(name);
+            let fits = Shower::show(self, op).is_some();
+            if is_sketch || !fits {
+                self.text.truncate(length);
+                self.origins.truncate(lines);
+                self.origin = origin;
+            }
+            self.is_sketch = was_sketch;
+            fits
+        };
+        // Failing only after the regions are written would double the work at each level, so a sketch goes first.
+        (op.regions.is_empty() || attempt(true)) && attempt(false)
     }
 
     fn results(&mut self, op: &Operation) {
@@ -147,7 +152,7 @@ impl Writer<'_> {
         let (mut properties, others): (Vec<_>, Vec<_>) =
             op.attributes.iter().copied().partition(|&(name, _)| is_declared(&module.text(name)));
         // As they are when this form is read.
-        properties.sort_by_key(|&(name, _)| &module.symbols[name]);
+        properties.order_by_key(|&(name, _)| &module.symbols[name]);
         self.properties(op, &properties);
         if !op.regions.is_empty() {
             self.wrapped(" (", &op.regions, |writer, &region| writer.region(region, Setting::default()), ")");

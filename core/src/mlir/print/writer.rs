@@ -4,9 +4,10 @@ use crate::diagnostic::Span;
 use crate::intern::Symbol;
 use crate::mlir::ir::{AliasTarget, BlockRef, Module, ValueId};
 use crate::mlir::parse::is_word;
+use crate::put;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt::{Display, Write};
+use core::fmt::Display;
 use hashbrown::HashMap;
 
 pub struct Writer<'m> {
@@ -60,8 +61,7 @@ impl<'m> Writer<'m> {
     }
 
     pub fn display(&mut self, value: impl Display) {
-        // Writing to a string cannot fail.
-        let _ = write!(self.text, "{value}");
+        put!(self.text, "{value}");
     }
 
     /// Text of the user's, which may have several lines.

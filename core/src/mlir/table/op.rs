@@ -146,6 +146,15 @@ impl OpDef {
         Some(def)
     }
 
+    /// The one whose name may be left out of the ops in this one's regions.
+    pub fn default_dialect(&self) -> Option<&'static str> {
+        match self.name {
+            "builtin.module" => Some("builtin"),
+            "func.func" => Some("func"),
+            _ => None,
+        }
+    }
+
     pub fn attribute(&self, name: &str) -> Option<&AttrDef> {
         self.attributes.iter().find(|attribute| attribute.name == name)
     }

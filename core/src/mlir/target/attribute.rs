@@ -3,6 +3,7 @@
 use super::rules;
 use crate::diagnostic::{Diagnostic, Span, shortened};
 use crate::mlir::ir::{Attr, AttrId, Instance, Module, Operation, Spelling};
+use crate::sorting::Sorting;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -67,7 +68,7 @@ impl<'a> Spellings<'a> {
         for spelling in module.spellings.iter().filter(|each| module.attrs.instance(each.attr, NAME).is_some()) {
             all.entry(spelling.attr).or_default().push(spelling);
         }
-        all.values_mut().for_each(|places| places.sort_by_key(|place| place.span));
+        all.values_mut().for_each(|places| places.order_by_key(|place| place.span));
         Self(all)
     }
 

@@ -116,7 +116,7 @@ impl<'a> Translator<'a> {
     fn fresh_name(&mut self, name: Option<Symbol>, otherwise: &str) -> String {
         let name = name.map_or(otherwise.into(), |name| self.module.text(name));
         let letter = if name.starts_with(|first: char| first.is_ascii_digit()) { "v" } else { "" };
-        self.names.fresh(&format!("{letter}{name}"), '.')
+        self.names.fresh(&format!("{letter}{name}"), ".")
     }
 
     /// With its `%`.

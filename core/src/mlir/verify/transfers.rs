@@ -5,6 +5,7 @@ use super::contraction;
 use super::shapes::{Dim, Dims, times};
 use super::vector::{is_vector, row_bits};
 use crate::mlir::ir::{AffineExpr, Type, TypeId};
+use crate::sorting::Sorting;
 use alloc::vec::Vec;
 
 pub(super) fn check(op: &Op, name: &str) -> Verdict {
@@ -115,7 +116,7 @@ fn transfer_mask(op: &Op) -> Verdict<Vec<Dim>> {
             _ => fail!(op, "needs each result of {} to be a dimension or 0", attr),
         }
     }
-    picked.sort_unstable();
+    picked.order();
     need!(
         op,
         picked.windows(2).all(|pair| pair[0].0 != pair[1].0),

@@ -3,6 +3,7 @@
 use super::context::{Counted, Known, Op, Verdict};
 use super::shapes::{Strided, count_dynamic, plus, times};
 use crate::mlir::ir::{AffineExpr, Attr, DYNAMIC, TypeId};
+use crate::sorting::Sorting;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -189,7 +190,7 @@ pub(super) fn transpose(op: &Op, source: TypeId, result: TypeId) -> Verdict {
 
 pub(super) fn is_permutation(order: &[i64], rank: usize) -> bool {
     let mut sorted = order.to_vec();
-    sorted.sort_unstable();
+    sorted.order();
     sorted.into_iter().eq(0..rank as i64)
 }
 

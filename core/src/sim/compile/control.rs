@@ -7,6 +7,7 @@ use crate::llvm::ir::{
     self, Attr, AttrValue, Body, CONVERGENCE_TAG, FunctionId, InstId, Instruction, Module, Operand, Value,
 };
 use crate::sim::code::*;
+use crate::sorting::Sorting;
 use alloc::vec;
 use alloc::vec::Vec;
 use cranelift_entity::EntityRef;
@@ -62,7 +63,7 @@ impl Compiler<'_> {
             }
         }
         let mut edges: Vec<_> = edges.into_iter().collect();
-        edges.sort_unstable();
+        edges.order();
         for ((from, to), edge) in edges {
             let closed =
                 cycles.innermost(to).filter(|&it| has_tokens && cycles.header(it) == to && cycles.contains(it, from));
@@ -195,7 +196,7 @@ impl Compiler<'_> {
             (Some((value, cases)), _) => {
                 let numbers = cases.iter().map(|case| self.module.as_unsigned(case.value).unwrap_or(0) as u64);
                 let mut cases: Vec<(u64, u32)> = numbers.zip(targets[1..].iter().copied()).collect();
-                cases.sort_unstable();
+                cases.order();
                 Kind::Switch { value: self.register(value)?, cases: cases.into(), default: targets[0], meeting }
             }
             (None, _) => Kind::Jump(targets[0]),

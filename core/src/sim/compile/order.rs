@@ -1,22 +1,10 @@
 //! Where lanes that have parted meet again: an order of the blocks for code with tokens, post-dominators for the rest.
 
-use crate::cfg::{BlockId, Cfg, CycleId, Cycles, Dominators, FlowGraph};
+use crate::cfg::{BlockId, Cfg, CycleId, Cycles, FlowGraph, PostDominators};
 use crate::llvm::ir::{Body, Op};
 use alloc::vec;
 use alloc::vec::Vec;
 use cranelift_entity::EntityRef;
-
-struct Edges(Vec<Vec<BlockId>>);
-
-impl Cfg for Edges {
-    fn block_count(&self) -> usize {
-        self.0.len()
-    }
-
-    fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
-        self.0[block.index()].iter().copied()
-    }
-}
 
 #[derive(Clone, Copy)]
 pub enum Place {
@@ -31,11 +19,12 @@ pub enum Place {
 /// a use with the same token is always at an earlier place, and it is enough to wait for those.
 pub fn places(body: &Body, cycles: &Cycles) -> Vec<Place> {
     // Searching the last successor first puts `then` before `else`.
-    let mirrored =
-        body.blocks.keys().map(|block| body.successors(block).collect::<Vec<_>>().into_iter().rev().collect());
+    let edges_of = |block: BlockId| body.successors(block).map(move |to| (block.index(), to));
+    let mut mirrored: Vec<(usize, BlockId)> = body.blocks.keys().flat_map(edges_of).collect();
+    mirrored.reverse();
     let level = |cycle: Option<CycleId>| cycle.map_or(0, |cycle| cycle.index() + 1);
     let mut levels: Vec<Vec<Place>> = vec![Vec::new(); cycles.len() + 1];
-    for &block in FlowGraph::new(&Edges(mirrored.collect())).reverse_post_order() {
+    for &block in FlowGraph::from_edges(body.blocks.len(), &mirrored).reverse_post_order() {
         let (mut place, mut around) = (Place::Block(block), cycles.innermost(block));
         loop {
             levels[level(around)].push(place);
@@ -57,15 +46,10 @@ pub fn places(body: &Body, cycles: &Cycles) -> Vec<Place> {
 
 /// Each block's immediate post-dominator. Paths that end in `unreachable` count only for a block that has no others.
 pub fn post_dominators(body: &Body, graph: &FlowGraph) -> Vec<Option<BlockId>> {
-    // The reversed graph starts at a common exit, so each block moves up by one.
-    let shifted = |block: &BlockId| BlockId::new(block.index() + 1);
     let towards = |end: Op| {
-        let ends = graph.blocks().filter(|&block| body.terminator(block).is_some_and(|last| last.op == end));
-        let others = graph.blocks().map(|block| graph.predecessors(block).iter().map(shifted).collect());
-        let rows = core::iter::once(ends.map(|block| shifted(&block)).collect()).chain(others);
-        Dominators::new(&FlowGraph::new(&Edges(rows.collect())))
+        let is_end = |&block: &BlockId| body.terminator(block).is_some_and(|last| last.op == end);
+        PostDominators::new(graph, &graph.blocks().filter(is_end).collect::<Vec<_>>(), |_, _| true)
     };
     let trees = [towards(Op::Ret), towards(Op::Unreachable)];
-    let of = |block| trees.iter().find_map(|tree| tree.immediate(shifted(&block)))?.index().checked_sub(1);
-    graph.blocks().map(|block| of(block).map(BlockId::new)).collect()
+    graph.blocks().map(|block| trees.iter().find(|tree| tree.reaches_end(block))?.immediate(block)).collect()
 }

@@ -2,10 +2,10 @@
 //! the page's styles override by class.
 
 use super::track::{Entry, HUES, Track};
-use std::fmt::Write;
 use std::ops::Range;
 use warplens_core::graph::palette::{self, BORDER, DIM, PAPER, TEXT};
 use warplens_core::graph::text::{self, Xml};
+use warplens_core::put;
 use warplens_core::report::run::WARP_SIZE;
 
 const LANES: i32 = WARP_SIZE as i32;
@@ -17,10 +17,6 @@ const NARROWEST_COLUMN: i32 = 3;
 const PARTED_COLUMN: i32 = 7;
 const EXITED: &str = "#e4e7ec";
 const FONTS: &str = "ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace";
-
-macro_rules! put {
-    ($out:expr, $($format:tt)*) => { _ = write!($out, $($format)*) };
-}
 
 /// What a lane does in a step. Each has a stroke of its own, so that colour only tells the groups apart.
 #[derive(Clone, Copy, PartialEq)]

@@ -17,7 +17,13 @@ fn main() {
             (Ok(lesson), Topic::Page) => json(&Ok::<_, String>(page(lesson))),
             (Ok(lesson), Topic::Trials { text, chosen }) => {
                 let ask = |Trial { text, request }| {
-                    json(&Question { text: text.into(), request, stop_after: None, keeps_args: true })
+                    json(&Question {
+                        text: text.into(),
+                        request,
+                        stop_after: None,
+                        keeps_args: true,
+                        wants_bytes: false,
+                    })
                 };
                 json(&lesson.trials(&text, &chosen).into_iter().map(ask).collect::<Vec<_>>())
             }

@@ -1,5 +1,6 @@
 //! A function: its title, and its rows with their faults.
 
+use crate::graph::Lines;
 use crate::graph::boundary::layout::{Card, EXTERN_BADGE, PITCH};
 use crate::graph::boundary::{Boundary, Function, RowKind};
 use crate::graph::card::{FONT, PADDING, label_width};
@@ -8,7 +9,7 @@ use crate::graph::palette::{self, BORDER, DIM, PAPER};
 use crate::graph::svg::blocks::{caption, open_row, pill};
 use crate::graph::svg::shapes::Area;
 use crate::graph::text::{self, LONGEST_NAME, LONGEST_ROW, Xml};
-use crate::graph::{Lines, put};
+use crate::put;
 use alloc::format;
 use alloc::string::String;
 
@@ -36,10 +37,10 @@ fn spoken(boundary: &Boundary, function: &Function) -> String {
     let name = |function: &Function| text::clipped(&function.name, LONGEST_NAME);
     let mut words = format!("Function {} on the {}", name(function), function.side());
     for (verb, to) in function.rows.iter().filter_map(|row| boundary.arrow(function, row)).take(MOST_SPOKEN) {
-        put!(&mut words, "; {verb} of {}", to.map_or("a kernel".into(), |to| name(&boundary.functions[to])));
+        put!(words, "; {verb} of {}", to.map_or("a kernel".into(), |to| name(&boundary.functions[to])));
     }
     for fault in function.rows.iter().flat_map(|row| &row.faults).take(MOST_SPOKEN) {
-        put!(&mut words, "; {}: {}", fault.severity.name(), fault.caption());
+        put!(words, "; {}: {}", fault.severity.name(), fault.caption());
     }
     words
 }

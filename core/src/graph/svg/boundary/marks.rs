@@ -6,8 +6,8 @@ use crate::graph::boundary::{Function, Space};
 use crate::graph::card::SMALL_FONT;
 use crate::graph::geometry::Point;
 use crate::graph::palette::{NOTE, PAPER};
-use crate::graph::put;
 use crate::graph::text::Xml;
+use crate::put;
 use alloc::string::String;
 
 pub fn lanes(out: &mut String, function: &Function, card: &Card) {

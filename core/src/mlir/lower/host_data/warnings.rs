@@ -3,6 +3,7 @@
 use crate::diagnostic::{Diagnostic, Span, shortened};
 use crate::mlir::ir::*;
 use crate::mlir::lower::rules;
+use crate::sorting::Sorting;
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::vec::Vec;
@@ -54,7 +55,7 @@ impl Checker<'_> {
             }
         }
         for ((_, device), mut spans) in uses {
-            spans.sort_unstable();
+            spans.order();
             let (Some(host), Some(name)) = (self.text.get(spans[0].range()), self.module[device].name) else {
                 continue;
             };

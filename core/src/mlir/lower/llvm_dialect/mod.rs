@@ -23,6 +23,7 @@ use super::symbols::{Symbols, reference, table_of};
 use super::types::{Layout, TypeConverter};
 use crate::mlir::ir::*;
 use crate::mlir::units::{Machine, Unit, is_unit};
+use crate::sorting::Sorting;
 use alloc::vec::Vec;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use hashbrown::HashMap;
@@ -47,7 +48,7 @@ pub fn llvm_dialect(module: &Module) -> Option<Module> {
     };
     pass.run();
     let mut casts: Vec<_> = pass.casts.into_iter().collect();
-    casts.sort_unstable();
+    casts.order();
     for ((old, _), cast) in casts {
         // The use was met before the definition.
         pass.lowered[old].into_iter().for_each(|new| _ = pass.out.replace(cast, new));

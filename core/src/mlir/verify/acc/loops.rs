@@ -3,6 +3,7 @@
 use super::super::context::{Counted, Op, Verdict};
 use super::super::options::among;
 use super::constructs::{devices, per_device, privates, segments};
+use crate::sorting::Sorting;
 use alloc::vec::Vec;
 
 const LOOPS: &str = "acc.loop scf.for scf.while scf.parallel scf.forall";
@@ -51,7 +52,7 @@ pub(super) fn check(op: &Op) -> Verdict {
 }
 
 fn repeats(mut devices: Vec<&str>) -> bool {
-    devices.sort_unstable();
+    devices.order();
     devices.windows(2).any(|pair| pair[0] == pair[1])
 }
 

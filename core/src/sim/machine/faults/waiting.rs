@@ -7,6 +7,7 @@ use crate::sim::code::Kind;
 use crate::sim::machine::barrier::Arrival;
 use crate::sim::machine::{Machine, Outcome};
 use crate::sim::rules;
+use crate::sorting::Sorting;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -111,13 +112,14 @@ impl<'a> Machine<'a> {
                     .for_each(|meeting| add(index, frame, meeting.pc, meeting.arrived, false));
             }
         }
-        all.iter_mut().for_each(|(_, threads, _)| threads.sort_unstable());
+        all.iter_mut().for_each(|(_, threads, _)| threads.order());
         all
     }
 
     pub fn deadlock<T>(&mut self) -> Outcome<T> {
         let mut standings = self.standings();
-        standings.sort_by_key(|&(site, _, kind)| (!matches!(kind, Some(Kind::Barrier(_) | Kind::Collective(_))), site));
+        standings
+            .order_by_key(|&(site, _, kind)| (!matches!(kind, Some(Kind::Barrier(_) | Kind::Collective(_))), site));
         let (site, threads, kind) = standings.first().cloned().unwrap_or((self.site, Vec::new(), None));
         let what = if let Some(Kind::Barrier(_)) = kind {
             "a barrier that can never open"

@@ -7,6 +7,7 @@ use crate::sim::machine::access::Spot;
 use crate::sim::machine::counts::Verb;
 use crate::sim::machine::{Machine, Outcome};
 use crate::sim::memory::{DEFINED, Space};
+use crate::sorting::Sorting;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -56,7 +57,7 @@ impl Section {
             length = length.saturating_add(steps.saturating_mul(stride));
             repeats.extend((steps > 0 && stride > 0).then_some((steps.saturating_add(1), stride)));
         }
-        repeats.sort_unstable_by_key(|&(_, stride)| stride);
+        repeats.order_by_key(|&(_, stride)| stride);
         let mut run = element;
         repeats.retain(|&(count, stride)| {
             let has_gaps = stride != run;

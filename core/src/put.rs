@@ -1,0 +1,11 @@
+//! Formatted text onto the end of a string.
+
+/// `write!` to a `String`, which cannot fail. It is public only for this workspace.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! put {
+    ($out:expr, $($format:tt)*) => {{
+        use core::fmt::Write as _;
+        let _ = write!($out, $($format)*);
+    }};
+}
