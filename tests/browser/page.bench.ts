@@ -12,11 +12,13 @@ declare global {
   var memories: WebAssembly.Memory[];
 }
 
-const ROUNDS = 30;
+/** Chromium is still optimizing the checker after 60. */
+const ROUNDS = 200;
 const input = (name: string): string => readFileSync(join(process.env.INPUTS ?? "", name), "utf8");
 const say = (what: string, figure: string): boolean => process.stdout.write(`${what.padEnd(52)}${figure}\n`);
 /** Of the later half, when the code is warm. */
-const warmMedian = (times: number[]): number => times.slice(ROUNDS / 2).sort((a, b) => a - b)[ROUNDS >> 2] ?? NaN;
+const warmMedian = (times: number[]): number =>
+  times.slice(times.length / 2).sort((a, b) => a - b)[times.length >> 2] ?? NaN;
 
 async function settled(app: Playground): Promise<void> {
   await expect(app.diagnostics.locator("[aria-busy]")).toHaveAttribute("aria-busy", "false");
@@ -86,8 +88,10 @@ test("a small kernel, beside Clang", async ({ app, page }) => {
   say("300 lines: Clang reads and prints them", `${peer.toFixed(1)} ms`);
   const questions = { "all checks": JSON.stringify({ ...JSON.parse(asked), request: {} }), "all panes": asked };
   for (const [what, question] of Object.entries(questions)) {
-    const own = warmMedian(await timeChecker(page, question));
+    const times = await timeChecker(page, question);
+    const own = warmMedian(times);
     say(`300 lines: ${what}`, `${own.toFixed(1)} ms, ${(peer / own).toFixed(0)} times as fast`);
+    say("  its rounds 11 to 20, while it warms up", `${warmMedian(times.slice(0, 20)).toFixed(1)} ms`);
   }
 });
 
