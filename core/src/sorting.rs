@@ -1,5 +1,5 @@
 //! A stable sort that is compiled once. The standard library's is compiled again for each type and key, which made a
-//! seventh of the code that the browser downloads.
+//! seventh of the code in the first checker that the page downloads.
 
 use alloc::vec::Vec;
 use core::cmp::Ordering;
