@@ -12,7 +12,7 @@ pub use expectation::{Expectation, expectations};
 pub(crate) use rule::rules;
 pub use rule::{Rule, Severity};
 pub use span::{LineIndex, Location, Span};
-pub use wording::{closest, counted, shortened};
+pub use wording::{closest, counted, on_one_line, shortened};
 
 /// More labels than this would bury the message.
 const MAX_RELATED: usize = 12;

@@ -17,6 +17,14 @@ pub fn shortened(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// With any line break or other control character, which can only be from the user's text, as its escape.
+pub fn on_one_line(words: String) -> String {
+    if !words.contains(char::is_control) {
+        return words;
+    }
+    words.chars().map(|c| if c.is_control() { format!("{}", c.escape_debug()) } else { c.into() }).collect()
+}
+
 /// "1 argument", "2 arguments".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -53,6 +61,11 @@ fn edit_distance(left: &[u8], right: &[u8]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn control_characters_become_escapes() {
+        assert_eq!(on_one_line("`@\"é\n\u{1b}\"`".into()), r#"`@"é\n\u{1b}"`"#);
+    }
 
     #[test]
     fn a_swap_is_one_slip() {

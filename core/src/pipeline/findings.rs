@@ -1,7 +1,7 @@
 //! Turns diagnostics into the findings of a report.
 
 use super::Run;
-use crate::diagnostic::{Diagnostic, Label, Severity};
+use crate::diagnostic::{Diagnostic, Fix, Label, Severity, on_one_line};
 use crate::report::{Finding, Place, Repair};
 use crate::sorting::Sorting;
 use crate::{Report, limits};
@@ -35,16 +35,18 @@ impl Run<'_> {
 
     fn finding(&self, diagnostic: Diagnostic, specialization: Option<usize>) -> Finding {
         let place = |label: Label| Place { location: self.lines().locate(label.span), text: label.text };
-        let places = |labels: Vec<Label>| labels.into_iter().map(place).collect();
+        let related = |label: Label| place(Label { text: on_one_line(label.text), ..label });
+        let repair =
+            |fix: Fix| Repair { title: on_one_line(fix.title), edits: fix.edits.into_iter().map(place).collect() };
         Finding {
             severity: self.severity(&diagnostic),
             code: diagnostic.rule.code.into(),
-            message: diagnostic.message,
+            message: on_one_line(diagnostic.message),
             location: self.lines().locate(diagnostic.primary.span),
-            label: diagnostic.primary.text,
-            related: places(diagnostic.related),
-            help: diagnostic.help,
-            fix: diagnostic.fix.map(|fix| Repair { title: fix.title, edits: places(fix.edits) }),
+            label: on_one_line(diagnostic.primary.text),
+            related: diagnostic.related.into_iter().map(related).collect(),
+            help: diagnostic.help.map(on_one_line),
+            fix: diagnostic.fix.map(repair),
             specialization,
         }
     }

@@ -3,7 +3,7 @@
 use super::lexer::{self, Kind};
 use super::locals::UNRESOLVED_BLOCK;
 use super::{Parse, Parser};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span, shortened};
 use crate::llvm::ir::*;
 use crate::llvm::rules;
 use alloc::format;
@@ -52,7 +52,7 @@ impl Parser<'_> {
     }
 
     fn report_unclosed_body(&mut self, function_name: Span) {
-        let message = format!("the body of `{}` is not closed", self.slice(function_name));
+        let message = format!("the body of `{}` is not closed", shortened(self.slice(function_name)));
         let line_end =
             self.previous.end + self.text[self.previous.end as usize..].lines().next().map_or(0, str::len) as u32;
         let error = Diagnostic::new(&rules::UNEXPECTED_TOKEN, self.previous, message)

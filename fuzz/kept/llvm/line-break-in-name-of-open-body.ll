@@ -1,0 +1,3 @@
+define void @"a
+b"() {
+  ret void
