@@ -3,6 +3,7 @@ use crate::graph::Block;
 use crate::mlir;
 use crate::request::{Stage, Views};
 use crate::{Request, analyze};
+use alloc::format;
 
 fn diagram(text: &str) -> Diagram {
     let (parts, index) = (mlir::parse(text).parts, LineIndex::new(text));
