@@ -46,8 +46,8 @@ pub(super) fn draw(subject: &Subject, findings: &[Finding]) -> Diagram {
         op_lines,
         labels,
         findings: by_owner(module, function, view::starting_in(findings, module[function].span)),
-        stems: Names::default(),
-        names: Names::default(),
+        stems: Names::counting_from_one(),
+        names: Names::counting_from_one(),
         diagram: Diagram { name: subject.function.name.clone(), ..Diagram::default() },
     };
     let body = module[function].regions[0];

@@ -55,7 +55,7 @@ pub struct Function<'a> {
 
 /// Those of all parts and nested modules, in the order of the text.
 pub fn functions(parts: &[Module]) -> Vec<Function<'_>> {
-    let (mut found, mut names) = (Vec::new(), Names::default());
+    let (mut found, mut names) = (Vec::new(), Names::counting_from_one());
     for module in parts {
         for op in module.walk().filter(|&op| ops::is_function(&module[op]) && module.entry(&module[op], 0).is_some()) {
             let name = module.symbol_name(&module[op]).map(|name| module.text(name)).unwrap_or_default();
