@@ -5,7 +5,6 @@ use super::edit;
 use super::propagate::Knowledge;
 use crate::cfg::FlowGraph;
 use crate::llvm::ir::*;
-use alloc::vec::Vec;
 use cranelift_entity::SecondaryMap;
 
 impl Folder<'_> {
@@ -20,7 +19,7 @@ impl Folder<'_> {
             let targets = self.possible_targets(last, |value| Knowledge::of(value, |_| Knowledge::Varies));
             if let Some(&only) = targets.first().filter(|first| targets.iter().all(|other| other.block == first.block))
             {
-                (last.op, last.blocks) = (Op::Br, Vec::from([only]));
+                (last.op, last.blocks) = (Op::Br, [only].into());
                 last.operands.clear();
                 last.attachments
                     .retain(|attachment| matches!(&self.module.symbols[attachment.kind], b"dbg" | b"llvm.loop"));

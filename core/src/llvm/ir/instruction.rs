@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 use cranelift_entity::entity_impl;
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct InstId(u32);
@@ -48,6 +49,9 @@ pub struct BlockRef {
     pub span: Span,
 }
 
+// A larger one is moved by a call of `memcpy`, and instructions are most of the memory that a check takes.
+const _: () = assert!(size_of::<Instruction>() <= 128);
+
 #[derive(Clone, Debug)]
 pub struct Instruction {
     pub op: Op,
@@ -58,8 +62,8 @@ pub struct Instruction {
     /// In the order of the text.
     pub operands: SmallVec<[Operand; 2]>,
     /// A terminator's successors in the order of the text, or the block of each of a phi's operands.
-    pub blocks: Vec<BlockRef>,
-    pub attachments: SmallVec<[Attachment; 1]>,
+    pub blocks: ThinVec<BlockRef>,
+    pub attachments: ThinVec<Attachment>,
     /// From the result's name to the end, without attachments.
     pub span: Span,
 }
@@ -307,8 +311,8 @@ impl Flags {
 
 impl Instruction {
     pub fn new(op: Op, ty: TypeId, span: Span) -> Self {
-        let (operands, attachments) = (SmallVec::new(), SmallVec::new());
-        Self { op, flags: Flags::empty(), name: None, ty, operands, blocks: Vec::new(), attachments, span }
+        let (operands, blocks, attachments) = Default::default();
+        Self { op, flags: Flags::empty(), name: None, ty, operands, blocks, attachments, span }
     }
 
     pub fn call(&self) -> Option<&Call> {

@@ -188,6 +188,9 @@ impl Parser<'_> {
             let name = self.define_block(None, span);
             self.body.blocks.push(Block { name, span, instructions: Vec::new() });
         }
-        self.push(Instruction { blocks, ..Instruction::new(Op::Invalid { terminates }, TypeId::VOID, skipped) });
+        self.push(Instruction {
+            blocks: blocks.into(),
+            ..Instruction::new(Op::Invalid { terminates }, TypeId::VOID, skipped)
+        });
     }
 }

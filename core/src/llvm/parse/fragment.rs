@@ -184,7 +184,7 @@ impl<'a> Parser<'a> {
         for (id, inst) in body.instructions.iter_mut().filter(|(_, inst)| inst.op == Op::Phi) {
             // Not all edges into its block are known.
             if top.contains(&id) || inst.blocks.iter().any(|from| from.block >= first_stand_in) {
-                (inst.op, inst.blocks) = (Op::Invalid { terminates: false }, Vec::new());
+                (inst.op, inst.blocks) = (Op::Invalid { terminates: false }, Default::default());
             }
         }
         self.forget_locals();
