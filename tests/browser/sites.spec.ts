@@ -190,7 +190,7 @@ for (const tool of TOOLS) {
       await docs.open(program, tool);
       const [playground] = await Promise.all([page.waitForEvent("popup"), (await docs.example(0)).link.click()]);
       await playground.close();
-      await page.goto(playground.url().replace(/#.*/, "#lesson=barriers"));
+      await page.goto(new URL("#lesson=barriers", playground.url()).href);
       await expect(page.getByRole("heading", { name: "Barriers" })).toBeVisible();
     });
 
