@@ -15,8 +15,8 @@ static HEADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/include");
 
 /// The version that the core's tables were made from comes first.
 const NAMES: [&str; 3] = ["clang-22", "clang", "clang++"];
-/// From this version on, a launch calls `cudaLaunchKernel`.
-const TOOLKIT_VERSION: &str = "-target-sdk-version=12.8";
+const DRIVER_FLAGS: [&str; 5] =
+    ["-g", "-fno-discard-value-names", "-fno-color-diagnostics", "-Wno-unknown-cuda-version", "-Qunused-arguments"];
 
 /// How to compile.
 #[derive(Clone, Default)]
@@ -71,8 +71,7 @@ pub fn compile(text: &str, request: &Request, settings: &Settings) -> io::Result
 fn arguments(job: &Job, settings: &Settings, headers: &Path) -> io::Result<Vec<OsString>> {
     let mut all: Vec<OsString> = ["-x", "cuda", "-S", "-emit-llvm", "-o", "-", "-nocudalib"].map(OsString::from).into();
     let mut add = |flag: &str, value: OsString| all.push([flag.into(), value].into_iter().collect());
-    // Clang knows no family such as sm_103f. The chip's own target has all that its family has.
-    add("--cuda-gpu-arch=", job.chip.name().replace('f', "a").into());
+    add("--cuda-gpu-arch=", job.chip_for_clang().into());
     add("--cuda-feature=", Job::PTX_FEATURE.into());
     // Clang runs in another folder.
     let absolute = |path: &Path| path::absolute(path.join(".")).map(PathBuf::into_os_string);
@@ -87,9 +86,10 @@ fn arguments(job: &Job, settings: &Settings, headers: &Path) -> io::Result<Vec<O
         add("--cuda-path=", absolute(toolkit)?);
     } else {
         add("-isystem", headers.into());
-        all.extend(["-nocudainc", "-include", "cuda_runtime.h", "-Xclang", TOOLKIT_VERSION].map(OsString::from));
+        all.extend(["-nocudainc", "-include", "cuda_runtime.h", "-Xclang", Job::TOOLKIT_FLAG].map(OsString::from));
     }
-    all.extend(Job::FLAGS.iter().chain(&["-Wno-unknown-cuda-version", "-Qunused-arguments"]).map(OsString::from));
+    all.extend(DRIVER_FLAGS.map(OsString::from));
+    all.extend(Job::FLAGS.iter().flat_map(|&flag| ["-Xclang", flag]).map(OsString::from));
     Ok(all)
 }
 

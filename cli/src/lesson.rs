@@ -6,7 +6,7 @@ use crate::source::Source;
 use crate::{output, render};
 use std::io;
 use std::process::ExitCode;
-use warplens_lessons::{Fault, Lesson, Verdict};
+use warplens_lessons::{Fault, Lesson, Trial, Verdict};
 
 pub fn lesson(arguments: &arguments::Lesson) -> io::Result<ExitCode> {
     let answer = arguments.answer.as_deref().map(Source::read).transpose()?;
@@ -39,7 +39,9 @@ pub fn lesson(arguments: &arguments::Lesson) -> io::Result<ExitCode> {
             ],
         };
         for &(name, text, should_pass) in texts {
-            let verdicts = lesson.grade(text);
+            let verdicts = lesson.grade(text, |Trial { text, request }| {
+                source.compile_part(&text, request).map(|request| warplens_core::analyze(&text, &request))
+            })?;
             let passes = verdicts.iter().all(|verdict| verdict.is_met);
             let outcome = if passes { "passes" } else { "fails" };
             let is_wrong = passes != should_pass;

@@ -21,12 +21,6 @@ fn listing(stage: Stage) -> Views {
 }
 
 #[test]
-fn it_specializes_and_folds() {
-    let report = ask(&format!("; warplens: --specialize k:n=21 --fold\n{KERNEL}"), listing(Stage::Llvm));
-    assert!(report.lowered.ready().unwrap().text.contains("store i32 42"));
-}
-
-#[test]
 fn typos_and_damage_need_no_more() {
     let quoted: String = KERNEL.lines().map(|line| format!("> {line}\n")).collect();
     for (text, code) in [(quoted, "syntax/pasted"), (KERNEL.replace("%n, %n", "%n, %m"), "ir/undefined-name")] {
@@ -66,6 +60,9 @@ fn it_names_what_it_lacks_and_passes_nothing() {
         (calling("@_Z4waitv()"), listing(Stage::Input), Feature::DebugInfo),
         (KERNEL.replace("ret void", "ret void, !dbg !0"), listing(Stage::Input), Feature::DebugInfo),
         (format!("{KERNEL}\n!0 = !DIExpression()"), listing(Stage::Input), Feature::DebugInfo),
+        (format!("; warplens: --specialize k:n=21\n{KERNEL}"), listing(Stage::Input), Feature::Specialize),
+        (format!("; warplens: --fold\n{KERNEL}"), listing(Stage::Llvm), Feature::Specialize),
+        ("__global__ void k() {}".into(), listing(Stage::Input), Feature::Language(Language::Cuda)),
         (".version 8.0".into(), listing(Stage::Input), Feature::Language(Language::Ptx)),
         ("plugin core;".into(), listing(Stage::Input), Feature::Language(Language::Mim)),
     ];

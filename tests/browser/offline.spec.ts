@@ -6,6 +6,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import sirv from "sirv";
+import { deleteBarrier, expectRace, expectSum } from "./cuda";
 import { test as base, expect, Playground } from "./playground";
 
 const SUB_PATH = "/own/copy";
@@ -79,7 +80,7 @@ test("after one visit everything works with no network", async ({ app, page, hos
   await visit(app);
   host.isUp = false;
   const paths = readdirSync(host.folder, { recursive: true, encoding: "utf8" }).filter(
-    (path) => path !== "service-worker.js" && statSync(join(host.folder, path)).isFile(),
+    (path) => !/^(service-worker.js|clang\/)/.test(path) && statSync(join(host.folder, path)).isFile(),
   );
   const size = async (path: string) => (await (await fetch(path)).blob()).size;
   for (const path of paths) expect(await page.evaluate(size, path), path).toBe(statSync(join(host.folder, path)).size);
@@ -94,6 +95,30 @@ test("after one visit everything works with no network", async ({ app, page, hos
   await expect(app.source.locator(".wl-card")).toContainText("Starts a function");
   await app.pick("Examples", "A warp sum with tokens");
   await expect(app.listing).toContainText("@warp_sum");
+});
+
+test("once CUDA has been used, it works with no network, also in the next release", async ({ app, page, host }) => {
+  await visit(app);
+  await app.openExample("block-sum.cu", "A sum in two launches");
+  await expectSum(app.run);
+  host.release("second");
+  await findRelease(page);
+  host.isUp = false;
+  await reloadInto(page, "second");
+  await expectSum(app.run);
+  await deleteBarrier(app.editor);
+  await expectRace(app.diagnostics);
+});
+
+test("without the folder clang/ the page says so, and all else works and is stored", async ({ app, page, host }) => {
+  rmSync(join(host.folder, "clang"), { recursive: true });
+  await visit(app);
+  await app.setText("__global__ void k() {}");
+  await expect(app.diagnostics.getByRole("alert")).toContainText("CUDA C++ needs Clang");
+  await expect(app.diagnostics).not.toContainText("No problems found");
+  await expect(page.getByRole("progressbar")).toHaveCount(0);
+  await app.setText("define void @f() {\n  ret void\n}");
+  await app.expectClean();
 });
 
 test("a new release is taken up whole, with the text, once no other tab needs the old", async ({ app, page, host }) => {

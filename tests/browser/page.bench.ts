@@ -59,7 +59,7 @@ function timeClang(page: Page, text: string): Promise<number[]> {
       }
       return times;
     },
-    [text, ROUNDS, "/clang/gen/bundle.js"] as const,
+    [text, ROUNDS, "/peer/gen/bundle.js"] as const,
   );
 }
 
@@ -70,9 +70,9 @@ test("the first load", async ({ app }) => {
 });
 
 test("a small kernel, beside Clang", async ({ app, page }) => {
-  await page.route("**/clang/**", (route) => {
-    const path = new URL(route.request().url()).pathname.slice("/clang/".length);
-    return route.fulfill({ path: join(process.env.WASM_CLANG ?? "", path) });
+  await page.route("**/peer/**", (route) => {
+    const path = new URL(route.request().url()).pathname.slice("/peer/".length);
+    return route.fulfill({ path: join("node_modules/@yowasp/clang", path) });
   });
   await page.addInitScript(() => {
     const send = Worker.prototype.postMessage;
@@ -163,5 +163,42 @@ test("a thousand edits", async ({ app, page, context }) => {
     const { usedSize } = await session.send("Runtime.getHeapUsage");
     const bytes = [usedSize, await page.evaluate(wasmBytes), (await checker?.evaluate(wasmBytes)) ?? NaN];
     say(`after ${edit} edits: script heap, app, checker`, `${bytes.map((it) => (it / 1e6).toFixed(1)).join(", ")} MB`);
+  }
+});
+
+test("CUDA, from a keystroke to its results", async ({ app, page }) => {
+  const phase = (index: number) =>
+    `  tile[tid] = sum * ${index};\n  __syncthreads();\n  sum += sqrtf(tile[(tid + ${index}) % 64]);\n  __syncthreads();\n`;
+  const phases = Array.from({ length: 24 }, (_, index) => phase(index)).join("");
+  const kernel = `__global__ void k(float *data) {\n  __shared__ float tile[64];\n  int tid = threadIdx.x;\n  float sum = data[tid];\n${phases}  data[tid] = sum;\n}\n`;
+  const program = `#include <iostream>\n#include <vector>\n${kernel}int main() {
+  std::vector<float> numbers(64, 1);
+  float *data;
+  cudaMalloc(&data, 256);
+  cudaMemcpy(data, numbers.data(), 256, cudaMemcpyHostToDevice);
+  k<<<1, 64>>>(data);
+  cudaMemcpy(numbers.data(), data, 256, cudaMemcpyDeviceToHost);
+  std::cout << numbers.size() << " " << __LINE__ << std::endl;
+}\n`;
+  await app.open();
+  for (const [what, text, shown, result] of [
+    ["a kernel of 100 lines, to its listing", `__device__ int line = __LINE__;\n${kernel}`, app.listing, "global i32 "],
+    ["the same in a program with <vector> and <iostream>, to its output", program, app.run, "64 "],
+  ] as const) {
+    const line = text.split("\n").findIndex((it) => it.includes("__LINE__")) + 1;
+    const times: number[] = [];
+    for (let round = 0; round <= 20; round++) {
+      await app.editor.press("ControlOrMeta+Home");
+      const start = performance.now();
+      await (round === 0 ? app.setText(text) : page.keyboard.press("Enter"));
+      const has = (pane: Element, wanted: string) =>
+        new Promise((resolve) => {
+          const look = () => (pane.textContent?.includes(wanted) ? resolve(null) : requestAnimationFrame(look));
+          look();
+        });
+      await shown.evaluate(has, `${result}${line + round}`);
+      times.push(performance.now() - start);
+    }
+    say(`CUDA: ${what}`, `${warmMedian(times.slice(1)).toFixed(0)} ms, and ${times[0]?.toFixed(0)} ms at first`);
   }
 });

@@ -13,7 +13,13 @@ import sirv from "sirv";
 /** Every test runs under a sub-path, so an absolute address anywhere in the site fails them. */
 const SUB_PATH = "/some/sub-path";
 
-const LANGUAGES: Record<string, string> = { ".ll": "LLVM IR", ".mlir": "MLIR", ".mim": "Mim", ".ptx": "PTX" };
+const LANGUAGES: Record<string, string> = {
+  ".ll": "LLVM IR",
+  ".mlir": "MLIR",
+  ".mim": "Mim",
+  ".ptx": "PTX",
+  ".cu": "CUDA C++",
+};
 
 /** It changes the title if it is taken for markup. */
 export const HOSTILE = `</script></pre></textarea><img src=x onerror="document.title='run'">&amp;`;

@@ -72,13 +72,13 @@ pub fn all() -> Vec<Case> {
     all
 }
 
-/// Each file of `tests/cuda/` is one case.
+/// Each file of `tests/cuda/` is one case, beside the rule pages and the examples that are in CUDA.
 pub fn of_cuda() -> Vec<Case> {
     let of_file = |path: &PathBuf| {
         let (name, text) = (format!("cuda/{}", path.file_name().unwrap_or_default().display()), read(path));
         Case::new(name, Language::Cuda, &text, Expected::AtLines(annotations(&text)))
     };
-    let pages = rule_pages().into_iter().filter(|case| case.language == Language::Cuda);
+    let pages = [rule_pages(), examples()].concat().into_iter().filter(|case| case.language == Language::Cuda);
     entries(&root().join("tests/cuda"))
         .iter()
         .filter(|path| path.extension().is_some_and(|it| it == "cu"))

@@ -1,6 +1,8 @@
 //! The lessons that come with the page, and the format of a lesson's file.
 
-use warplens_lessons::Lesson;
+use std::convert::Infallible;
+use warplens_core::analyze;
+use warplens_lessons::{Lesson, Verdict};
 use warplens_tests::{cases, check_as, describe};
 
 const DOUBLE: &str = include_str!("../browser/lesson-v1.md");
@@ -19,8 +21,12 @@ fn built_in() -> Vec<(String, Lesson)> {
     index.iter().map(read).collect()
 }
 
+fn grade(lesson: &Lesson, text: &str) -> Vec<Verdict> {
+    lesson.grade(text, |trial| Ok::<_, Infallible>(analyze(&trial.text, &trial.request))).unwrap()
+}
+
 fn passes(lesson: &Lesson, text: &str) -> bool {
-    lesson.grade(text).iter().all(|verdict| verdict.is_met)
+    grade(lesson, text).iter().all(|verdict| verdict.is_met)
 }
 
 fn lesson(name: &str) -> Lesson {
@@ -31,7 +37,7 @@ fn lesson(name: &str) -> Lesson {
 fn each_start_fails_and_each_solution_passes_with_nothing_to_report() {
     for (name, lesson) in built_in() {
         assert!(!passes(&lesson, &lesson.start), "{name}");
-        assert!(passes(&lesson, &lesson.solution), "{name}: {:?}", lesson.grade(&lesson.solution));
+        assert!(passes(&lesson, &lesson.solution), "{name}: {:?}", grade(&lesson, &lesson.solution));
         assert_eq!(describe(&check_as(lesson.language, &lesson.solution).findings()), "nothing", "{name}");
         assert!(lesson.hints.len() >= 2 && lesson.text.contains("```c"), "{name} lacks hints or its C");
     }
@@ -81,7 +87,7 @@ fn another_answer_with_the_same_outcome_passes() {
 
 #[test]
 fn a_missed_goal_says_what_was_found() {
-    let why = |lesson: &Lesson, goal: usize| lesson.grade(&lesson.start).swap_remove(goal).why;
+    let why = |lesson: &Lesson, goal: usize| grade(lesson, &lesson.start).swap_remove(goal).why;
     assert_eq!(why(&Lesson::read(DOUBLE).unwrap(), 0), "Element 0 of `%x` is 4, and should be 6.");
     assert_eq!(why(&lesson("host-data"), 1), "Argument 3 is the host address `%y`.");
 }

@@ -15,8 +15,8 @@ function digest(data: string | Buffer): string {
 
 function hashes(): Record<string, string> {
   const paths = readdirSync(site, { recursive: true, encoding: "utf8" }).sort();
-  // Hosts often refuse hidden files.
-  const served = paths.filter((path) => path !== WORKER && !/(^|\/)\./.test(path));
+  // Hosts often refuse hidden files. Clang's folder may be left out, and its worker stores it when it is first used.
+  const served = paths.filter((path) => path !== WORKER && !/(^|\/)\.|^clang\//.test(path));
   const files = served.filter((path) => statSync(join(site, path)).isFile());
   const address = (path: string) => path.split("/").map(encodeURIComponent).join("/");
   return Object.fromEntries(files.map((path) => [address(path), `sha256-${digest(readFileSync(join(site, path)))}`]));

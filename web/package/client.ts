@@ -4,12 +4,13 @@ import { wellFormedJson } from "../glue/json";
 import { LANGUAGES } from "../glue/languages.generated";
 import type { analyze, Diagnostic, Options } from "./index.js";
 
-export const CHECKER = "checker_loader.js";
+const CHECKER = "checker_loader.js";
+const CLANG = "clang_worker.js";
 
 export interface Thread {
-  send(question: string): void;
-  /** The next message. It is rejected if the thread fails first. */
-  receive(): Promise<string>;
+  send(question: unknown): void;
+  /** The next message that is no word of progress. It is rejected if the thread fails first. */
+  receive(): Promise<unknown>;
   stop(): void;
 }
 
@@ -31,14 +32,16 @@ function questionOf(text: string, { language, chip, ptx, deny = [], file }: Opti
   return wellFormedJson({ text: text.replace(/^\ufeff/, ""), request: { options } });
 }
 
-export function analyzerOf(start: (options: Options) => Thread): typeof analyze {
-  let thread: Thread | undefined;
+export function analyzerOf(start: (script: string, options: Options) => Thread): typeof analyze {
+  const threads = new Map<string, Thread>();
   let turn: Promise<unknown> = Promise.resolve();
 
-  async function ask(question: string, options: Options): Promise<string> {
+  async function ask(script: string, question: unknown, options: Options): Promise<unknown> {
+    let thread = threads.get(script);
     try {
       if (!thread) {
-        thread = start(options);
+        thread = start(script, options);
+        threads.set(script, thread);
         await thread.receive();
       }
       thread.send(question);
@@ -46,15 +49,23 @@ export function analyzerOf(start: (options: Options) => Thread): typeof analyze 
     } catch (error) {
       // The next question gets a fresh one.
       thread?.stop();
-      thread = undefined;
+      threads.delete(script);
       throw error;
     }
+  }
+
+  /** For CUDA, the checker first answers with a job for Clang. */
+  async function check(question: string, options: Options): Promise<string> {
+    const answer = await ask(CHECKER, question, options);
+    if (typeof answer === "string") return answer;
+    const compiled = await ask(CLANG, answer, options);
+    return String(await ask(CHECKER, [question, compiled], options));
   }
 
   return async (text, options = {}) => {
     const question = questionOf(text, options);
     const { file = "<input>" } = options;
-    const answer = turn.then(() => ask(question, options));
+    const answer = turn.then(() => check(question, options));
     turn = answer.catch(() => undefined);
     // The rest of the checker's report is not a stable format.
     const found: Diagnostic[] = JSON.parse(await answer).diagnostics;

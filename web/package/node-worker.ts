@@ -1,8 +1,7 @@
-// Gives the checker what it uses of a browser's worker, and starts it.
+// Gives the checker or Clang what it uses of a browser's worker, and starts it.
 
 import { readFile } from "node:fs/promises";
-import { type MessagePort, parentPort } from "node:worker_threads";
-import { CHECKER } from "./client";
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 
 const port = parentPort as MessagePort;
 
@@ -11,4 +10,4 @@ Object.assign(globalThis, {
   postMessage: port.postMessage.bind(port),
   fetch: async (file: URL) => new Response(await readFile(file), { headers: { "Content-Type": "application/wasm" } }),
 });
-await import(new URL(`dist/${CHECKER}`, import.meta.url).href);
+await import(new URL(`dist/${workerData}`, import.meta.url).href);

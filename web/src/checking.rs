@@ -3,7 +3,7 @@
 //! Each has all the features of the one before. One that lacks what a question needs answers with the number of the
 //! first that has it, so the page never has to tell from a text what it will take.
 
-use crate::{PageQuestion, Question, from_bytes, serve_messages, tell_progress, to_bytes};
+use crate::{PageQuestion, Question, compiling, from_bytes, serve_messages, tell_progress, to_bytes};
 use js_sys::Date;
 use std::cell::Cell;
 use warplens_protocol::report::run::{Ending, Progress};
@@ -19,10 +19,8 @@ const PROGRESS_MS: f64 = 150.0;
 pub fn checker_with(feature: Feature) -> usize {
     match feature {
         Feature::Language(Language::Llvm) => 0,
-        Feature::CpuIntrinsics | Feature::DebugInfo | Feature::Dumps | Feature::Emit | Feature::Lift | Feature::Sim => {
-            1
-        }
         Feature::Language(_) => 2,
+        _ => 1,
     }
 }
 
@@ -36,15 +34,20 @@ pub fn serve_checks() {
 
 /// Makes this worker answer the page, the tutor and the npm package.
 pub fn serve_checks_and_runs() {
-    serve_messages(|question| {
-        if let Some(json) = question.as_string() {
-            let Question { text, request, keeps_args } = serde_json::from_str(&json).expect("a string is a question");
-            let to_json = |report: &Report| serde_json::to_string(report).expect("a report has a JSON form").into();
-            return answer(&analyze(&text, &request, None, keeps_args), to_json);
-        }
-        let PageQuestion { text, request, stop_after } = from_bytes(&question).expect("the page sends a question");
-        answer(&analyze(&text, &request, stop_after, false), to_bytes)
-    });
+    serve_messages(|message| check_or_run(message).unwrap_or_else(|job_for_clang| job_for_clang));
+}
+
+fn check_or_run(message: JsValue) -> Result<JsValue, JsValue> {
+    let (question, compiled) = compiling::split(message);
+    if let Some(json) = question.as_string() {
+        let Question { text, request, keeps_args } = serde_json::from_str(&json).expect("a string is a question");
+        let to_json = |report: &Report| serde_json::to_string(report).expect("a report has a JSON form").into();
+        let request = compiling::complete(&text, request, compiled)?;
+        return Ok(answer(&analyze(&text, &request, None, keeps_args), to_json));
+    }
+    let PageQuestion { text, request, stop_after } = from_bytes(&question).expect("the page sends a question");
+    let request = compiling::complete(&text, request, compiled)?;
+    Ok(answer(&analyze(&text, &request, stop_after, false), to_bytes))
 }
 
 fn answer(report: &Report, encode: impl Fn(&Report) -> JsValue) -> JsValue {

@@ -5,6 +5,7 @@
 //! They all ship together, so none of this is a stable format.
 
 pub mod checking;
+pub mod compiling;
 pub mod guiding;
 pub mod tutoring;
 

@@ -57,7 +57,12 @@ fn test_in_browser() -> Result<()> {
     match browser::chromium() {
         Ok(chromium) => {
             let mut tests = npm::command(&["test"]);
-            let tools = [("FIREFOX", browser::firefox()), ("MDBOOK", docs::mdbook()), ("DOCS_PYTHON", docs::python())];
+            let tools = [
+                ("FIREFOX", browser::firefox()),
+                ("MDBOOK", docs::mdbook()),
+                ("DOCS_PYTHON", docs::python()),
+                ("WARPLENS_CLANG", llvm::clang_bin().map(|folder| folder.join("clang"))),
+            ];
             provide(&mut tests, tools)?;
             // `cargo test` has built the command line beside this program.
             run(tests.env("CHROMIUM", chromium).env("WARPLENS", env::current_exe()?.with_file_name("warplens")))

@@ -20,6 +20,8 @@ pub enum Feature {
     Lift,
     /// The simulator.
     Sim,
+    /// Specialization and folding.
+    Specialize,
     /// A language other than LLVM IR.
     Language(Language),
 }
@@ -34,6 +36,7 @@ impl Feature {
             Self::Emit => "emit",
             Self::Lift => "lift",
             Self::Sim => "sim",
+            Self::Specialize => "specialize",
             Self::Language(language) => language.name(),
         }
     }

@@ -106,6 +106,7 @@ impl Analysis<'_> {
         self.is_picked_by_view = true;
         if let Some(mut module) = module
             && translation.gaps.is_empty()
+            && features::has(Feature::Specialize)
             && self.require(Work::Lowering).is_ok()
         {
             self.specialize(&mut module);

@@ -10,7 +10,7 @@ use warplens_base::diagnostic::{Diagnostic, Span};
 use warplens_llvm::intrinsics::is_for_cpu;
 use warplens_llvm::ir::{ConstantKind, Module};
 use warplens_protocol::request::{Language, Stage, Views};
-use warplens_protocol::{Feature, Report, Request, rules};
+use warplens_protocol::{Feature, Options, Report, Request, rules};
 
 #[inline]
 pub(super) fn require(feature: Feature) -> Result<(), Feature> {
@@ -27,6 +27,7 @@ pub(super) fn has(feature: Feature) -> bool {
         Feature::Emit => cfg!(feature = "emit"),
         Feature::Lift => cfg!(feature = "lift"),
         Feature::Sim => cfg!(feature = "sim"),
+        Feature::Specialize => cfg!(feature = "specialize"),
         Feature::Language(language) => languages::frontend(language).is_some(),
     }
 }
@@ -44,6 +45,10 @@ pub(super) fn require_for_request(views: &Views, names_unknown_code: bool) -> Re
         Language::ALL.into_iter().try_for_each(|language| require(Feature::Language(language)))?;
     }
     Ok(())
+}
+
+pub(super) fn require_for_options(options: &Options) -> Result<(), Feature> {
+    if options.specializes() || options.fold == Some(true) { require(Feature::Specialize) } else { Ok(()) }
 }
 
 /// Without their reader, the nodes of debug info would be taken for errors.

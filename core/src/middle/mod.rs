@@ -65,6 +65,10 @@ pub(crate) fn analyze(text: &str, request: &Request, watcher: Watcher) -> Report
 fn analyze_if_built(text: &str, request: &Request, watcher: Watcher) -> Result<Report, Feature> {
     let (source, _, names_unknown_code) = read_options(text, request);
     features::require_for_request(&request.views, names_unknown_code)?;
+    features::require_for_options(&source.options)?;
+    if source.language == Language::Cuda {
+        features::require(Feature::Language(Language::Cuda))?;
+    }
     // A tool's messages, which can look like anything, may come before its first dump.
     if has_header(text) {
         if source.language == Language::Llvm {

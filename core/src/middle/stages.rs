@@ -2,7 +2,7 @@
 
 use super::checks::Picked;
 use super::listing::listing;
-use super::{Analysis, outline};
+use super::{Analysis, features, outline};
 use alloc::vec;
 use alloc::vec::Vec;
 use warplens_analysis::fold::fold;
@@ -12,6 +12,7 @@ use warplens_base::sorting::Sorting;
 use warplens_frontend::Program;
 use warplens_llvm::ir::Module;
 use warplens_llvm::print;
+use warplens_protocol::Feature;
 use warplens_protocol::report::{Blocked, StageSummary, View};
 use warplens_protocol::request::Stage;
 
@@ -91,17 +92,12 @@ impl Analysis<'_> {
 
         let (mut before, mut summaries) = (None, Vec::new());
         for (index, &stage) in stages.iter().enumerate() {
-            if stage == Stage::Replaced && self.is_picked_by_view {
-                self.specialize_for_view(&mut picked.module)?;
-            } else if stage == Stage::Replaced {
-                self.specialize(&mut picked.module);
-            } else if stage == Stage::Folded {
-                // Folding finds no fault of the text, so it is done only to be seen.
-                if wanted.is_none() && drawn != Some(index) {
-                    return Ok(());
-                }
-                self.require(Work::Folding)?;
-                self.view_diagnostics.extend(fold(&mut picked.module, self.source.text, scope));
+            // Folding finds no fault of the text, so it is done only to be seen.
+            if stage == Stage::Folded && wanted.is_none() && drawn != Some(index) {
+                return Ok(());
+            }
+            if features::has(Feature::Specialize) {
+                self.transform(&mut picked.module, stage, scope)?;
             }
             // The first is drawn in any case, since a later one may yet be stopped.
             if index == 0 && drawn.is_some() && stage != Stage::Input {
@@ -124,6 +120,19 @@ impl Analysis<'_> {
         #[cfg(feature = "emit")]
         if wanted == Some(Stage::Ptx) {
             self.emit_ptx(picked, scope);
+        }
+        Ok(())
+    }
+
+    fn transform(&mut self, module: &mut Module, stage: Stage, scope: &Scope) -> Result<(), Blocked> {
+        match stage {
+            Stage::Replaced if self.is_picked_by_view => self.specialize_for_view(module)?,
+            Stage::Replaced => self.specialize(module),
+            Stage::Folded => {
+                self.require(Work::Folding)?;
+                self.view_diagnostics.extend(fold(module, self.source.text, scope));
+            }
+            _ => {}
         }
         Ok(())
     }

@@ -21,7 +21,6 @@ use alloc::vec::Vec;
 use core::fmt;
 use goals::Check;
 use serde::{Deserialize, Serialize};
-use warplens_core::analyze;
 use warplens_protocol::options::parse_comments;
 use warplens_protocol::request::Language;
 use warplens_protocol::{Report, Request};
@@ -112,10 +111,15 @@ impl fmt::Display for Fault {
 }
 
 impl Lesson {
-    /// One verdict for each goal, with the free options as the text's own comment has them.
-    pub fn grade(&self, text: &str) -> Vec<Verdict> {
+    /// One verdict for each goal, with the free options as the text's own comment has them. The caller does
+    /// the analyses, since those of CUDA need a Clang.
+    pub fn grade<Failure>(
+        &self,
+        text: &str,
+        analyze: impl FnMut(Trial) -> Result<Report, Failure>,
+    ) -> Result<Vec<Verdict>, Failure> {
         let chosen = parse_comments(text).options;
-        let reports: Vec<Report> = self.trials(text, &chosen).iter().map(|it| analyze(&it.text, &it.request)).collect();
-        self.verdicts(&chosen, &reports)
+        let reports: Vec<Report> = self.trials(text, &chosen).into_iter().map(analyze).collect::<Result<_, _>>()?;
+        Ok(self.verdicts(&chosen, &reports))
     }
 }

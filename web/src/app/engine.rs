@@ -1,6 +1,6 @@
 //! What the page asks of its workers.
 
-use crate::checker::{Analysis, Failure};
+use crate::checker::{Analysis, Failure, Fetched};
 use crate::checkers::Checkers;
 use crate::widgets::When;
 use crate::worker::{Job, Supervisor};
@@ -43,23 +43,25 @@ impl Engine {
             let [arrays, explainer, tutor] = ["arrays", "explainer", "tutor"].map(supervise);
             Self { checkers, runners, arrays, explainer, tutor, asker: 0 }
         };
-        // The number after each is for its replays.
-        let asker = ASKERS.replace(ASKERS.get().wrapping_add(2));
+        // The two numbers after each are for its runs and its replays.
+        let asker = ASKERS.replace(ASKERS.get().wrapping_add(3));
         Self { asker, ..FIRST.with(|first| first.get_or_init(start).clone()) }
     }
 
     /// Takes the place of any live analysis of this playground that has not begun. That one gets no reply.
-    pub fn analyze_live(&self, analysis: Analysis, reply: Callback<Outcome>) {
-        self.ask_checker(analysis, Some(self.asker), reply);
+    pub fn analyze_live(&self, analysis: Analysis, on_fetched: Callback<Fetched>, reply: Callback<Outcome>) {
+        let on_progress = on_fetched.when(|progress: String| {
+            let (done, all) = progress.split_once(' ')?;
+            Some(Fetched { done: done.parse().ok()?, all: all.parse().ok()? })
+        });
+        let first = first_checker(&analysis);
+        self.checkers
+            .ask(Job { live_for: Some(self.asker), on_progress, ..analysis_job(analysis, None, reply) }, first);
     }
 
     pub fn analyze(&self, analysis: Analysis, reply: Callback<Outcome>) {
-        self.ask_checker(analysis, None, reply);
-    }
-
-    fn ask_checker(&self, analysis: Analysis, live_for: Option<u32>, reply: Callback<Outcome>) {
-        let first = checker_with(Feature::Language(analysis.request.options.language.unwrap_or_default()));
-        self.checkers.ask(Job { live_for, ..analysis_job(analysis, None, reply) }, first);
+        let first = first_checker(&analysis);
+        self.checkers.ask(analysis_job(analysis, None, reply), first);
     }
 
     /// The runner that can be made from the checker's module is tried first, since that needs no download.
@@ -77,12 +79,16 @@ impl Engine {
     ) {
         self.withdraw_runs();
         let on_progress = on_progress.when(|progress: String| serde_json::from_str(&progress).ok());
-        self.ask_a_runner(Job { live_for: Some(self.asker), on_progress, ..analysis_job(analysis, stop_after, reply) });
+        self.ask_a_runner(Job {
+            live_for: Some(self.asker + 1),
+            on_progress,
+            ..analysis_job(analysis, stop_after, reply)
+        });
     }
 
     /// Takes the place of this playground's earlier replays.
     pub fn replay(&self, analysis: Analysis, reply: Callback<Outcome>) {
-        self.ask_a_runner(Job { live_for: Some(self.asker + 1), ..analysis_job(analysis, None, reply) });
+        self.ask_a_runner(Job { live_for: Some(self.asker + 2), ..analysis_job(analysis, None, reply) });
     }
 
     /// No later run takes its place.
@@ -91,8 +97,8 @@ impl Engine {
     }
 
     pub fn withdraw_runs(&self) {
-        self.runners.withdraw(self.asker);
         self.runners.withdraw(self.asker + 1);
+        self.runners.withdraw(self.asker + 2);
     }
 
     /// Replies with the rule's page as HTML, if it can be had.
@@ -123,6 +129,10 @@ impl Engine {
         let answer = answer(to_bytes(&question), |job| self.arrays.ask(job)).await;
         from_bytes(&answer).unwrap_or_else(|| Err("the reader of such files gave no answer".into()))
     }
+}
+
+fn first_checker(analysis: &Analysis) -> usize {
+    checker_with(Feature::Language(analysis.request.options.language.unwrap_or_default()))
 }
 
 /// Gives `undefined` if the worker fails.

@@ -13,7 +13,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 use yew::Callback;
 
-/// Starting includes the download.
+/// Starting includes the download. The time begins anew with each word of its progress.
 const START_SECONDS: u32 = 60;
 
 #[derive(Clone)]
@@ -41,6 +41,7 @@ impl Drop for Running {
 #[derive(Default)]
 struct State {
     url: String,
+    answer_seconds: u32,
     /// The worker is a second instance of this one's, and is sent its module.
     twin: Option<Supervisor>,
     /// As the worker compiled it.
@@ -66,7 +67,13 @@ impl PartialEq for Supervisor {
 impl Supervisor {
     /// The worker is not started until the first question.
     pub fn new(url: String, twin: Option<Self>) -> Self {
-        Self(Rc::new(RefCell::new(State { url, twin, ..State::default() })))
+        Self(Rc::new(RefCell::new(State { url, twin, answer_seconds: ANSWER_SECONDS, ..State::default() })))
+    }
+
+    /// For a worker whose answers may take longer than a checker's.
+    pub fn waiting_up_to(self, seconds: u32) -> Self {
+        self.0.borrow_mut().answer_seconds = seconds;
+        self
     }
 
     /// Drops the live jobs that have not begun. One that has is ended if it takes long enough to tell of its progress.
@@ -142,7 +149,7 @@ impl Supervisor {
         // If it cannot be sent, no answer comes and the watchdog says so.
         running.worker.post_message(&(job.question)()).ok();
         (state.asked, state.is_withdrawn) = (Some(job), false);
-        state.watchdog = Some(self.watchdog(ANSWER_SECONDS));
+        state.watchdog = Some(self.watchdog(state.answer_seconds));
     }
 
     fn receive(&self, message: JsValue) {
@@ -164,6 +171,13 @@ impl Supervisor {
 
     fn receive_progress(&self, progress: String) {
         let mut state = self.0.borrow_mut();
+        if state.asked.is_none() {
+            // It is still starting, which holds up all that wait.
+            state.watchdog = Some(self.watchdog(START_SECONDS));
+            let waiting = state.waiting.clone();
+            drop(state);
+            return waiting.iter().for_each(|job| job.on_progress.emit(progress.clone()));
+        }
         // A busy worker reads no messages, so only a new one can take the next question.
         if state.is_withdrawn {
             (state.running, state.asked, state.watchdog) = (None, None, None);
@@ -173,7 +187,7 @@ impl Supervisor {
                 self.start()
             };
         }
-        state.watchdog = Some(self.watchdog(ANSWER_SECONDS));
+        state.watchdog = Some(self.watchdog(state.answer_seconds));
         let on_progress = state.asked.as_ref().map(|job| job.on_progress.clone());
         drop(state);
         on_progress.inspect(|on_progress| on_progress.emit(progress));

@@ -17,6 +17,8 @@ pub struct TextFacts {
     pub functions: Shared<Vec<FunctionOutline>>,
     /// Read from the text as it is now.
     pub layers: Layers,
+    /// So is this. It matters only in CUDA.
+    pub(crate) names_main: bool,
     /// Those of a value or a size that does not fit do not count.
     pub has_errors: bool,
     /// These stop folding, but not the stages before it.
@@ -44,9 +46,14 @@ impl TextFacts {
         preset.to.or(preset.second_chip().map(|_| Stage::Ptx))
     }
 
-    /// Whether the preset options give a launch.
+    /// Whether the preset options give a launch, or the text makes its own.
     pub(crate) fn has_launch(&self) -> bool {
-        !self.layers.preset.run.is_open()
+        !self.layers.preset.run.is_open() || self.is_program()
+    }
+
+    /// Whether it is CUDA with a `main`, which runs unless a kernel is picked.
+    pub fn is_program(&self) -> bool {
+        self.language == Language::Cuda && self.names_main && self.layers.preset.run.is_open()
     }
 
     /// Those of the functions that can be launched.

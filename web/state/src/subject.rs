@@ -73,8 +73,10 @@ impl Subject {
     pub(crate) fn diagnostics(&self) -> String {
         match (&self.failure, &self.report) {
             (Some(Failure::Crashed(words)), _) => format!("The checker crashed: {words}\n"),
-            (Some(Failure::Hung), _) => "The checker gave no answer.\n".into(),
-            (Some(Failure::NotStarted), _) | (None, None) => "The text has not been checked yet.\n".into(),
+            (Some(Failure::Hung | Failure::ClangHung), _) => "The checker gave no answer.\n".into(),
+            (Some(Failure::NotStarted | Failure::NoClang), _) | (None, None) => {
+                "The text has not been checked yet.\n".into()
+            }
             (None, Some(report)) if report.diagnostics.is_empty() => "No problems found.\n".into(),
             (None, Some(report)) => report.diagnostics.iter().map(lines).collect(),
         }

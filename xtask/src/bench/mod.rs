@@ -6,7 +6,7 @@ mod peers;
 mod simulator;
 mod timing;
 
-use crate::tools::{browser, npm, wasm_clang};
+use crate::tools::{browser, npm};
 use crate::{paths, shell, tasks};
 use anyhow::Result;
 use clap::ValueEnum;
@@ -53,6 +53,6 @@ fn page() -> Result<()> {
     fs::write(folder.path().join("small.ll"), inputs::kernels(300))?;
     fs::write(folder.path().join("large.ll"), inputs::long_function(2000))?;
     let mut bench = npm::command(&["run", "--silent", "bench"]);
-    bench.env("CHROMIUM", browser::chromium()?).env("WASM_CLANG", wasm_clang::folder()?);
+    bench.env("CHROMIUM", browser::chromium()?);
     shell::run(bench.env("INPUTS", folder.path()))
 }

@@ -8,7 +8,6 @@ pub mod npm;
 pub mod ptxas;
 mod source;
 pub mod wasm;
-pub mod wasm_clang;
 
 use crate::shell;
 use anyhow::{Result, bail};

@@ -25,11 +25,6 @@ pub enum Source<'a> {
         package: &'a str,
         program: &'a str,
     },
-    /// Its `package.json` stands for the program.
-    NpmLibrary {
-        name: &'a str,
-        version: &'a str,
-    },
     Pip {
         package: &'a str,
         program: &'a str,
@@ -51,7 +46,7 @@ impl Source<'_> {
             Self::Rustup { .. } => "rustup",
             Self::Conda { .. } => "conda-forge",
             Self::Cargo { .. } => "cargo, which takes a few minutes",
-            Self::Npm { .. } | Self::NpmLibrary { .. } => "npm",
+            Self::Npm { .. } => "npm",
             Self::Pip { .. } | Self::Venv { .. } => "pip",
             Self::Playwright => "Playwright",
             Self::Debian { .. } => "apt",
@@ -65,7 +60,6 @@ impl Source<'_> {
             Self::Conda { program, .. } => folder("conda", program)?.join("bin").join(program),
             Self::Cargo { program, .. } => folder("cargo", program)?.join("bin").join(program),
             Self::Npm { program, .. } => folder("npm", program)?.join("node_modules/.bin").join(program),
-            Self::NpmLibrary { name, .. } => folder("npm", name)?.join("node_modules").join(name).join("package.json"),
             Self::Pip { program, .. } => folder("pip", program)?.join(program),
             Self::Venv { .. } => folder("pip", "venv")?.join("bin/python"),
             Self::Playwright => {
@@ -97,9 +91,6 @@ impl Source<'_> {
             Self::Npm { package, program } => {
                 run(npm::command(&["install", package, "--no-audit", "--no-fund", "--prefix"])
                     .arg(emptied("npm", program)?))
-            }
-            Self::NpmLibrary { name, version } => {
-                Source::Npm { package: &format!("{name}@{version}"), program: name }.fetch()
             }
             Self::Pip { package, program } => {
                 let mut install = command("python3", &["-m", "pip", "install", "--quiet", "--no-deps", package]);

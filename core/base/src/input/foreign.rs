@@ -77,16 +77,15 @@ impl Foreign {
         match self {
             Self::Bitcode => "Turn it into text with `llvm-dis kernel.bc -o kernel.ll`.",
             Self::MlirBytecode => "Turn it into text with `mlir-opt kernel.mlirbc -o kernel.mlir`.",
-            Self::Cuda => {
-                with_clang!("It needs Clang, which only the `warplens` command runs. Or compile it to LLVM IR with")
-            }
+            Self::Cuda => with_clang!("Choose the language `cuda`, or compile it to LLVM IR with"),
             Self::MachineCode => with_clang!("No tool turns it back into IR. Compile its source with"),
         }
     }
 
     /// The error, with the advice as its help.
     pub fn diagnostic(self, span: Span) -> Diagnostic {
-        let message = format!("this is {}, and Warplens reads the text of LLVM IR, MLIR, Mim and PTX", self.name());
+        let instead = if self == Self::Cuda { "it was not given to Clang" } else { "Warplens reads only text" };
+        let message = format!("this is {}, and {instead}", self.name());
         Diagnostic::new(&OTHER_FORMAT, span, message).help(self.advice())
     }
 }

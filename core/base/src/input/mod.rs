@@ -3,6 +3,7 @@
 mod colours;
 mod fence;
 mod foreign;
+mod program;
 
 use crate::put;
 use alloc::string::String;
@@ -10,6 +11,7 @@ use alloc::vec::Vec;
 pub use colours::{ESCAPE, colour_codes, uncoloured};
 pub use fence::{fences, unfenced};
 pub use foreign::{Foreign, after_comments};
+pub use program::has_main;
 
 /// The rule for input in a format that is not read.
 pub mod rules {

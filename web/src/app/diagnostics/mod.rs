@@ -165,15 +165,10 @@ fn clean(report: &Report, run_scope: Option<&str>) -> Html {
 }
 
 fn failed(failure: &Failure, on_retry: &Callback<()>) -> Html {
-    let advice = match failure {
-        Failure::Crashed(_) => "This is a bug in Warplens.",
-        Failure::Hung => "The text may be too large for the browser.",
-        Failure::NotStarted => "Check your connection.",
-    };
     html! {
         <div class="wl-verdict" role="alert">
             <h3 class="wl-warning">{Icon::Warning.html()}{failure.title()}</h3>
-            <p>{advice}{" Your text is kept, but it has not been checked. The next edit tries again."}</p>
+            <p>{failure.advice()}{" Your text is kept, but it has not been checked. The next edit tries again."}</p>
             if let Failure::Crashed(words) = failure { <pre>{words}</pre> }
             <button class="wl-button wl-outlined" onclick={on_retry.reform(drop)}>{"Try again"}</button>
         </div>

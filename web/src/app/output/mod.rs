@@ -45,6 +45,8 @@ pub struct OutputPaneProps {
     pub on_reveal: Callback<Location>,
     pub on_set: Callback<Setting>,
     pub on_diff: Callback<bool>,
+    /// Present if the listing can go into the editor.
+    pub on_edit: Option<Callback<()>>,
     pub on_download: Callback<()>,
 }
 
@@ -82,6 +84,11 @@ pub fn OutputPane(props: &OutputPaneProps) -> Html {
             }
             if emitted.is_none() {
                 {switch("Diff", "Show the lines added and removed since the stage before", props.shows_diff, &props.on_diff)}
+            }
+            if let Some(on_edit) = &props.on_edit {
+                <button class="wl-button" title="Put this LLVM IR in the editor" onclick={on_edit.reform(drop)}>
+                    {"Edit this IR"}
+                </button>
             }
             if output.filter(has_text).is_some() {
                 {download_button("Download the output", None, props.gap.is_some(), props.on_download.reform(drop))}

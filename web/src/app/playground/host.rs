@@ -67,7 +67,7 @@ impl Host for Browser {
             Effect::Analyze(analysis) => {
                 let asked = analysis.clone();
                 let reply = link.callback(move |outcome| Message::Analyzed(asked.clone().into(), outcome));
-                engine.analyze_live(analysis.clone(), reply);
+                engine.analyze_live(analysis.clone(), link.callback(Message::Fetched), reply);
             }
             Effect::AnnounceAnswer => browser::announce("warplens-answered"),
 

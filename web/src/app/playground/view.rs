@@ -126,7 +126,7 @@ impl Playground {
                     badge={tally(results.report.as_deref(), results.failure.is_some())}
                     on_splits={link.callback(|splits| Message::Prefer(Preference::Splits(splits)))}
                     on_tab={link.callback(Message::SetTab)} />
-                <Toast notice={state.notice.clone()} on_undo={link.callback(|()| Message::Undo)}
+                <Toast notice={state.notice.clone()} fetched={state.fetched} on_undo={link.callback(|()| Message::Undo)}
                     on_dismiss={link.callback(|()| Message::Notify(None))} />
             </RulePages>
         }
@@ -199,6 +199,7 @@ impl Playground {
 
     fn output(&self, plan: &Plan) -> Html {
         let (state, results, link) = (&self.state, &self.state.results, &self.host.link);
+        let can_edit = state.can_edit_output() && !state.embedding.as_ref().is_some_and(Embedding::is_read_only);
         html! {
             <OutputPane output={results.output.clone()} gap={results.output_gap} report={results.report.clone()}
                 leftovers={results.leftovers.clone()} text={results.text.clone()} document={state.document.clone()}
@@ -206,6 +207,7 @@ impl Playground {
                 current={results.drawing.as_ref().map(|drawing| drawing.view.function.clone())}
                 generation={state.generation} shows_diff={!state.preferences.hide_diff} on_diff={self.on_diff()}
                 on_reveal={self.reveal_from(PaneId::Output)} on_set={link.callback(Message::Set)}
+                on_edit={can_edit.then(|| link.callback(|()| Message::EditOutput))}
                 on_download={link.callback(|()| Message::Download(Download::Output))} />
         }
     }
@@ -228,6 +230,7 @@ impl Playground {
             <RunPane engine={self.host.engine.clone()} analysis={state.run_analysis()} generation={state.generation}
                 is_open={state.shows_run()} is_checked={state.current_report().is_some()}
                 is_expanded={state.expanded.is_some_and(|pane| PaneId::OUTPUT_OR_RUN.contains(&pane))}
+                is_program={state.results.text.is_program()}
                 functions={functions.clone()} typed={state.document.run.for_text(functions)} dropped={self.dropped.clone()}
                 on_event={self.host.link.callback(Message::Run)} />
         }

@@ -3,11 +3,12 @@
 use super::counts::{self, line_link, source_note, table};
 use super::inspect::{Buffers, Values};
 use super::track::Track;
-use super::{Message, Ran, RunPane, grouped, host, lanes};
+use super::{Message, Ran, RunPane, grouped, host, lanes, program};
 use crate::panes::Spot;
 use crate::widgets::{Segment, segments};
 use std::ops::Range;
 use warplens_base::diagnostic::Location;
+use warplens_protocol::report::run::RunView;
 use warplens_state::playground::RunEvent;
 use yew::prelude::*;
 
@@ -16,6 +17,7 @@ const LISTED_STEPS: usize = 200;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Detail {
+    Program,
     Device,
     #[default]
     Values,
@@ -27,7 +29,8 @@ pub enum Detail {
 }
 
 impl Detail {
-    const ALL: [(Self, &str, &str); 7] = [
+    const ALL: [(Self, &str, &str); 8] = [
+        (Self::Program, "Program", "What the program printed, and the kernels that it launched"),
         (Self::Device, "OpenACC", "What is on the device just after this step, and what each directive and call did"),
         (Self::Values, "Values", "Each value in each lane, just after this step"),
         (Self::Memory, "Memory", "The buffers, just after this step"),
@@ -41,8 +44,14 @@ impl Detail {
         matches!(self, Self::Device | Self::Values | Self::Memory)
     }
 
-    pub fn for_kernels(self) -> Self {
-        if self == Self::Device { Self::default() } else { self }
+    /// What to show of a run of another function than before.
+    pub fn first_for(self, view: &RunView) -> Self {
+        match self {
+            _ if view.program.is_some() => Self::Program,
+            _ if view.host.is_some() => Self::Device,
+            Self::Program | Self::Device => Self::default(),
+            _ => self,
+        }
     }
 }
 
@@ -50,12 +59,14 @@ impl RunPane {
     pub(super) fn details(&self, context: &Context<Self>, ran: &Ran) -> Html {
         let (props, link) = (context.props(), context.link());
         let is_offered = |detail| match detail {
+            Detail::Program => ran.view.program.is_some(),
             Detail::Device => ran.view.host.is_some(),
             Detail::Counts => !props.is_expanded && ran.view.host.is_none(),
-            Detail::Printed => !ran.view.printed.is_empty(),
-            _ => true,
+            Detail::Printed => !ran.view.printed.is_empty() && ran.view.program.is_none(),
+            _ => ran.view.program.is_none() || ran.trace.is_some(),
         };
-        let shown = if is_offered(self.detail) { self.detail } else { Detail::End };
+        let fallback = if ran.view.program.is_some() { Detail::Program } else { Detail::End };
+        let shown = if is_offered(self.detail) { self.detail } else { fallback };
         let choices =
             Detail::ALL.into_iter().filter(|&(detail, ..)| is_offered(detail)).map(|(detail, label, title)| {
                 let onclick = Some(link.callback(move |_| Message::SetDetail(detail)));
@@ -64,6 +75,7 @@ impl RunPane {
         let on_reveal = props.on_event.reform(RunEvent::Revealed);
         let snapshot = self.snapshot.clone().zip(self.track.as_ref());
         let body = match shown {
+            Detail::Program => Some(program::tables(&ran.view, &link.callback(Message::SetLaunch), &on_reveal)),
             Detail::Device => ran.view.host.as_ref().zip(self.track.as_ref()).map(|(view, track)| {
                 let mapped = self.snapshot.as_ref().map(|snapshot| &snapshot.mapped[..]);
                 host::tables(view, mapped, track, self.position, &link.callback(Message::Go), &on_reveal)

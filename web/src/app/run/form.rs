@@ -14,9 +14,12 @@ pub struct FormProps {
     pub filled: Launch,
     pub typed: TypedLaunch,
     pub functions: Shared<Vec<FunctionOutline>>,
+    pub is_program: bool,
     pub on_typed: Callback<TypedLaunch>,
     pub on_file: Callback<File>,
 }
+
+const MAIN: &str = "main";
 
 /// One of the fields of a launch.
 #[derive(Clone, Copy)]
@@ -54,7 +57,7 @@ impl Slot {
 }
 
 #[component]
-pub fn Form(FormProps { filled, typed, functions, on_typed, on_file }: &FormProps) -> Html {
+pub fn Form(FormProps { filled, typed, functions, is_program, on_typed, on_file }: &FormProps) -> Html {
     let shows_limits = use_state(|| false);
     let named = typed.kernel.as_ref().or(filled.kernel.as_ref());
     let function = functions.iter().find(|function| Some(&function.name) == named);
@@ -95,8 +98,16 @@ pub fn Form(FormProps { filled, typed, functions, on_typed, on_file }: &FormProp
     let count = function.map_or(filled.args.len(), |function| function.parameters.len());
 
     let (kernels, others): (Vec<_>, Vec<_>) = functions.iter().partition(|function| function.is_kernel);
-    let choices: Vec<_> = kernels.iter().chain(&others).map(|it| (it.name.clone(), it.shown_name())).collect();
-    let on_pick = on_typed.reform(|name| TypedLaunch { kernel: Some(name), ..TypedLaunch::default() });
+    let whole = is_program.then(|| (MAIN.into(), "The whole program".into()));
+    let each = kernels.iter().chain(&others).map(|it| (it.name.clone(), it.shown_name()));
+    let choices: Vec<_> = whole.into_iter().chain(each).collect();
+    // A program runs whole when no kernel is named, and makes its own launches.
+    let (is_program, is_whole) = (*is_program, *is_program && kernel.is_none());
+    let on_pick = on_typed.reform(move |name: String| TypedLaunch {
+        kernel: (!is_program || name != MAIN).then_some(name),
+        ..TypedLaunch::default()
+    });
+    let chosen = if is_whole { MAIN.into() } else { kernel.clone().unwrap_or_default() };
     let launch = typed.launch();
     let is_misread =
         |typed: &Option<String>, is_read: bool| typed.as_ref().is_some_and(|it| !it.trim().is_empty() && !is_read);
@@ -110,16 +121,22 @@ pub fn Form(FormProps { filled, typed, functions, on_typed, on_file }: &FormProp
         <div class="wl-settings">
             <div class="wl-parameters">
                 <div class="wl-function" role="group" aria-label="Launch of the run">
-                    <Select label="Kernel to run" {choices} chosen={kernel.clone().unwrap_or_default()} {on_pick} />
-                    {field(Slot::Grid, word("grid"), "The blocks of the grid, on up to three axes: `2` or `4,4`")}
-                    {field(Slot::Block, word("block"), "The threads of a block, on up to three axes: `64` or `16,16`")}
-                    {for (0..count).map(argument)}
+                    <Select label="Kernel to run" {choices} {chosen} {on_pick} />
+                    if !is_whole {
+                        {field(Slot::Grid, word("grid"), "The blocks of the grid, on up to three axes: `2` or `4,4`")}
+                        {field(Slot::Block, word("block"), "The threads of a block, on up to three axes: `64` or `16,16`")}
+                        {for (0..count).map(argument)}
+                    }
                     <button class="wl-button wl-unmarked" aria-expanded={shows_limits.to_string()} onclick={toggle}>
                         {"Limits"}
                     </button>
-                    <FileButton class="wl-unmarked" accept=".npy" {on_file}>{"Load .npy"}</FileButton>
+                    if !is_whole {
+                        <FileButton class="wl-unmarked" accept=".npy" {on_file}>{"Load .npy"}</FileButton>
+                    }
                     if *shows_limits {
-                        {field(Slot::SharedBytes, word("shared bytes"), "The size of shared memory that is declared without one")}
+                        if !is_whole {
+                            {field(Slot::SharedBytes, word("shared bytes"), "The size of shared memory that is declared without one")}
+                        }
                         {field(Slot::MaxSteps, word("most steps"), "How many instructions all warps together may issue")}
                     }
                     if !typed.is_untouched() {

@@ -1,6 +1,6 @@
 //! The way from a fault to its steps on the timeline.
 
-use super::{Message, RunPane, lanes};
+use super::{Message, RunPane, Traced, lanes};
 use warplens_base::limits::MAX_TRACED_STEPS;
 use warplens_protocol::report::Finding;
 use warplens_protocol::report::run::{FaultMark, MarkedStep};
@@ -30,8 +30,13 @@ impl RunPane {
     pub(super) fn go_to_sought(&mut self) -> bool {
         let Some((own, other)) = self.sought_steps() else { return false };
         let (block, index, warp) = (own.block, own.step, own.warp);
-        (self.block, self.warp, self.shows_all_warps) = (block, warp, other.is_some_and(|other| other.warp != warp));
-        if self.ran.as_ref().and_then(|ran| ran.trace.as_ref()).is_none_or(|trace| trace.block != block) {
+        let launch = self.sought.and_then(|sought| self.marks()[sought.fault].launch);
+        let shows_all_warps = other.is_some_and(|other| other.warp != warp);
+        (self.traced, self.warp, self.shows_all_warps) =
+            (Traced { launch: launch.unwrap_or(0), block }, warp, shows_all_warps);
+        let Some(ran) = &self.ran else { return false };
+        let traced_launch = ran.view.program.as_ref().and_then(|program| program.traced_launch);
+        if traced_launch != launch || ran.trace.as_ref().is_none_or(|trace| trace.block != block) {
             return false;
         }
         self.lay_track();
@@ -55,8 +60,10 @@ impl RunPane {
         };
         let button = |(step, marked): (usize, &MarkedStep)| {
             let sought = Sought { fault, step };
-            let block = if ran.view.grid == [1; 3] { String::new() } else { format!("block {}, ", marked.block) };
-            let words = format!("{block}warp {}, {} {}", marked.warp, lanes::named(marked.lanes), marked.did);
+            let is_only_block = ran.view.grid == [1; 3] && mark.launch.is_none();
+            let launch = mark.launch.map(|launch| format!("launch {}, ", launch + 1)).unwrap_or_default();
+            let block = if is_only_block { String::new() } else { format!("block {}, ", marked.block) };
+            let words = format!("{launch}{block}warp {}, {} {}", marked.warp, lanes::named(marked.lanes), marked.did);
             let is_past_trace = marked.step as usize >= MAX_TRACED_STEPS;
             let bars: String = lanes::of(marked.lanes).map(|lane| format!("M{} 0v8", 1 + 2 * lane)).collect();
             html! {

@@ -10,6 +10,7 @@ mod inspect;
 pub mod lanes;
 mod marks;
 mod picture;
+mod program;
 mod timeline;
 mod track;
 mod verdict;
@@ -49,6 +50,8 @@ pub struct RunPaneProps {
     /// The checker has answered for this text. Until then `analysis` may still change.
     pub is_checked: bool,
     pub is_expanded: bool,
+    /// The text has a `main`, which can be run in place of a kernel.
+    pub is_program: bool,
     pub functions: Shared<Vec<FunctionOutline>>,
     pub typed: TypedLaunch,
     /// The `.npy` files that have been dropped on the page.
@@ -64,6 +67,7 @@ pub enum Message {
     Stop,
     Retry,
     Go(usize),
+    SetLaunch(u32),
     SetBlock(u32),
     SetWarp(Option<u32>),
     SetDetail(Detail),
@@ -104,10 +108,18 @@ enum Obstacle {
     Failed(Failure),
 }
 
+/// The threads whose steps are recorded.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Traced {
+    /// Among those of a whole program.
+    launch: u32,
+    block: u32,
+}
+
 #[derive(Default)]
 pub struct RunPane {
-    /// The last question, and the thread block that it traces.
-    asked: Option<(Analysis, u32)>,
+    /// The last question.
+    asked: Option<(Analysis, Traced)>,
     serial: u32,
     is_running: bool,
     progress: Option<Progress>,
@@ -122,7 +134,7 @@ pub struct RunPane {
     arrays: Vec<Array>,
     /// Those that were read while there was no launch to put them in.
     unused_arrays: Vec<Array>,
-    block: u32,
+    traced: Traced,
     warp: u32,
     shows_all_warps: bool,
     track: Option<Shared<Track>>,
@@ -178,7 +190,10 @@ impl Component for RunPane {
                 self.place(position);
                 self.tell_step(props);
             }
-            Message::SetBlock(block) => (self.block, self.sought) = (block, None),
+            Message::SetLaunch(launch) => {
+                (self.traced, self.sought, self.position) = (Traced { launch, block: 0 }, None, 0);
+            }
+            Message::SetBlock(block) => (self.traced.block, self.sought) = (block, None),
             Message::SetWarp(warp) => {
                 let index = self.track.as_ref().map_or(0, |track| track.entries[self.position].index);
                 (self.warp, self.shows_all_warps) = (warp.unwrap_or(self.warp), warp.is_none());
@@ -223,7 +238,7 @@ impl RunPane {
     }
 
     fn has_asked(&self, props: &RunPaneProps) -> bool {
-        self.asked.as_ref().is_some_and(|(analysis, block)| *analysis == props.analysis && *block == self.block)
+        self.asked.as_ref().is_some_and(|(analysis, traced)| *analysis == props.analysis && *traced == self.traced)
     }
 
     fn focus(&self, props: &RunPaneProps) -> Option<Focus> {
@@ -269,7 +284,13 @@ impl RunPane {
     }
 
     fn pausing_after(&self, step: u32) -> RunRequest {
-        RunRequest { traced_block: Some(self.block), pause_after: Some(step), ..RunRequest::default() }
+        let Traced { launch, block } = self.traced;
+        RunRequest {
+            traced_launch: Some(launch),
+            traced_block: Some(block),
+            pause_after: Some(step),
+            ..RunRequest::default()
+        }
     }
 
     fn question(&self, props: &RunPaneProps, request: RunRequest) -> Analysis {
@@ -291,7 +312,7 @@ impl RunPane {
         if self.asked.as_ref().is_none_or(|(analysis, _)| *analysis != props.analysis) {
             self.sought = None;
         }
-        (self.asked, self.is_running, self.progress) = (Some((props.analysis.clone(), self.block)), true, None);
+        (self.asked, self.is_running, self.progress) = (Some((props.analysis.clone(), self.traced)), true, None);
         let serial = self.serial;
         let on_progress = link.callback(move |progress| Message::Progressed(serial, progress));
         let reply = link.callback(move |outcome| Message::Ran(serial, outcome));
@@ -307,7 +328,7 @@ impl RunPane {
             Ok(mut report) => {
                 self.faults.extend(report.view_findings.extract_if(.., |finding| is_of_run(finding)));
                 match report.run.take() {
-                    Some(view) if !props.functions.is_empty() => self.accept(view),
+                    Some(view) if !props.functions.is_empty() || view.program.is_some() => self.accept(view),
                     Some(_) | None if report.has_errors() && report.passes.is_none() => Some(Obstacle::Errors),
                     Some(_) | None => {
                         (self.ran, self.track, self.filled, self.faults) = Default::default();
@@ -331,15 +352,18 @@ impl RunPane {
     fn accept(&mut self, mut view: RunView) -> Option<Obstacle> {
         if view.launch.kernel != self.filled.kernel {
             self.position = 0;
-            self.detail = if view.host.is_some() { Detail::Device } else { self.detail.for_kernels() };
+            self.detail = self.detail.first_for(&view);
         }
         self.filled = view.launch.clone();
         if view.ending == Ending::NotStarted {
             return Some(Obstacle::Launch);
         }
-        // A smaller grid may have taken the traced block away. That changes the question, so it is asked again.
-        if self.block >= block_count(&view) {
-            self.block = 0;
+        // An edit may have taken the traced launch or block away. That changes the question, so it is asked again.
+        if self.traced.launch >= view.program.as_ref().map_or(0, |program| program.launch_count).max(1) {
+            self.traced = Traced::default();
+        }
+        if self.traced.block >= block_count(&view) {
+            self.traced.block = 0;
         }
         let (trace, end) = (view.trace.take().map(Rc::new), view.snapshot.take().map(Shared::new));
         if trace.as_ref().is_some_and(|trace| self.warp >= warp_count(trace)) {
@@ -364,6 +388,7 @@ impl RunPane {
     fn export(&self, props: &RunPaneProps, steps: Range<usize>) {
         let (Some(track), Some(Ran { view, .. })) = (&self.track, &self.ran) else { return };
         let exact = view.launch.kernel.as_deref().unwrap_or_default();
+        let exact = program::traced(view).map_or(exact, |launch| &launch.kernel);
         let kernel = clipped(&FunctionOutline::shown_name_among(&props.functions, exact), 48);
         let warps = track.warp.map_or("all warps".into(), |warp| format!("warp {warp}"));
         let title = format!("{kernel} on {}: thread block {}, {warps}", view.chip, track.trace.block);

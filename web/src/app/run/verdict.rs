@@ -126,6 +126,7 @@ fn stopped_by(obstacle: &Obstacle, shows_earlier: bool) -> Html {
         }
         Obstacle::Failed(Failure::Hung) => "The simulator gave no answer.".into(),
         Obstacle::Failed(Failure::NotStarted) => "The simulator could not be started. Check your connection.".into(),
+        Obstacle::Failed(of_clang) => format!("{}.", of_clang.title()),
     };
     let earlier = if shows_earlier { " An earlier run is shown." } else { "" };
     html!(<>{headline("", Icon::Pause, "Not run")}{" "}<span>{reason}{earlier}</span></>)

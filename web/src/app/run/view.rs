@@ -3,7 +3,7 @@
 use super::form::Form;
 use super::timeline::Timeline;
 use super::track::warp_count;
-use super::{Message, Obstacle, Ran, RunPane, block_count, counts};
+use super::{Message, Obstacle, Ran, RunPane, block_count, counts, program};
 use crate::panes::PaneId;
 use crate::widgets::{Pane, Select, When};
 use warplens_state::playground::RunEvent;
@@ -24,6 +24,7 @@ impl RunPane {
             <Pane id={PaneId::Run} {detail}>
                 if has_form {
                     <Form filled={self.filled.clone()} typed={props.typed.clone()} functions={props.functions.clone()}
+                        is_program={props.is_program}
                         on_typed={props.on_event.reform(RunEvent::Typed)} on_file={link.callback(Message::ReadFile)} />
                 }
                 {self.verdict(context)}
@@ -32,7 +33,7 @@ impl RunPane {
                         if let Some(track) = &self.track {
                             <Timeline track={track.clone()} position={self.position} together={self.together()} is_held={is_stale}
                                 on_position={link.callback(Message::Go)} on_export={link.callback(Message::Export)} />
-                        } else {
+                        } else if ran.view.program.is_none() {
                             <p class="wl-placeholder">{"No step of these threads was recorded."}</p>
                         }
                         if props.is_expanded && !is_host {
@@ -61,10 +62,11 @@ impl RunPane {
         };
         html! {
             <>
+                {program::picker(&ran.view, &link.callback(Message::SetLaunch))}
                 if blocks > 1 {
                     <label class="wl-traced">
                         {"thread block"}
-                        <input type="number" min="0" max={(blocks - 1).to_string()} value={self.block.to_string()}
+                        <input type="number" min="0" max={(blocks - 1).to_string()} value={self.traced.block.to_string()}
                             oninput={on_block} />
                     </label>
                 }

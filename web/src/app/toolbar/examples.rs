@@ -66,7 +66,7 @@ pub fn ExamplesMenu(props: &ExamplesMenuProps) -> Html {
     };
     html! {
         <Menu label="Examples" class="wl-examples" face={html!(<>{"Examples"}{Icon::Chevron.html()}</>)} {on_open}>
-            {segments("Language of the examples", Language::ALL.into_iter().filter(|&it| it != Language::Cuda).map(Language::profile).map(tab))}
+            {segments("Language of the examples", Language::ALL.into_iter().map(Language::profile).map(tab))}
             <div class="wl-groups">
                 {match &*index {
                     Index::Loading => html!(<p class="wl-menu-note">{"Loading…"}</p>),

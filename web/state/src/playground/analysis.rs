@@ -8,6 +8,7 @@ use crate::notice::Notice;
 use crate::panes::Spot;
 use crate::plan::{Plan, is_leftover, listed_stage};
 use crate::results::Shared;
+use warplens_base::input::has_main;
 use warplens_protocol::{Report, Request};
 use warplens_stored::document::Setting;
 
@@ -47,6 +48,7 @@ impl Playground {
     pub(super) fn analyze(&mut self) {
         let attribute = self.embedding.as_ref().map(|embedding| embedding.options.clone());
         self.results.text.layers = Layers::read(&self.document.text, attribute.unwrap_or_default());
+        self.results.text.names_main = has_main(&self.document.text);
         let analysis = self.analysis_of(self.plan().request);
         self.host.perform(Effect::Analyze(&analysis));
         self.awaited = Some(analysis);
@@ -59,7 +61,7 @@ impl Playground {
             }
             return;
         }
-        self.awaited = None;
+        (self.awaited, self.fetched) = (None, None);
         if self.embedding.is_none() {
             self.host.perform(Effect::AnnounceAnswer);
         }

@@ -10,7 +10,7 @@ mod sharing;
 mod texts;
 mod your_texts;
 
-use crate::checker::{Analysis, Failure};
+use crate::checker::{Analysis, Failure, Fetched};
 use crate::host::{Edit, Effect, Host};
 use crate::notice::{Notice, Undo};
 use crate::panes::{PaneId, Spot};
@@ -52,6 +52,10 @@ pub enum Message {
     Analyze,
     /// A question, and the checker's answer to it.
     Analyzed(Box<Analysis>, Result<Box<Report>, Failure>),
+    /// The awaited answer needs Clang, which is being downloaded.
+    Fetched(Fetched),
+    /// Puts the listing in the editor.
+    EditOutput,
     /// Puts another text in the editor.
     Open(Box<Opened>),
     /// As `Open`, for a file, whose extension tells its language if the text does not.
@@ -117,6 +121,8 @@ pub struct Playground {
     pub expanded: Option<PaneId>,
     /// What the toast says.
     pub notice: Option<Notice>,
+    /// Present from the start of Clang until the next answer.
+    pub fetched: Option<Fetched>,
     /// The question whose answer is awaited. Any other answer is stale.
     awaited: Option<Analysis>,
     /// Only once they have been looked at, since the smallest checker cannot count them.
@@ -164,6 +170,7 @@ impl Playground {
             generation: 0,
             tab: PaneId::Source,
             expanded: None,
+            fetched: None,
             awaited: None,
             lists_resources: false,
             transient: Transient::default(),
@@ -184,6 +191,8 @@ impl Playground {
             Message::GoToEditor => self.go_to_editor(),
             Message::Analyze => self.analyze(),
             Message::Analyzed(analysis, outcome) => self.receive(*analysis, outcome),
+            Message::Fetched(fetched) => self.fetched = Some(fetched),
+            Message::EditOutput => self.edit_output(),
             Message::Open(opened) => self.open_by_name(*opened),
             Message::OpenFile(opened) => {
                 let expected = split_name(&opened.document.name).1;

@@ -4,11 +4,13 @@
 //! an edit to any other makes a copy, so no tab can overwrite another's work.
 
 use super::{Playground, Transient};
+use crate::file_names;
 use crate::host::{Edit, Effect};
 use crate::notice::{Notice, Undo};
-use crate::results::{Results, Shared};
+use crate::results::{Output, Results, Shared};
 use crate::store::{Opened, Record, Store};
 use std::rc::Rc;
+use warplens_protocol::request::{Language, Stage};
 use warplens_stored::document::Document;
 
 #[derive(Default)]
@@ -124,6 +126,35 @@ impl Playground {
     pub(super) fn open_by_name(&mut self, opened: Opened) {
         let name = format!("`{}`", opened.document.name);
         self.open(opened, &name);
+    }
+
+    /// Whether the listing is the LLVM IR of the present text, which is in another language.
+    pub fn can_edit_output(&self) -> bool {
+        let is_lowered =
+            |output: &Shared<Output>| output.language != Language::Llvm && output.listed_language() == Language::Llvm;
+        self.results.output.as_ref().is_some_and(is_lowered) && self.results.output_gap.is_none()
+    }
+
+    pub(super) fn edit_output(&mut self) {
+        let Some(output) = self.results.output.clone().filter(|_| self.can_edit_output()) else { return };
+        let chip = self.results.report.as_ref().and_then(|report| report.options.chip());
+        let mut document = Document {
+            name: file_names::file_name(&self.document.name, Stage::Llvm, Language::Llvm),
+            text: output.listing.text.as_str().into(),
+            chip: chip.map(|chip| chip.name().into()),
+            // It can be had again, so it is kept only once it is edited.
+            pristine: true,
+            ..Document::default()
+        };
+        if self.embedding.is_some() {
+            // The element's own language would hold otherwise.
+            document.language = Some(Language::Llvm.name().into());
+            self.host.perform(Effect::TellText(&document.text));
+            self.show(document.into());
+        } else {
+            self.open_by_name(document.into());
+        }
+        self.go_to_editor();
     }
 
     fn switch_text(&mut self, number: u32, opened: Opened) {
