@@ -19,7 +19,7 @@ const INCLUDE_FOLDERS = [
 /** What the driver would add. */
 const FLAGS = [
   ...["-x", "cuda", "-nostdsysteminc", "-nobuiltininc", "-fgnuc-version=4.2.1", "-ferror-limit", "19"],
-  ...["-dwarf-version=4", "-fcxx-exceptions", "-fexceptions"],
+  ...["-debug-info-kind=constructor", "-dwarf-version=4", "-fcxx-exceptions", "-fexceptions"],
   ...["-disable-free", "-disable-llvm-verifier", "-fno-validate-pch"],
   // This halves the reading of the C++ library. Its headers then include about what libstdc++'s do.
   "-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES",
@@ -62,13 +62,11 @@ class Recent<Value> {
 
 function flagsOf(job: Job, side: Side): string[] {
   const device = ["-fcuda-is-device", "-fno-threadsafe-statics", "-target-cpu", job.chip];
-  // Only a kernel's variables are shown, and the types of the C++ library would be most of the host's IR.
-  const debugInfo = side === "device" ? "constructor" : "line-tables-only";
   const own =
     side === "device"
       ? ["-triple", DEVICE, "-aux-triple", HOST, ...device, "-target-feature", job.ptxFeature]
       : ["-triple", HOST, "-aux-triple", DEVICE];
-  return [...own, `-debug-info-kind=${debugInfo}`, ...FLAGS, ...job.flags];
+  return [...own, ...FLAGS, ...job.flags];
 }
 
 /**

@@ -381,7 +381,10 @@ impl RunPane {
 
     fn lay_track(&mut self) {
         let warp = (!self.shows_all_warps).then_some(self.warp);
-        let track = self.ran.as_ref().and_then(|ran| Track::new(ran.trace.clone()?, warp, &ran.view.faults));
+        let track = self.ran.as_ref().and_then(|Ran { view, trace, .. }| {
+            let launch = view.program.as_ref().and_then(|program| program.traced_launch);
+            Track::new(trace.clone()?, warp, view.faults.iter().filter(|mark| mark.launch == launch))
+        });
         self.track = track.map(Shared::new);
     }
 
