@@ -2,8 +2,9 @@
 
 use warplens_base::diagnostic::{Page, Rule};
 use warplens_frontend::Frontend;
+use warplens_frontend::dumps::{self, Readers};
 use warplens_frontend::help::EditorHelp;
-use warplens_llvm_frontend::{Llvm, dumps};
+use warplens_llvm_frontend::Llvm;
 use warplens_protocol::request::Language;
 
 /// Each line has a feature, its crate, and the type there that is named as the [`Language`] is. The four lists stand
@@ -33,6 +34,11 @@ pub(crate) fn frontend(language: Language) -> Option<&'static dyn Frontend> {
 /// What a [`Guide`](crate::help::Guide) needs for a language. Absent if its feature is off.
 pub fn editor_help(language: Language) -> Option<&'static dyn EditorHelp> {
     HELP.iter().copied().find(|help| help.language() == language)
+}
+
+/// For a text of dumps.
+pub(crate) fn dump_readers(text: &str) -> Readers<'_> {
+    Readers { main: warplens_llvm_frontend::dump_reader(text), later: None }
 }
 
 pub(crate) fn guess(text: &str) -> Language {

@@ -1,7 +1,8 @@
 //! The contract between an input language and the rest of Warplens.
 //!
 //! A [`Frontend`] reads text into a [`Program`], which lowers itself to LLVM IR. The middle does the rest, in the same
-//! way for every language. [`graph`] and [`help`] are what the languages share of their drawing and their editor help.
+//! way for every language. [`graph`], [`help`] and [`dumps`] are what the languages share of their drawing, their editor
+//! help, and their reading of a tool's log.
 
 #![no_std]
 #![deny(unreachable_pub, missing_docs)]
@@ -12,6 +13,7 @@ extern crate alloc;
 extern crate std;
 
 mod contract;
+pub mod dumps;
 pub mod graph;
 pub mod help;
 mod line;

@@ -27,7 +27,7 @@ impl Frontend for Llvm {
 }
 
 /// Empty once the middle has the module.
-struct AsWritten(Option<Module>);
+pub(crate) struct AsWritten(pub Option<Module>);
 
 impl Program for AsWritten {
     /// A broken module is handed on too, so that its other faults are found and its graph is drawn.

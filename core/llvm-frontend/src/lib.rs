@@ -9,10 +9,11 @@ extern crate alloc;
 extern crate std;
 
 mod diagram;
-pub mod dumps;
+mod dumps;
 mod frontend;
 mod help;
 mod several;
 
 pub use diagram::graph_view;
+pub use dumps::dump_reader;
 pub use frontend::Llvm;

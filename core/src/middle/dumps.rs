@@ -2,14 +2,16 @@
 
 use super::listing::{Line, common_lines, listing_by};
 use super::{Analysis, findings, outline, read_options};
+use crate::languages;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem::replace;
 use hashbrown::HashSet;
 use warplens_base::Printed;
 use warplens_base::diagnostic::{Diagnostic, Severity, Span};
+use warplens_frontend::Reading;
+use warplens_frontend::dumps::{Dumps, Pass, Piece};
 use warplens_llvm as llvm;
-use warplens_llvm_frontend::dumps::{Dumps, Pass, Piece, normalized};
 use warplens_llvm_frontend::graph_view;
 use warplens_protocol::report::passes::{Effect, PassList, PassRun};
 use warplens_protocol::report::{Blocked, Listing, ListingLine, RemovedLine, View};
@@ -27,8 +29,9 @@ pub(super) fn analyze(text: &str, request: &Request) -> Option<Report> {
 impl Analysis<'_> {
     /// Says whether the text is one of dumps.
     fn analyze_dumps(&mut self) -> bool {
+        let readers = languages::dump_readers(self.source.text);
         let Some(mut dumps) =
-            Dumps::read(self.source.text, &|fault| findings::severity(self.source, fault) == Severity::Error)
+            Dumps::read(self.source, readers, &|fault| findings::severity(self.source, fault) == Severity::Error)
         else {
             return false;
         };
@@ -96,7 +99,7 @@ impl Analysis<'_> {
         let pieces = || shown.iter().map(|&piece| &dumps.pieces[piece]);
         if views.lowered.is_some() && !shown.is_empty() {
             let mut listing = Listing::default();
-            pieces().for_each(|piece| append(&mut listing, self.compared(piece)));
+            pieces().for_each(|piece| append(&mut listing, self.compared(dumps, piece)));
             self.report.lowered = View::Ready(listing);
         }
         let old_start = pieces().find_map(|piece| piece.old_spans.first());
@@ -113,19 +116,23 @@ impl Analysis<'_> {
         list.has_sides = piece.old_dump.is_some() && !piece.spans.is_empty();
         let before = if views.pass.before || piece.spans.is_empty() { piece.old_dump } else { None };
         list.is_before = before.is_some();
-        let (module, faults) = dumps.module(before.unwrap_or(piece.dump));
+        let Reading { program, diagnostics: faults, .. } = dumps.open(before.unwrap_or(piece.dump));
         if views.outline {
             let names: HashSet<&str> = drawable().filter_map(|(piece, _)| piece.function).collect();
-            self.report.functions = outline::functions(&module, self.source.lines());
+            let of_module = || Some(outline::functions(program.module()?, self.source.lines()));
+            self.report.functions = program.outline(self.source).or_else(of_module).unwrap_or_default();
             self.report.functions.retain(|function| names.contains(function.name.as_str()));
         }
         let findings = findings::of(self.source, faults);
         let request = GraphRequest { function: piece.function.map(String::from), ..request.clone() };
-        let view = graph_view(&module, &Default::default(), self.source, &findings, &request);
+        let view = match program.module() {
+            Some(module) => graph_view(module, &Default::default(), self.source, &findings, &request),
+            None => program.draw(self.source, Stage::Input, &findings, &request),
+        };
         self.report.graph = view.ok_or(Blocked::NoFunction).into();
     }
 
-    fn compared(&self, piece: &Piece) -> Listing {
+    fn compared(&self, dumps: &Dumps, piece: &Piece) -> Listing {
         let lines = |spans: &[Span]| {
             let mut printed = Printed { text: String::new(), origins: Vec::new() };
             for line in spans.iter().flat_map(|span| self.source.text[span.range()].lines()) {
@@ -135,7 +142,7 @@ impl Analysis<'_> {
             printed
         };
         let before = piece.old_dump.map(|_| lines(&piece.old_spans));
-        listing_by(same_lines, self.source, Stage::Input, lines(&piece.spans), before)
+        listing_by(&|old, new| same_lines(dumps, old, new), self.source, Stage::Input, lines(&piece.spans), before)
     }
 }
 
@@ -160,8 +167,9 @@ fn append(whole: &mut Listing, part: Listing) {
 }
 
 /// Equal lines are paired in their order, which may cross. So each run of pairs is then grown at both ends.
-fn same_lines(old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
-    let normalized_lines = |lines: &[Line]| lines.iter().map(|(text, _)| normalized(text)).collect::<Vec<_>>();
+fn same_lines(dumps: &Dumps, old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
+    let normalized = |&(_, place): &Line| place.map(|place| dumps.normalized(place)).unwrap_or_default();
+    let normalized_lines = |lines: &[Line]| lines.iter().map(normalized).collect::<Vec<_>>();
     let (old, new) = (normalized_lines(old), normalized_lines(new));
     fn keyed(lines: &[String]) -> Vec<Line<'_>> {
         lines.iter().map(|line| (line.as_str(), (!line.is_empty()).then(Span::default))).collect()

@@ -13,14 +13,14 @@ use warplens_protocol::request::Stage;
 pub(super) type Line<'a> = (&'a str, Option<Span>);
 
 /// Gives the indices of the lines that the old and the new text share, in order.
-type Pairing = for<'a> fn(&[Line<'a>], &[Line<'a>]) -> Vec<(usize, usize)>;
+type Pairing<'p> = &'p dyn for<'a> Fn(&[Line<'a>], &[Line<'a>]) -> Vec<(usize, usize)>;
 
 fn lines_of(printed: &Printed) -> Vec<Line<'_>> {
     printed.text.lines().zip(printed.origins.iter().copied()).collect()
 }
 
 pub(super) fn listing(source: &Source, stage: Stage, printed: Printed, before: Option<Printed>) -> Listing {
-    listing_by(common_lines, source, stage, printed, before)
+    listing_by(&common_lines, source, stage, printed, before)
 }
 
 pub(super) fn listing_by(

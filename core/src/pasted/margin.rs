@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use warplens_base::diagnostic::Span;
 use warplens_base::input::is_blank;
 use warplens_base::sorting::Sorting;
-use warplens_llvm_frontend::dumps::has_header;
+use warplens_frontend::dumps::has_header;
 
 /// What may follow a number at once. `grep` puts `:` after a match and `-` after the lines round it.
 const ATTACHED_SEPARATORS: [char; 4] = [':', '-', '.', ')'];

@@ -23,7 +23,7 @@ use draft::{Draft, Edit};
 use sheet::{Damage, Line, Sheet};
 use warplens_base::diagnostic::{Family, LineIndex, Span};
 use warplens_base::input;
-use warplens_llvm_frontend::dumps::has_header;
+use warplens_frontend::dumps::has_header;
 use warplens_protocol::report::{Finding, Place, Refusal};
 use warplens_protocol::request::Language;
 use warplens_protocol::{Report, Request, rules};

@@ -1,12 +1,13 @@
 //! Checks one dump, with what earlier dumps told of its module.
 
-use super::split::{Dump, function_named_in};
+use super::split::{Outline, function_named_in};
 use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
 use warplens_analysis::check_tokens;
 use warplens_base::diagnostic::{Basis, Diagnostic, Span};
 use warplens_base::sorting::Sorting;
 use warplens_flow::convergence::rules::{NOT_WELL_NESTED, TOKEN_ON_NON_CONVERGENT_CALL};
+use warplens_frontend::dumps::Dump;
 use warplens_llvm::parse::{Fragment, Part, parse_fragment, token_texts};
 use warplens_llvm::rules::NUMBERING;
 use warplens_llvm::verify;
@@ -24,16 +25,22 @@ pub(super) struct Context<'a> {
     lines: HashMap<&'a str, &'a str>,
 }
 
-/// Lines of earlier dumps, in the order in which they are read.
-pub(super) type Borrowed<'a> = Vec<&'a str>;
+/// What a dump has from earlier ones.
+#[derive(Default)]
+pub(super) struct Borrowed<'a> {
+    /// In the order in which they are read.
+    lines: Vec<&'a str>,
+    /// The target is among them, or in the dump itself.
+    has_target: bool,
+}
 
 impl<'a> Context<'a> {
-    pub(super) fn learn(&mut self, dump: &Dump<'a>) {
-        if dump.is_module {
-            self.target = dump.others.iter().copied().filter(|line| line.starts_with("target ")).take(2).collect();
+    pub(super) fn learn(&mut self, dump: &Dump<'a>, outline: &Outline<'a>) {
+        if dump.is_module() {
+            self.target = outline.others.iter().copied().filter(|line| line.starts_with("target ")).take(2).collect();
             self.lines = HashMap::new();
         }
-        for &line in &dump.others {
+        for &line in &outline.others {
             let name = match line.as_bytes().first() {
                 Some(b'%') => token_texts(line).next(),
                 Some(b'd') => function_named_in(line),
@@ -41,18 +48,17 @@ impl<'a> Context<'a> {
             };
             self.lines.extend(name.map(|name| (name, line)));
         }
-        self.lines.extend(dump.functions.iter().map(|function| (function.name, function.header)));
+        self.lines.extend(outline.headers.iter().copied());
     }
 
-    pub(super) fn lend(&self, text: &'a str, dump: &Dump<'a>) -> Borrowed<'a> {
-        if dump.is_module {
-            return Vec::new();
+    pub(super) fn lend(&self, text: &'a str, dump: &Dump<'a>, outline: &Outline<'a>) -> Borrowed<'a> {
+        if dump.is_module() {
+            return Borrowed { lines: Vec::new(), has_target: true };
         }
-        let own = dump.items.iter().copied().chain(dump.blocks.iter().map(|block| block.span));
-        let mut open: Vec<&str> = own.map(|span| &text[span.range()]).collect();
+        let mut open: Vec<&str> = dump.spans().map(|span| &text[span.range()]).collect();
         let mut room = BORROWING_BASE + BORROWING_FACTOR * open.iter().map(|part| part.len()).sum::<usize>();
         let mut defined = Self::default();
-        defined.learn(dump);
+        defined.learn(dump, outline);
         let (mut seen, mut borrowed): (HashSet<&str>, _) = (defined.lines.into_keys().collect(), Vec::new());
         while let Some(part) = open.pop() {
             for name in token_texts(part).filter(|token| token.starts_with(['@', '%'])) {
@@ -63,18 +69,19 @@ impl<'a> Context<'a> {
                 }
             }
         }
-        if !dump.others.iter().any(|line| line.starts_with("target ")) {
+        if !outline.others.iter().any(|line| line.starts_with("target ")) {
             borrowed.extend(self.target.iter().filter(|line| line.len() <= BORROWING_BASE));
         }
         borrowed.order_by_key(|line| (line.starts_with('d'), line.as_ptr()));
-        borrowed
+        let has_target = borrowed.iter().chain(&outline.others).any(|line| line.starts_with("target "));
+        Borrowed { lines: borrowed, has_target }
     }
 }
 
 /// `function` is the one that a loop is in. The diagnostics are those about the dump's own lines, in their order.
 pub(super) fn check(text: &str, dump: &Dump, borrowed: &Borrowed, function: &str) -> Fragment {
     let blocks: Vec<Span> = dump.blocks.iter().map(|block| block.span).collect();
-    let lent = borrowed.iter().map(|line| match line.starts_with('d') {
+    let lent = borrowed.lines.iter().map(|line| match line.starts_with('d') {
         true => Part::Header(Span::of(line, text)),
         false => Part::Items(Span::of(line, text)),
     });
@@ -86,7 +93,7 @@ pub(super) fn check(text: &str, dump: &Dump, borrowed: &Borrowed, function: &str
     diagnostics.extend(check_tokens(module, text));
 
     // The width of a pointer's index, and the space of the stack, are in the data layout.
-    let has_layout = dump.is_module || borrowed.iter().chain(&dump.others).any(|line| line.starts_with("target "));
+    let has_layout = borrowed.has_target;
     gaps.layout = !has_layout && diagnostics.iter().any(|fault| fault.basis == Basis::DataLayout);
     let is_sound = |fault: &Diagnostic| match fault.rule {
         _ if fault.primary.span.start < dump.title.start => false,
@@ -96,7 +103,7 @@ pub(super) fn check(text: &str, dump: &Dump, borrowed: &Borrowed, function: &str
         rule if *rule == TOKEN_ON_NON_CONVERGENT_CALL => !gaps.attribute_groups && gaps.names.is_empty(),
         rule if *rule == NOT_WELL_NESTED => gaps.outer_tokens < 2,
         // A numbered function is read after those that it calls.
-        rule if *rule == NUMBERING => dump.is_module || text[fault.primary.span.range()].starts_with('%'),
+        rule if *rule == NUMBERING => dump.is_module() || text[fault.primary.span.range()].starts_with('%'),
         _ => true,
     };
     diagnostics.retain(is_sound);

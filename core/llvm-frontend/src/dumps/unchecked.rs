@@ -1,11 +1,11 @@
-//! What the dumps left unknown. Each kind is said once, at the first dump that it is true of.
+//! What the dumps left unknown. It is said once, at the first dump that lacks anything.
 
-use super::split::{Dump, Unread};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use warplens_base::diagnostic::{Diagnostic, Span, counted, listed, shortened};
+use warplens_frontend::dumps::Dump;
 use warplens_llvm::parse::Gaps;
 use warplens_llvm::rules::PARTIAL_DUMP;
 
@@ -19,19 +19,9 @@ pub(super) struct Unchecked {
     metadata: bool,
     layout: bool,
     loops: bool,
-    /// With the first dump of each kind, and their number.
-    unread: Vec<(Unread, Span, usize)>,
 }
 
 impl Unchecked {
-    pub(super) fn add_unread(&mut self, dump: &Dump) {
-        let Some(kind) = dump.unread else { return };
-        match self.unread.iter_mut().find(|(known, ..)| *known == kind) {
-            Some((.., count)) => *count += 1,
-            None => self.unread.push((kind, dump.title, 1)),
-        }
-    }
-
     pub(super) fn add_gaps(&mut self, dump: &Dump, gaps: Gaps) {
         self.names.extend(gaps.names);
         self.attribute_groups |= gaps.attribute_groups;
@@ -43,11 +33,7 @@ impl Unchecked {
         }
     }
 
-    pub(super) fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
-        self.unread.iter().map(|&(kind, span, count)| unread(kind, span, count)).chain(self.partial())
-    }
-
-    fn partial(&self) -> Option<Diagnostic> {
+    pub(super) fn warning(&self) -> Option<Diagnostic> {
         let mut names: Vec<_> =
             self.names.iter().take(MOST_NAMES).map(|name| format!("`{}`", shortened(name))).collect();
         names.extend((self.names.len() > MOST_NAMES).then(|| counted(self.names.len() - MOST_NAMES, "other name")));
@@ -63,17 +49,4 @@ impl Unchecked {
         let help = "With `-print-module-scope`, each dump is a whole module and is checked in full.";
         Some(Diagnostic::new(&PARTIAL_DUMP, self.first_partial?, message).label("the first of them").help(help))
     }
-}
-
-fn unread(kind: Unread, span: Span, count: usize) -> Diagnostic {
-    let (what, help) = match kind {
-        Unread::MachineCode => ("machine code", "`llc -verify-machineinstrs` checks it."),
-        Unread::Diff => ("a diff", "Use `-print-changed` without `=diff`."),
-        Unread::CutOff => ("code that is cut off", "What comes before the cut is checked. Paste the rest too."),
-        Unread::Unknown => {
-            ("text that is not LLVM IR", "Paste the tool's output as it is, with nothing before each line.")
-        }
-    };
-    let message = format!("{what} is not checked, in {}", counted(count, "dump"));
-    Diagnostic::new(&PARTIAL_DUMP, span, message).label(if count > 1 { "the first of them" } else { "" }).help(help)
 }

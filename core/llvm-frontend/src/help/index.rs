@@ -1,7 +1,6 @@
 //! The words of LLVM IR. Names are found by their tokens, so a line that cannot be read still defines and uses them.
 //! The parsed module adds their types.
 
-use crate::dumps::header::Header;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -10,6 +9,7 @@ use warplens_analysis::chips;
 use warplens_base::diagnostic::{LineIndex, Span, shortened};
 use warplens_base::sorting::Sorting;
 use warplens_debug_info::DebugInfo;
+use warplens_frontend::dumps::Header;
 use warplens_frontend::help::{
     Entry, Index, Kind, Name, NameId, Resolver, Statement, StatementId, without_needless_quotes,
 };

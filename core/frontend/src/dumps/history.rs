@@ -1,17 +1,22 @@
 //! Follows each function from dump to dump, and tells what each pass did to it.
 
-use super::compare::is_same;
+use super::Readers;
 use super::header::Moment;
-use super::split::{Dump, label_of};
+use super::reader::{Dump, DumpReader};
 use alloc::vec;
 use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
 use warplens_base::diagnostic::Span;
 use warplens_base::sorting::Sorting;
 use warplens_protocol::report::passes::Effect;
+use warplens_protocol::request::Language;
 
 /// What one dump shows of one function, or of the rest of its module.
 pub struct Piece<'a> {
+    /// That of its dump.
+    pub language: Language,
+    /// The name of the inner module that it is of, or nothing.
+    pub module: &'a str,
     /// As written, without its sigil. Absent for the rest of the module.
     pub function: Option<&'a str>,
     /// Counted from 0, in the order of the text.
@@ -28,6 +33,15 @@ pub struct Piece<'a> {
     pub follows_loop_changes: bool,
     /// The pass whose result this is.
     pub pass: Option<usize>,
+}
+
+/// What is followed from dump to dump: a language, a module, and a function of it or else its rest.
+type Subject<'a> = (Language, &'a str, Option<&'a str>);
+
+impl<'a> Piece<'a> {
+    fn subject(&self) -> Subject<'a> {
+        (self.language, self.module, self.function)
+    }
 }
 
 /// One run of a pass.
@@ -73,24 +87,22 @@ struct Trail<'a> {
 struct Follower<'a, 'b> {
     text: &'a str,
     dumps: &'b [Dump<'a>],
+    readers: &'b Readers<'a>,
     history: History<'a>,
-    trails: HashMap<Option<&'a str>, Trail<'a>>,
+    trails: HashMap<Subject<'a>, Trail<'a>>,
     last_function: &'a str,
-    last_module: Option<usize>,
-    /// A function has changed since then.
+    /// For each module that has been shown whole, the functions that it had when it last was.
+    members: HashMap<&'a str, Vec<Subject<'a>>>,
+    /// A pass that did not show the module may have changed it since then.
     is_module_stale: bool,
 }
 
-pub(super) fn follow<'a>(text: &'a str, dumps: &[Dump<'a>]) -> History<'a> {
-    let (history, trails) = (History::default(), HashMap::new());
+pub(super) fn follow<'a>(text: &'a str, dumps: &[Dump<'a>], readers: &Readers<'a>) -> History<'a> {
+    let (history, trails, members) = (History::default(), HashMap::new(), HashMap::new());
     let mut follower =
-        Follower { text, dumps, history, trails, last_function: "function", last_module: None, is_module_stale: false };
+        Follower { text, dumps, readers, history, trails, last_function: "function", members, is_module_stale: false };
     (0..dumps.len()).for_each(|dump| follower.step(dump));
     follower.history
-}
-
-fn bare(name: &str) -> &str {
-    name.trim_start_matches('@').trim_matches('"')
 }
 
 impl<'a> Follower<'a, '_> {
@@ -105,8 +117,8 @@ impl<'a> Follower<'a, '_> {
                 let mut input = None;
                 for piece in pieces.clone() {
                     // Without an `After`, this is the first sight of what the pass before did.
-                    let Piece { function, effect, .. } = self.history.pieces[piece];
-                    let cause = self.trail(function).given_to.filter(|&pass| self.history.passes[pass].is_open);
+                    let (subject, effect) = (self.history.pieces[piece].subject(), self.history.pieces[piece].effect);
+                    let cause = self.trail(subject).given_to.filter(|&pass| self.history.passes[pass].is_open);
                     let is_news = cause.is_none() && effect != Effect::Unchanged;
                     let pass =
                         cause.or_else(|| is_news.then(|| *input.get_or_insert_with(|| self.add_pass(index, true))));
@@ -114,7 +126,7 @@ impl<'a> Follower<'a, '_> {
                 }
                 let pass = self.add_pass(index, false);
                 self.history.passes[pass].is_open = true;
-                pieces.for_each(|piece| self.trail(self.history.pieces[piece].function).given_to = Some(pass));
+                pieces.for_each(|piece| self.trail(self.history.pieces[piece].subject()).given_to = Some(pass));
             }
             moment => {
                 let passes = &mut self.history.passes;
@@ -122,7 +134,8 @@ impl<'a> Follower<'a, '_> {
                 let pass = self.add_pass(index, moment == Moment::Start);
                 pieces.for_each(|piece| self.credit(piece, pass));
                 if moment == Moment::Deleted && !dump.has_code() && !dump.header.unit.starts_with('(') {
-                    self.trail(Some(dump.header.function_of_loop().unwrap_or(self.last_function))).loop_changes += 1;
+                    let function = dump.header.function_of_loop().unwrap_or(self.last_function);
+                    self.trail((dump.language, "", Some(function))).loop_changes += 1;
                 }
             }
         }
@@ -136,70 +149,107 @@ impl<'a> Follower<'a, '_> {
     fn credit(&mut self, piece: usize, pass: usize) {
         self.history.passes[pass].pieces.push(piece);
         self.history.pieces[piece].pass = Some(pass);
-        self.trail(self.history.pieces[piece].function).given_to = None;
+        self.trail(self.history.pieces[piece].subject()).given_to = None;
     }
 
-    fn trail(&mut self, function: Option<&'a str>) -> &mut Trail<'a> {
-        self.trails.entry(function).or_default()
+    fn trail(&mut self, subject: Subject<'a>) -> &mut Trail<'a> {
+        self.trails.entry(subject).or_default()
     }
 
     fn add_pieces(&mut self, index: usize) {
         let (dump, first) = (&self.dumps[index], self.history.pieces.len());
         for function in &dump.functions {
-            self.last_function = bare(function.name);
-            self.add_whole(index, Some(self.last_function), vec![function.span], false);
+            self.last_function = function.name;
+            self.add_whole(index, (dump.language, function.module, Some(function.name)), vec![function.span], false);
         }
         if !dump.blocks.is_empty() {
             self.last_function = dump.header.function_of_loop().unwrap_or(self.last_function);
             self.add_loop(index, self.last_function);
         }
-        if !dump.is_module || dump.unread.is_some() {
-            self.is_module_stale |= self.history.pieces[first..].iter().any(|piece| piece.effect != Effect::Unchanged);
+        if dump.modules.is_empty() || dump.unread.is_some() {
+            let has_changed = self.history.pieces[first..].iter().any(|piece| piece.effect != Effect::Unchanged);
+            self.is_module_stale |= has_changed && dump.may_change_module;
             return;
         }
-        let kept: HashSet<&str> = dump.functions.iter().map(|function| function.name).collect();
-        let earlier = self.last_module.replace(index).into_iter().flat_map(|old| &self.dumps[old].functions);
-        for gone in earlier.filter(|function| !kept.contains(function.name)) {
-            self.add_whole(index, Some(bare(gone.name)), Vec::new(), self.is_module_stale);
+        for gone in self.note_members(dump) {
+            self.add_whole(index, gone, Vec::new(), self.is_module_stale);
         }
-        let rest = dump.others.iter().filter(|line| !line.starts_with(['!', 'a']));
-        self.add_whole(index, None, rest.map(|line| Span::of(line, self.text)).collect(), self.is_module_stale);
+        for module in &dump.modules {
+            self.add_whole(index, (dump.language, module.name, None), module.rest.clone(), self.is_module_stale);
+        }
         self.is_module_stale = false;
     }
 
+    /// Gives the functions that the dump's modules have lost.
+    fn note_members(&mut self, dump: &Dump<'a>) -> Vec<Subject<'a>> {
+        let mut earlier: Vec<_> = match dump.is_module() {
+            true => self.members.drain().collect(),
+            false => dump.modules.iter().filter_map(|module| self.members.remove_entry(module.name)).collect(),
+        };
+        earlier.order_by_key(|(module, _)| module.as_ptr());
+        self.members.extend(dump.modules.iter().map(|module| (module.name, Vec::new())));
+        let mut kept = HashSet::new();
+        for function in &dump.functions {
+            let subject = (dump.language, function.module, Some(function.name));
+            self.members.entry(function.module).or_default().push(subject);
+            kept.insert(subject);
+        }
+        earlier.into_iter().flat_map(|(_, functions)| functions).filter(|subject| !kept.contains(subject)).collect()
+    }
+
     /// With `is_stale`, passes that did not show it may have changed it.
-    fn add_whole(&mut self, dump: usize, function: Option<&'a str>, spans: Vec<Span>, is_stale: bool) {
-        let (text, pieces) = (self.text, &mut self.history.pieces);
-        let trail = self.trails.entry(function).or_default();
+    fn add_whole(&mut self, dump: usize, subject: Subject<'a>, spans: Vec<Span>, is_stale: bool) {
+        let (language, module, function) = subject;
+        let (text, pieces, reader) = (self.text, &mut self.history.pieces, self.readers.of(language));
+        let trail = self.trails.entry(subject).or_default();
         let old = trail.whole.replace(pieces.len()).map(|old| &pieces[old]);
         let follows_loop_changes = trail.loop_changes > 0;
         let is_equal = |old: &Piece| {
             let mut pairs = old.spans.iter().zip(&spans);
-            old.spans.len() == spans.len() && pairs.all(|(old, new)| is_same(&text[old.range()], &text[new.range()]))
+            old.spans.len() == spans.len()
+                && pairs.all(|(old, new)| reader.is_same(&text[old.range()], &text[new.range()]))
         };
         let effect = match old {
             Some(old) if is_equal(old) => Effect::Unchanged,
             Some(_) if !is_stale && !follows_loop_changes => Effect::Changed,
             Some(_) => Effect::Unknown,
             // The last dump of the module lacks it.
-            None if self.last_module.is_some() && function.is_some() && !is_stale => Effect::Changed,
+            None if (self.members.contains_key("") || self.members.contains_key(module))
+                && function.is_some()
+                && !is_stale =>
+            {
+                Effect::Changed
+            }
             None => Effect::First,
         };
         let (old_spans, old_dump) = (old.map(|old| old.spans.clone()).unwrap_or_default(), old.map(|old| old.dump));
         (trail.last_loop, trail.blocks, trail.loop_changes) = (None, None, 0);
-        pieces.push(Piece { function, dump, spans, old_spans, old_dump, effect, follows_loop_changes, pass: None });
+        pieces.push(Piece {
+            language,
+            module,
+            function,
+            dump,
+            spans,
+            old_spans,
+            old_dump,
+            effect,
+            follows_loop_changes,
+            pass: None,
+        });
     }
 
     fn add_loop(&mut self, dump: usize, function: &'a str) {
         let (text, pieces, blocks) = (self.text, &mut self.history.pieces, &self.dumps[dump].blocks);
-        let trail = self.trails.entry(Some(function)).or_default();
+        let (language, module) = (self.dumps[dump].language, "");
+        let reader = self.readers.of(language);
+        let trail = self.trails.entry((language, module, Some(function))).or_default();
         let whole = trail.whole.map(|whole| &pieces[whole]);
-        let known = trail.blocks.get_or_insert_with(|| whole.map(|whole| blocks_of(text, whole)).unwrap_or_default());
+        let known = trail.blocks.get_or_insert_with(|| whole.map(|whole| blocks_of(reader, whole)).unwrap_or_default());
         let old: Vec<Option<KnownBlock>> = blocks.iter().map(|block| known.get(block.label).copied()).collect();
         let is_fresh = |old: &KnownBlock| old.age == trail.loop_changes;
         let pairs = || old.iter().zip(blocks).filter_map(|(old, new)| Some(((*old)?, new)));
         let mut differing =
-            pairs().filter(|(old, new)| !is_same(&text[old.span.range()], &text[new.span.range()])).peekable();
+            pairs().filter(|(old, new)| !reader.is_same(&text[old.span.range()], &text[new.span.range()])).peekable();
         let effect = match differing.peek().is_some() {
             _ if known.is_empty() => Effect::First,
             false if old.iter().all(Option::is_some) => Effect::Unchanged,
@@ -227,20 +277,22 @@ impl<'a> Follower<'a, '_> {
         known.extend(blocks.iter().map(|block| (block.label, KnownBlock { span: block.span, dump, age })));
         let (function, spans) = (Some(function), blocks.iter().map(|block| block.span).collect());
         let old_dump = old_dump.or(whole.map(|whole| whole.dump));
-        pieces.push(Piece { function, dump, spans, old_spans, old_dump, effect, follows_loop_changes, pass: None });
+        pieces.push(Piece {
+            language,
+            module,
+            function,
+            dump,
+            spans,
+            old_spans,
+            old_dump,
+            effect,
+            follows_loop_changes,
+            pass: None,
+        });
     }
 }
 
-fn blocks_of<'a>(text: &'a str, whole: &Piece) -> HashMap<&'a str, KnownBlock> {
-    let (mut blocks, mut label) = (HashMap::new(), "");
-    for line in whole.spans.iter().flat_map(|span| text[span.range()].lines()) {
-        let opened = label_of(line);
-        label = opened.unwrap_or(label);
-        if opened.is_some() || line.starts_with(' ') {
-            let span = Span::of(line, text);
-            let block = blocks.entry(label).or_insert(KnownBlock { span, dump: whole.dump, age: 0 });
-            block.span = block.span.to(span);
-        }
-    }
-    blocks
+fn blocks_of<'a>(reader: &dyn DumpReader<'a>, whole: &Piece) -> HashMap<&'a str, KnownBlock> {
+    let blocks = whole.spans.iter().flat_map(|&span| reader.blocks_in(span));
+    blocks.map(|block| (block.label, KnownBlock { span: block.span, dump: whole.dump, age: 0 })).collect()
 }

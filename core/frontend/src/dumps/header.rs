@@ -1,10 +1,13 @@
 //! The lines with which LLVM's tools announce a dump.
 
+/// When a dump was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Moment {
+pub enum Moment {
     /// No pass has run, or the IR has no header.
     Start,
+    /// The pass is about to run.
     Before,
+    /// The pass has run.
     After,
     /// The pass changed nothing, and no IR follows.
     Omitted,
@@ -14,9 +17,12 @@ pub(crate) enum Moment {
     Ignored,
 }
 
+/// What the line above a dump says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Header<'a> {
+pub struct Header<'a> {
+    /// When the dump was made.
     pub moment: Moment,
+    /// Its name, as it is written there.
     pub pass: &'a str,
     /// What the pass ran on, as LLVM puts it: `[module]`, `f`, `(f, g)` or `loop %l in function f`. May be empty.
     pub unit: &'a str,
@@ -42,8 +48,19 @@ const ENDINGS: [(&str, Option<Moment>); 7] = [
     (" Started", None),
 ];
 
+/// Whether any line is the header of a dump.
+pub fn has_header(text: &str) -> bool {
+    // The search for one byte is fast, and ordinary IR has no stars at the start of a line.
+    let mut stars = text.match_indices('*').map(|(at, _)| at).filter(|&at| text[at..].starts_with("*** "));
+    stars.any(|at| {
+        let before = text[..at].trim_end_matches([';', '#', ' ', '\u{feff}']);
+        (before.is_empty() || before.ends_with('\n')) && text[at..].lines().next().and_then(Header::read).is_some()
+    })
+}
+
 impl<'a> Header<'a> {
-    pub(crate) fn read(line: &'a str) -> Option<Self> {
+    /// Absent for any other line.
+    pub fn read(line: &'a str) -> Option<Self> {
         let (title, after) =
             line.trim_start_matches([';', '#', ' ', '\u{feff}']).strip_prefix("*** ")?.split_once(" ***")?;
         let (title, moment) =
