@@ -22,6 +22,8 @@ pub enum Command {
     Graph(Graph),
     /// Run a kernel in the warp simulator
     Run(Run),
+    /// Run two versions of a kernel on the same launches, and report what the later one does otherwise
+    Compare(Compare),
     /// Show which chips and PTX versions take each operation of a file
     Chips(Chips),
     /// List the passes in the output of -print-after-all, or show what one of them changed
@@ -198,7 +200,43 @@ pub enum Format {
 pub struct Run {
     /// `-` is standard input
     pub file: PathBuf,
-    /// Any function with a body [default: the first kernel]
+    #[command(flatten)]
+    pub launching: Launching,
+    /// Write a buffer to a .npy file after the run, such as out=sums.npy
+    #[arg(long, value_name = "PARAMETER=FILE", value_parser = saved_buffer)]
+    pub save: Vec<(String, PathBuf)>,
+    /// Print the results and the diagnostics as JSON, on standard output
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// The earlier version. `-` is standard input
+    pub before: PathBuf,
+    /// The later version, in any language
+    #[arg(required_unless_present = "fold")]
+    pub after: Option<PathBuf>,
+    /// Compare the one file before and after folding, with --specialize, --block and --grid put in place
+    #[arg(long, conflicts_with = "after")]
+    pub fold: bool,
+    /// With --fold, replace a parameter with a value
+    #[arg(long, value_name = "FUNCTION:POSITION=VALUE", conflicts_with = "after")]
+    pub specialize: Vec<Specialization>,
+    #[command(flatten)]
+    pub launching: Launching,
+    /// Print the verdict, the witnesses and the diagnostics as JSON, on standard output
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Launching {
+    /// Any function with a body [default: the first kernel. Without --arg, `compare` takes all]
     #[arg(long, value_name = "NAME")]
     pub kernel: Option<String>,
     /// The blocks of the grid [default: to suit the kernel]
@@ -229,17 +267,9 @@ pub struct Run {
     /// How far a float may be from what is expected: an absolute and a relative error, or one number for both [default: 0]
     #[arg(long, value_name = "ABSOLUTE[,RELATIVE]")]
     pub tolerance: Option<String>,
-    /// Write a buffer to a .npy file after the run, such as out=sums.npy
-    #[arg(long, value_name = "PARAMETER=FILE", value_parser = saved_buffer)]
-    pub save: Vec<(String, PathBuf)>,
-    /// Print the results and the diagnostics as JSON, on standard output
-    #[arg(long)]
-    pub json: bool,
-    #[command(flatten)]
-    pub common: Common,
 }
 
-impl Run {
+impl Launching {
     pub fn launch(&self) -> Launch {
         Launch {
             kernel: self.kernel.clone(),

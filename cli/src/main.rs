@@ -3,6 +3,7 @@
 mod arguments;
 mod chip_table;
 mod commands;
+mod compare;
 mod docs;
 mod infer;
 mod lesson;
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
         Command::Lower(arguments) => commands::lower(&arguments),
         Command::Graph(arguments) => commands::graph(&arguments),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Compare(arguments) => compare::compare(&arguments),
         Command::Chips(arguments) => commands::chips(&arguments),
         Command::Passes(arguments) => passes::passes(&arguments),
         Command::InferTokens(arguments) => infer::infer_tokens(&arguments),

@@ -29,6 +29,27 @@ pub fn findings(source: &Source, findings: &[Finding]) -> io::Result<()> {
     findings.iter().try_for_each(|finding| print(&groups(source, finding), "\n"))
 }
 
+/// A finding, with the place in an earlier version that it is about.
+pub fn change(source: &Source, finding: &Finding, earlier: &Source, place: &Place) -> io::Result<()> {
+    let mut all = groups(source, finding);
+    let (title, excerpt) =
+        (Level::NOTE.secondary_title("the earlier version"), Excerpt::around(earlier, [place.location].into_iter()));
+    all.push(if excerpt.has_endless_line() {
+        title.element(position(earlier, place.location))
+    } else {
+        title.element(
+            excerpt
+                .snippet()
+                .annotation(AnnotationKind::Primary.span(excerpt.range(place.location)).label(label_of(place))),
+        )
+    });
+    print(&all, "\n")
+}
+
+fn position(source: &Source, Location { line, column, .. }: Location) -> Origin<'_> {
+    Origin::path(on_one_line(source.name.clone())).line(line as usize).char_column(column as usize)
+}
+
 /// Printed even when all is well, since silence would not say that anything was checked.
 pub fn summary<'a>(
     findings: impl Iterator<Item = &'a Finding> + Clone,
@@ -78,9 +99,7 @@ fn groups<'a>(source: &'a Source, finding: &'a Finding) -> Vec<Group<'a>> {
     let origin = trail.map(|(lead, place)| Level::NOTE.message(on_one_line(format!("{lead} {place}"))));
     let help = origin.chain(help.map(|help| Level::HELP.message(printable(help))));
     if excerpt.has_endless_line() || Foreign::of_binary(&source.text).is_some() {
-        let Location { line, column, .. } = finding.location;
-        let origin = Origin::path(on_one_line(source.name.clone())).line(line as usize).char_column(column as usize);
-        return vec![title.element(origin).elements(help)];
+        return vec![title.element(position(source, finding.location)).elements(help)];
     }
     let label = Some(&finding.label).filter(|label| !label.is_empty());
     let primary = AnnotationKind::Primary.span(excerpt.range(finding.location)).label(label);

@@ -30,7 +30,7 @@ struct Answer {
 /// The simulator runs what a chip lacks too, so `chip/` errors are left out.
 pub fn run(arguments: &Run) -> io::Result<ExitCode> {
     let source = Source::read_with(&arguments.file, &arguments.common)?;
-    let options = Options { run: arguments.launch(), ..source.options(&arguments.common) };
+    let options = Options { run: arguments.launching.launch(), ..source.options(&arguments.common) };
     let arrays = read_arrays(&options.run, &source, &arguments.file)?;
     let run = Some(RunRequest { arrays: !arguments.save.is_empty(), only_own_findings: true, ..RunRequest::default() });
     let views = Views { run, outline: true, ..Views::default() };
@@ -64,7 +64,7 @@ pub fn run(arguments: &Run) -> io::Result<ExitCode> {
 }
 
 /// A file that the text's own comment names lies beside the text, or below it: the text may be a stranger's.
-fn read_arrays(asked: &Launch, source: &Source, path: &Path) -> io::Result<Vec<Array>> {
+pub fn read_arrays(asked: &Launch, source: &Source, path: &Path) -> io::Result<Vec<Array>> {
     let launch = asked.clone().over(parse_comments(&source.text).options.run);
     let read = |name: &str| {
         let folder = if asked.file_names().contains(&name) { None } else { path.parent() };
@@ -97,7 +97,7 @@ fn save(arrays: &[Option<Array>], kernel: Option<&FunctionOutline>, parameter: &
 }
 
 /// On a terminal, a long run keeps one line up to date, and clears it at the end.
-fn analyze_with_progress(source: &Source, request: &Request) -> Report {
+pub fn analyze_with_progress(source: &Source, request: &Request) -> Report {
     if source.is_too_long || !io::stderr().is_terminal() {
         return source.analyze(request);
     }

@@ -18,6 +18,8 @@ mod shared {
         warplens_analysis::fold::rules,
         #[cfg(feature = "sim")]
         warplens_sim::rules,
+        #[cfg(feature = "sim")]
+        warplens_sim::compare::rules,
         #[cfg(feature = "emit")]
         warplens_ptx::rules,
         warplens_protocol::rules,

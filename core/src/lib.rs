@@ -34,14 +34,26 @@ pub fn analyze(text: &str, request: &Request) -> Report {
 
 /// As [`analyze`]. `watcher` is told now and then how far a run is, and answers whether to go on.
 pub fn analyze_watched(text: &str, request: &Request, watcher: &dyn Fn(Progress) -> bool) -> Report {
+    let caller = middle::Caller {
+        watcher,
+        #[cfg(feature = "sim")]
+        later: None,
+    };
+    let report = analyze_for(caller, text, request);
+    #[cfg(feature = "sim")]
+    let report = middle::compare::with_places(report, request);
+    report
+}
+
+fn analyze_for(caller: middle::Caller, text: &str, request: &Request) -> Report {
     if text.len() > limits::MAX_TEXT_BYTES {
         return refuse_as_too_long(request);
     }
     #[cfg(feature = "cuda")]
     if let Some(compiled) = &request.compiled {
-        return middle::cuda::analyze(text, request, compiled, watcher);
+        return middle::cuda::analyze(text, request, compiled, caller);
     }
-    pasted::analyze(text, request, &|text| middle::analyze(text, request, watcher))
+    pasted::analyze(text, request, &|text| middle::analyze(text, request, caller))
 }
 
 /// The one that an analysis takes the text for.

@@ -77,6 +77,46 @@ pub struct Views {
     pub uniformity: bool,
     /// A run of the launch in [`Options::run`].
     pub run: Option<RunRequest>,
+    /// Runs of the text and of an earlier version, on the launch in [`Options::run`] and on others where that is open.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compare: Option<CompareRequest>,
+}
+
+impl Views {
+    /// Whether the text's own module is to be run.
+    pub fn simulates(&self) -> bool {
+        self.run.is_some() || self.compare.is_some()
+    }
+}
+
+/// The text is the later version.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
+pub struct CompareRequest {
+    /// What it is compared with.
+    pub before: Before,
+    /// Gives the first witnesses the steps of both sides.
+    pub traces: bool,
+}
+
+/// The earlier version.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
+#[serde(rename_all = "kebab-case")]
+pub enum Before {
+    /// Another text, under the same options.
+    Text {
+        /// Its own comment fills in what the options and the later version's comment leave open.
+        text: String,
+        /// Without it, the language is guessed.
+        language: Option<Language>,
+        /// What Clang made of it, if it is CUDA C++.
+        compiled: Option<Compiled>,
+    },
+    /// The text itself, specialized as the options say. The later version is that, folded.
+    Folding,
+    /// In a text of dumps, the code as the pass of [`Views::pass`] found it. The later version is that pass's result.
+    Pass,
 }
 
 /// The functions to infer convergence tokens for.
@@ -103,6 +143,9 @@ pub struct PassRequest {
     pub line: Option<u32>,
     /// Draw the function as the pass found it.
     pub before: bool,
+    /// Also look for the passes that changed what a kernel does, or brought a warning of divergence. That runs the
+    /// simulator, which is too slow for each keystroke. What it finds is among the report's `view_findings`.
+    pub searches: bool,
 }
 
 /// What to record of a run.

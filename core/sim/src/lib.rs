@@ -28,6 +28,7 @@ mod sides;
 
 use alloc::vec::Vec;
 use launch::Launcher;
+pub use launch::compare;
 use warplens_base::diagnostic::{Diagnostic, LineIndex, Span};
 use warplens_debug_info::DebugInfo;
 use warplens_gpu::target::Chip;

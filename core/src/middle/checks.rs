@@ -92,7 +92,7 @@ impl Analysis<'_> {
         }
         for (stage, note) in lowering.notes.drain(..) {
             let is_asked_for =
-                if stage == Stage::Llvm { needs_llvm || views.run.is_some() } else { views.lowered == Some(stage) };
+                if stage == Stage::Llvm { needs_llvm || views.simulates() } else { views.lowered == Some(stage) };
             if is_asked_for {
                 self.view_diagnostics.push(note);
             }
@@ -118,7 +118,7 @@ impl Analysis<'_> {
         let is_before = |shown: Stage| own_stages.iter().take_while(|&&own| own != stage).any(|&own| own == shown);
         if self.options_pick_module() {
             self.diagnostics.extend(errors);
-        } else if self.request.views.run.is_some() || !self.shown_stages().all(is_before) {
+        } else if self.request.views.simulates() || !self.shown_stages().all(is_before) {
             self.view_diagnostics.extend(errors);
         } else {
             return false;
@@ -129,7 +129,7 @@ impl Analysis<'_> {
     /// Of the picked module. A run tells them itself, if they stop it.
     fn take_gaps(&mut self, translation: &Translation, has_module: bool, needs_llvm: bool) {
         self.report.module.clone_from(&translation.name);
-        if needs_llvm || self.request.views.run.is_some() && !has_module {
+        if needs_llvm || self.request.views.simulates() && !has_module {
             self.tell_gaps(translation);
         }
         if !self.is_picked_by_view {

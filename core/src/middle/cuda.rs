@@ -1,6 +1,6 @@
 //! CUDA C++ that a shell has compiled. The middle works on its LLVM IR, and the report stands on the CUDA.
 
-use super::{Watcher, analyze_reading, features, refuse};
+use super::{Caller, analyze_reading, features, refuse};
 use alloc::string::String;
 use alloc::vec::Vec;
 use warplens_base::diagnostic::{LineIndex, Location};
@@ -12,7 +12,7 @@ use warplens_protocol::report::{Finding, SourcePlace};
 use warplens_protocol::request::Compiled;
 use warplens_protocol::{Report, Request};
 
-pub(crate) fn analyze(text: &str, request: &Request, compiled: &Compiled, watcher: Watcher) -> Report {
+pub(crate) fn analyze(text: &str, request: &Request, compiled: &Compiled, caller: Caller) -> Report {
     if text.len() + compiled.device.len() + compiled.host.as_ref().map_or(0, |host| host.len()) > limits::MAX_TEXT_BYTES
     {
         return refuse(request, limits::text_too_long());
@@ -20,7 +20,7 @@ pub(crate) fn analyze(text: &str, request: &Request, compiled: &Compiled, watche
     let joined = Joined::new(&unfenced(text), compiled);
     let Read { reading, origins } = warplens_cuda::read(&joined);
     let to_cuda = LineIndex::new(joined.cuda()).with_origins(origins);
-    let mut report = match analyze_reading(&joined.text, Some(&to_cuda), request, reading, watcher) {
+    let mut report = match analyze_reading(&joined.text, Some(&to_cuda), request, reading, caller) {
         Ok(report) => report,
         Err(feature) => return features::report_missing(text, request, feature),
     };
@@ -37,6 +37,10 @@ pub(crate) fn analyze(text: &str, request: &Request, compiled: &Compiled, watche
         for source in sites.chain(branches).chain(run.accesses.iter_mut().map(|access| &mut access.source)) {
             drop_if_evident(source, &compiled.file);
         }
+    }
+    let changes = report.comparison.ready_mut().into_iter().flat_map(|comparison| &mut comparison.changes);
+    for trace in changes.flat_map(|change| [&mut change.before.trace, &mut change.after.trace]).flatten() {
+        trace.sites.iter_mut().for_each(|site| drop_if_evident(&mut site.source, &compiled.file));
     }
     for location in report.locations_mut() {
         location.bytes = to_cuda.origin(location.bytes);

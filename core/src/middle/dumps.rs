@@ -85,6 +85,8 @@ impl Analysis<'_> {
             effect: dumps.effect(pass),
             errors: errors().map(|errors| errors.all).sum(),
             new_errors: errors().map(|errors| errors.new).sum(),
+            changes: 0,
+            new_warnings: 0,
             may_be_innocent: broken.peek().is_some()
                 && (pass.is_input || broken.all(|&piece| dumps.pieces[piece].effect != Effect::Changed)),
         }

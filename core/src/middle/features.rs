@@ -34,7 +34,7 @@ pub(super) fn has(feature: Feature) -> bool {
 /// `names_unknown_code` says that a code is denied which this build does not have. Only one that has all the rules can
 /// tell that there is no such code.
 pub(super) fn require_for_request(views: &Views, names_unknown_code: bool) -> Result<(), Feature> {
-    if views.run.is_some() || names_unknown_code {
+    if views.simulates() || views.pass.searches || names_unknown_code {
         require(Feature::Sim)?;
     }
     if views.lowered == Some(Stage::Ptx) || views.resources || names_unknown_code {

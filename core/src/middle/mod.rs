@@ -4,6 +4,8 @@
 //! only making a view can find goes into `view_diagnostics`, and blocks nothing but that view.
 
 mod checks;
+#[cfg(feature = "sim")]
+pub(crate) mod compare;
 #[cfg(feature = "cuda")]
 pub(crate) mod cuda;
 mod dumps;
@@ -36,8 +38,16 @@ use warplens_protocol::report::{Blocked, View};
 use warplens_protocol::request::{Language, Stage, Views};
 use warplens_protocol::{Feature, Report, Request, rules};
 
-/// Told now and then how far the simulator is. It answers whether to go on.
-type Watcher<'a> = &'a dyn Fn(Progress) -> bool;
+/// Who has asked for an analysis.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "sim"), expect(dead_code))]
+pub(crate) struct Caller<'a> {
+    /// Told now and then how far the simulator is. It answers whether to go on.
+    pub watcher: &'a dyn Fn(Progress) -> bool,
+    /// The analysis of a later version, which wants this text only to compare itself with.
+    #[cfg(feature = "sim")]
+    pub later: Option<&'a compare::Later<'a>>,
+}
 
 /// One analysis on its way to a report.
 struct Analysis<'a> {
@@ -56,13 +66,13 @@ struct Analysis<'a> {
     report: Report,
 }
 
-pub(crate) fn analyze(text: &str, request: &Request, watcher: Watcher) -> Report {
+pub(crate) fn analyze(text: &str, request: &Request, caller: Caller) -> Report {
     let text = &*input::unfenced(text);
-    analyze_if_built(text, request, watcher).unwrap_or_else(|feature| features::report_missing(text, request, feature))
+    analyze_if_built(text, request, caller).unwrap_or_else(|feature| features::report_missing(text, request, feature))
 }
 
 /// The error names what this build lacks.
-fn analyze_if_built(text: &str, request: &Request, watcher: Watcher) -> Result<Report, Feature> {
+fn analyze_if_built(text: &str, request: &Request, caller: Caller) -> Result<Report, Feature> {
     let (source, _, names_unknown_code) = read_options(text, request);
     features::require_for_request(&request.views, names_unknown_code)?;
     // A tool's messages, which can look like anything, may come before its first dump.
@@ -79,7 +89,7 @@ fn analyze_if_built(text: &str, request: &Request, watcher: Watcher) -> Result<R
     let frontend = languages::frontend(source.language).ok_or(Feature::Language(source.language))?;
     features::require_for_text(text)?;
     match frontend.read(&source) {
-        Ok(reading) => analyze_reading(text, None, request, reading, watcher),
+        Ok(reading) => analyze_reading(text, None, request, reading, caller),
         Err(other_language) => Ok(give_up(text, request, *other_language)),
     }
 }
@@ -90,7 +100,7 @@ fn analyze_reading(
     to_cuda: Option<&LineIndex>,
     request: &Request,
     Reading { mut program, diagnostics, incomplete }: Reading,
-    watcher: Watcher,
+    caller: Caller,
 ) -> Result<Report, Feature> {
     let (mut source, mut faults, _) = read_options(text, request);
     if let Some(lines) = to_cuda {
@@ -107,7 +117,7 @@ fn analyze_reading(
     let mut analysis = Analysis::new(&source, renamed.as_ref().unwrap_or(request), faults);
     analysis.report.incomplete = incomplete;
     let picked = analysis.check(&mut *program)?;
-    analysis.make_views(&*program, picked, watcher);
+    analysis.make_views(&*program, picked, caller);
     Ok(analysis.finish())
 }
 
@@ -152,18 +162,22 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    fn make_views(&mut self, program: &dyn Program, picked: Result<Picked, Blocked>, watcher: Watcher) {
+    fn make_views(&mut self, program: &dyn Program, picked: Result<Picked, Blocked>, caller: Caller) {
         let (views, picked_ref) = (&self.request.views, picked.as_ref().map_err(|&reason| reason));
         if views.outline {
             let of_module = || Some(outline::functions(&picked_ref.ok()?.module, self.source.lines()));
             self.report.functions = program.outline(self.source).or_else(of_module).unwrap_or_default();
         }
         #[cfg(feature = "sim")]
-        if let Some(request) = views.run {
-            self.report.run = self.run(program, picked_ref, request, watcher).into();
+        if let Some(later) = caller.later {
+            return self.compare_as_earlier(program, picked_ref, later);
+        } else {
+            self.report.run = views.run.map(|it| self.run(program, picked_ref, it, caller).into()).unwrap_or_default();
+            let compared = views.compare.as_ref().map(|it| self.compare(program, picked_ref, it, caller).into());
+            self.report.comparison = compared.unwrap_or_default();
         }
         #[cfg(not(feature = "sim"))]
-        let _ = watcher;
+        let _ = caller;
         self.draw_input(program, picked_ref.ok());
         if let Some(wanted) = &views.infer_tokens {
             self.report.inference = self.infer_tokens(picked_ref.ok(), wanted).into();
@@ -185,14 +199,14 @@ impl<'a> Analysis<'a> {
         let with_values = options.specialize.iter().filter(|it| it.has_value()).map(|it| it.function.as_str());
         let of_options: Vec<&str> = with_values.chain(options.kernel.as_deref()).collect();
         let mut functions: Vec<&str> = Vec::new();
-        if views.run.is_some() {
+        if views.simulates() {
             functions.extend(options.run.kernel.as_deref());
         }
         functions.extend(&of_options);
         Demand {
             is_broken: self.unlowered.is_some(),
             own_stage,
-            picks_module: self.options_pick_module() || self.shows_llvm() || views.run.is_some(),
+            picks_module: self.options_pick_module() || self.shows_llvm() || views.simulates(),
             functions,
             drawn_function: views.graph.as_ref().and_then(|graph| graph.function.as_deref()),
             specialized_functions: options.specializes().then_some(of_options),
@@ -246,13 +260,14 @@ impl<'a> Analysis<'a> {
         fn blocked<T>(is_asked: bool, reason: Blocked) -> View<T> {
             if is_asked { View::Blocked(reason) } else { View::NotAsked }
         }
-        let Views { graph, chips, infer_tokens, uniformity, run, .. } = &self.request.views;
+        let Views { graph, chips, infer_tokens, uniformity, run, compare, .. } = &self.request.views;
         self.block_listing(reason);
         self.report.graph = blocked(graph.is_some(), reason);
         self.report.chips = blocked(*chips, reason);
         self.report.inference = blocked(infer_tokens.is_some(), reason);
         self.report.uniformity = blocked(*uniformity, reason);
         self.report.run = blocked(run.is_some(), reason);
+        self.report.comparison = blocked(compare.is_some(), reason);
     }
 
     /// The listing or the emission, whichever was asked for.

@@ -10,7 +10,7 @@ use warplens_base::integer::truncate;
 use warplens_base::limits::{MAX_ELEMENTS_IN_ALL_LISTS, MAX_LIST_ELEMENTS, MAX_LITERAL_DIGITS};
 use warplens_llvm::ir::*;
 
-/// `i32[1,2,3]`, `f32[0;128]`, `i32[0..128]` or `bytes[00ff]`.
+/// `i32[1,2,3]`, `f32[0;128]`, `i32[0..128]`, `f32[random(-4..4);128]` or `bytes[00ff]`.
 ///
 /// A few characters can stand for billions of elements, so none is made until [`List::bits`].
 pub struct List<'a> {
@@ -25,6 +25,7 @@ enum Members<'a> {
     Listed(&'a str),
     Repeated(&'a str),
     Counted(Range<i64>),
+    Random(Range<i64>),
     Hexadecimal(&'a str),
 }
 
@@ -51,6 +52,12 @@ fn element_named(name: &str) -> Option<Type> {
     })
 }
 
+fn read_range(text: &str) -> Result<Range<i64>, &'static str> {
+    let ends = text.split_once("..").map(|(first, end)| (first.trim().parse(), end.trim().parse()));
+    let Some((Ok(first), Ok(end))) = ends else { return Err("write a whole number on each side of the `..`") };
+    Ok(first..end)
+}
+
 impl<'a> List<'a> {
     /// Checks the form and the length, but not yet the elements.
     pub fn read(text: &'a str) -> Result<Self, String> {
@@ -65,12 +72,15 @@ impl<'a> List<'a> {
             let digits = inside.chars().filter(|letter| !letter.is_whitespace()).count();
             (Members::Hexadecimal(inside), digits.div_ceil(2) as u64)
         } else if let Some((repeated, count)) = inside.split_once(';') {
-            (Members::Repeated(repeated), count.trim().parse().map_err(|_| "a count must follow the `;`")?)
-        } else if let Some((first, end)) = inside.split_once("..") {
-            let (Ok(first), Ok(end)) = (first.trim().parse::<i64>(), end.trim().parse::<i64>()) else {
-                return Err("write a whole number on each side of the `..`".into());
+            let range = repeated.trim().strip_prefix("random(").and_then(|rest| rest.strip_suffix(')'));
+            let members = match range {
+                Some(range) => Members::Random(read_range(range)?),
+                None => Members::Repeated(repeated),
             };
-            (Members::Counted(first..end), end.max(first).abs_diff(first))
+            (members, count.trim().parse().map_err(|_| "a count must follow the `;`")?)
+        } else if inside.contains("..") {
+            let range = read_range(inside)?;
+            (Members::Counted(range.clone()), range.end.max(range.start).abs_diff(range.start))
         } else {
             let listed = inside.trim_end_matches(',');
             (Members::Listed(listed), listed.split(',').count() as u64)
@@ -94,11 +104,37 @@ impl<'a> List<'a> {
             Members::Repeated(text) => Ok(vec![self.member(text)?; self.length]),
             Members::Hexadecimal(text) => Ok(hex_bytes(text)?.into_iter().map(u128::from).collect()),
             Members::Counted(range) => {
-                // If both ends fit the type, so does all between them.
-                self.member(&range.start.to_string())?;
-                self.member(&(range.end - 1).to_string())?;
+                self.check_range(range)?;
                 range.clone().map(|number| self.whole_member(number)).collect()
             }
+            Members::Random(range) => {
+                self.check_range(range)?;
+                (0..self.length as u64).map(|index| self.random_member(range, index)).collect()
+            }
+        }
+    }
+
+    /// If both ends fit the type, so does all between them.
+    fn check_range(&self, range: &Range<i64>) -> Result<(), String> {
+        if range.is_empty() {
+            return Err("the range is empty".into());
+        }
+        self.member(&range.start.to_string())?;
+        self.member(&(range.end - 1).to_string()).map(drop)
+    }
+
+    /// The same range always gives the same numbers, and another range gives others. A float gets a fraction.
+    fn random_member(&self, range: &Range<i64>, index: u64) -> Result<u128, String> {
+        let stir = |hash: u64, word: u64| (hash ^ hash >> 29 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let noise = [range.start as u64, range.end as u64, index, 1, 2].into_iter().fold(1, stir);
+        let scaled = u128::from(noise) * u128::from(range.end.abs_diff(range.start));
+        let whole = range.start.wrapping_add((scaled >> 64) as i64);
+        match self.element {
+            Type::Float(kind) => {
+                let fraction = scaled as u64 as f64 / u64::MAX as f64;
+                Ok(kind.round_double((whole as f64 + fraction).to_bits()).0)
+            }
+            _ => self.whole_member(whole),
         }
     }
 

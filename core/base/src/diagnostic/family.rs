@@ -21,6 +21,8 @@ pub enum Family {
     Lower,
     /// What the simulator saw.
     Run,
+    /// What the simulator saw differ between two versions.
+    Changed,
     /// What could not be judged.
     Unchecked,
     /// Any other, such as a language's own.
@@ -39,6 +41,7 @@ impl Family {
             "specialize" => Self::Specialize,
             "lower" => Self::Lower,
             "run" => Self::Run,
+            "changed" => Self::Changed,
             "unchecked" => Self::Unchecked,
             _ => Self::Other,
         }
@@ -46,7 +49,12 @@ impl Family {
 
     /// What findings are sorted by: their place. Those of a run come last and keep their order, with the worst first.
     pub fn rank(self, place: Span) -> u32 {
-        if self == Self::Run { u32::MAX } else { place.start }
+        if self.is_simulated() { u32::MAX } else { place.start }
+    }
+
+    /// Whether its findings come of runs, and so know the calls that led to their places.
+    pub fn is_simulated(self) -> bool {
+        matches!(self, Self::Run | Self::Changed)
     }
 }
 

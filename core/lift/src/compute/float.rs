@@ -74,7 +74,12 @@ impl Lifter<'_> {
         let name = operation.name;
         Some(match (name.opcode(), &operation.sources[..]) {
             (opcode @ ("add" | "sub" | "mul" | "div"), &[a, b]) => {
-                self.binary(BinaryOp::from_keyword(&format!("f{opcode}"))?, a, b)
+                let result = self.binary(BinaryOp::from_keyword(&format!("f{opcode}"))?, a, b);
+                // Without a rounding, ptxas may fuse it.
+                if opcode != "div" && !name.has("rn") {
+                    self.builder.add_flags(result, Flags::CONTRACT);
+                }
+                result
             }
             ("fma" | "mad", sources) => self.overloaded("fma", sources),
             ("rcp", &[a]) => {

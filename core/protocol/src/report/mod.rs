@@ -1,5 +1,6 @@
 //! What `warplens_core::analyze` answers. Field names are part of the JSON that programs read.
 
+pub mod comparison;
 pub mod emission;
 pub mod host;
 mod locations;
@@ -69,6 +70,9 @@ pub struct Report {
     pub inference: View<Inference>,
     /// What the simulator did.
     pub run: View<run::RunView>,
+    /// Whether the text does what an earlier version did.
+    #[serde(default)]
+    pub comparison: View<comparison::Comparison>,
     /// What differs between threads.
     pub uniformity: View<uniformity::UniformityView>,
 }

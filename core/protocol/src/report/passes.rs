@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct PassList {
     /// In the order in which they ran.
     pub passes: Vec<PassRun>,
-    /// The index of the first that has a new error.
+    /// The index of the first that has a new error, or that changed what a kernel does.
     pub first_broken: Option<usize>,
     /// The index of the one that the listing and the graph are of.
     pub chosen: Option<usize>,
@@ -20,6 +20,12 @@ pub struct PassList {
     pub has_sides: bool,
     /// The graph is of the function as the pass found it.
     pub is_before: bool,
+    /// The dumps give whole modules before and after the chosen pass, so [`Before::Pass`](crate::request::Before) can be asked for.
+    #[serde(default)]
+    pub can_compare: bool,
+    /// What the search for changes tried and what it left out, as sentences. Empty if there was none.
+    #[serde(default)]
+    pub searched: Vec<String>,
 }
 
 /// One run of a pass on a module, some functions or a loop.
@@ -41,6 +47,12 @@ pub struct PassRun {
     pub errors: u32,
     /// Those that no earlier dump of the same function had.
     pub new_errors: u32,
+    /// How many findings under `changed/` it is blamed for.
+    #[serde(default)]
+    pub changes: u32,
+    /// How many warnings under `divergence/` it brought.
+    #[serde(default)]
+    pub new_warnings: u32,
     /// An earlier pass may be the cause of those, since no dump shows the same code just before this one.
     pub may_be_innocent: bool,
 }
@@ -74,13 +86,16 @@ impl PassRun {
 
     /// A list may leave it out.
     pub fn is_quiet(&self) -> bool {
-        self.new_errors == 0 && matches!(self.effect, Effect::Unchanged | Effect::MachineCode)
+        self.new_errors + self.changes + self.new_warnings == 0
+            && matches!(self.effect, Effect::Unchanged | Effect::MachineCode)
     }
 
     /// A word or two for a list.
     pub fn status(&self) -> &'static str {
         match self.effect {
             _ if self.new_errors > 0 => "broken",
+            _ if self.changes > 0 => "miscompiled",
+            _ if self.new_warnings > 0 => "new warning",
             Effect::Unchanged => "unchanged",
             _ if self.errors > 0 => "still broken",
             Effect::Changed => "changed",

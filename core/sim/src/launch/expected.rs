@@ -17,8 +17,8 @@ pub(super) struct Expected {
     /// Each with the position of its parameter, as it was written.
     pub buffers: Vec<(usize, Contents)>,
     /// As in NumPy's `allclose`, a float may be off by the first, plus the second times what is expected.
-    absolute: f64,
-    relative: f64,
+    pub absolute: f64,
+    pub relative: f64,
 }
 
 fn tolerances(Tolerance(text): &Tolerance) -> Option<(f64, f64)> {

@@ -1,12 +1,13 @@
 //! First guesses at what a launch leaves open, from the code alone.
 
 use super::hints::Hints;
+use super::plan::Data;
 use crate::code::{Kind, Program, Special};
 use crate::library::Scalar;
 use crate::memory::Memory;
 use alloc::string::{String, ToString};
-use alloc::vec;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 use hashbrown::HashSet;
 use warplens_llvm::ir::*;
 
@@ -17,11 +18,17 @@ const OTHER_SIDES: [u32; 4] = [16, 32, 4, 2];
 
 /// The first kernel; else the first function that nothing calls, or the first of all.
 pub(crate) fn kernel(module: &Module) -> Option<FunctionId> {
+    kernels(module).first().copied()
+}
+
+/// The kernels; else the functions that nothing calls, or all.
+pub fn kernels(module: &Module) -> Vec<FunctionId> {
     let kernels = module.kernels();
     let bodies = module.definitions().flat_map(|(_, function)| function.body.walk());
     let called: HashSet<GlobalId> = bodies.filter_map(|(.., inst)| module.callee(inst)).collect();
     let rank = |function: &Function| (!kernels.contains(&function.global), called.contains(&function.global));
-    module.definitions().min_by_key(|(_, function)| rank(function)).map(|(id, _)| id)
+    let best = module.definitions().map(|(_, function)| rank(function)).min();
+    module.definitions().filter(|(_, function)| Some(rank(function)) == best).map(|(id, _)| id).collect()
 }
 
 /// For each axis, whether the code reads this register along it.
@@ -149,10 +156,12 @@ fn tells_lanes_apart(program: &Program) -> bool {
 }
 
 /// `size` is for an integer, which most often says how much data there is.
-pub(crate) fn scalar(scalar: Scalar, size: u64) -> String {
-    match scalar {
-        Scalar::Int(1) => "true".into(),
-        Scalar::Int(width) => size.min((1 << (width - 1)) - 1).to_string(),
-        _ => "2.0".into(),
+pub(super) fn scalar(scalar: Scalar, size: u64, data: Data, position: usize) -> String {
+    match (scalar, data) {
+        (Scalar::Int(1), _) => (data != Data::Small).to_string(),
+        (Scalar::Int(width), _) => size.min((1 << (width - 1)) - 1).to_string(),
+        (_, Data::Counting | Data::Repeated) => "2.0".into(),
+        (_, Data::Small) => format!("0.{}7", position + 1),
+        (_, Data::Wide) => format!("-{position}.3"),
     }
 }

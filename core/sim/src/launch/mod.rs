@@ -1,6 +1,7 @@
 //! Settles what a launch leaves open, and runs it.
 
 mod arguments;
+pub mod compare;
 mod expected;
 mod guess;
 mod hints;
@@ -21,7 +22,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use arguments::Arguments;
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 use expected::Expected;
 use plan::{Guess, Plan};
 use warplens_analysis::specialize::launch::sizes;
@@ -36,6 +37,9 @@ use warplens_llvm::ir::{
 use warplens_protocol::options::{Dimensions, PRESENT, file_name, split_presence};
 use warplens_protocol::report::run::{FaultMark, RunView};
 use warplens_protocol::request::{Launch, RunRequest};
+
+/// Making so many bytes of memory ready takes about as long as a step.
+const BYTES_PER_STEP: u64 = 16;
 
 type Faults = Vec<Diagnostic>;
 
@@ -78,6 +82,10 @@ pub(crate) struct Launcher<'a> {
     bound: Option<Vec<u64>>,
     /// For the host's side of a whole program.
     device: Option<&'a dyn Device>,
+    /// Another version of the kernel, whose parameters say what the text of an argument means.
+    signature: Option<&'a Launcher<'a>>,
+    /// What all its runs have taken, in usual steps.
+    spent: Cell<u64>,
 }
 
 impl<'a> Launcher<'a> {
@@ -112,6 +120,8 @@ impl<'a> Launcher<'a> {
             watched: RefCell::default(),
             bound: None,
             device: None,
+            signature: None,
+            spent: Cell::new(0),
         };
         let mut refusals = Vec::new();
         launcher.given = launcher.read_given(&annotations, &mut refusals);
@@ -320,7 +330,7 @@ impl<'a> Launcher<'a> {
             let message = format!("a block has at most {} KiB of shared memory{on_chip}", room >> 10);
             return Err(vec![self.refusal(message).label(format!("would have {wanted} bytes"))]);
         }
-        let Plan { grid: sizes, cluster, block, order, relaxes_atomics, max_steps, .. } = *plan;
+        let Plan { grid: sizes, cluster, block, order, relaxes_atomics, max_steps, watch, .. } = *plan;
         let grid = Grid { sizes, cluster, block, warp_size: self.program.warp_size, order };
         loop {
             let mut memory = self.memory.clone();
@@ -330,7 +340,10 @@ impl<'a> Launcher<'a> {
             }
             let arguments = match self.bound.clone() {
                 Some(bits) => Arguments { bits, each: Vec::new(), passed: Vec::new() },
-                None => arguments::bind(module, &self.sizes, self.function(), &plan.args, arrays, &mut memory)?,
+                None => {
+                    let of = self.signature.unwrap_or(self);
+                    arguments::bind(of.input.module, &of.sizes, of.function(), &plan.args, arrays, &mut memory)?
+                }
             };
             let (program, span, watched) = (&self.program, self.name_span(), self.watched.borrow().clone());
             let setup = Setup {
@@ -348,11 +361,17 @@ impl<'a> Launcher<'a> {
                 relaxes_atomics,
                 max_steps,
                 request,
+                watch,
                 device: self.device,
                 watcher,
             };
             match machine::run(setup, memory) {
-                Ok(finished) => return Ok(Run { plan: plan.clone(), finished, arguments, notes: Vec::new() }),
+                Ok(finished) => {
+                    let run = Run { plan: plan.clone(), finished, arguments, notes: Vec::new() };
+                    let bytes: usize = run.finished.memory.allocations.iter().map(|it| it.length).sum();
+                    self.spent.set(self.spent.get() + trials::cost_of(&run) + bytes as u64 / BYTES_PER_STEP);
+                    return Ok(run);
+                }
                 Err(allocation) => self.watched.borrow_mut().push(allocation),
             }
         }

@@ -6,6 +6,7 @@ use crate::bits::bytes_of;
 use crate::code::{Leaf, Register};
 use crate::library::Scalar;
 use crate::machine::grid::count;
+use crate::machine::observe::Watch;
 use crate::shape;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -32,6 +33,8 @@ const VECTOR_ROW: u64 = 256;
 const LONG_BUFFER: u64 = 1 << 10;
 /// A buffer that is overrun only after so many gets room for a square matrix at once.
 const COSTLY_STEPS: u64 = 20_000;
+/// A longer argument, which only a user writes, is not repeated in a note.
+const MAX_REPEATED_BYTES: usize = 200;
 
 /// A launch with nothing left open.
 #[derive(Clone)]
@@ -45,6 +48,21 @@ pub(super) struct Plan {
     pub order: Order,
     /// As in [`crate::machine::Setup`].
     pub relaxes_atomics: bool,
+    /// Only for a comparison.
+    pub watch: Option<Watch>,
+}
+
+/// What guessed buffers and floats hold.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Data {
+    /// What is read counts up, so that no two threads see the same.
+    Counting,
+    /// What is read is all ones.
+    Repeated,
+    /// Random, and small enough for an index or a logarithm. What is only written starts so too.
+    Small,
+    /// The same, but of both signs and far apart.
+    Wide,
 }
 
 /// What the open parts of a plan are made from.
@@ -62,8 +80,7 @@ pub(super) struct Guess {
     pub lengths: Vec<u64>,
     /// For each, how many a run was found to need, if it had too few.
     pub needed: Vec<u64>,
-    /// What is read is all ones, and does not count up.
-    pub repeats_data: bool,
+    pub data: Data,
     /// Flags and locks hold ones, and not zeros.
     pub raises_flags: bool,
     pub shared_bytes: u32,
@@ -113,7 +130,7 @@ impl Launcher<'_> {
     }
 
     /// What a parameter holds, or points to if it is passed by value.
-    fn type_of(&self, position: usize) -> TypeId {
+    pub(super) fn type_of(&self, position: usize) -> TypeId {
         let parameter = &self.function().parameters[self.parameters[position].0];
         match self.input.module.attribute(parameter.attrs, Attr::ByVal) {
             Some(AttrValue::Type(pointee)) => pointee,
@@ -246,7 +263,7 @@ impl Launcher<'_> {
             is_small: small_size.is_some(),
             lengths: vec![threads; self.parameters.len()],
             needed: vec![0; self.parameters.len()],
-            repeats_data: false,
+            data: Data::Counting,
             raises_flags: false,
             shared_bytes: (count(block) * element as u64).min(room) as u32,
         };
@@ -289,13 +306,15 @@ impl Launcher<'_> {
         if let Some(text) = self.given_argument(position) {
             return text.into();
         } else if let Some((sizes, length)) = memref.map(|memref| memref.suggestion(guess.lengths[position])) {
-            return sizes + &usage.buffer(length, guess);
+            return sizes + &usage.buffer(position, length, guess);
         }
-        let (ty, buffer) = (self.type_of(position), || usage.buffer(guess.lengths[position], guess));
+        let (ty, buffer) = (self.type_of(position), || usage.buffer(position, guess.lengths[position], guess));
         let Some(leaves) = self.leaves_of(position) else { return buffer() };
         let is_last = || self.open_parameters().filter(|&it| self.integers_in(it) > 0).last() == Some(position);
         let size = guess.last_size.filter(|_| is_last()).unwrap_or(guess.size);
-        let scalar = |leaf: &Leaf| if leaf.is_pointer { buffer() } else { guess::scalar(leaf.scalar, size) };
+        let scalar = |leaf: &Leaf| {
+            if leaf.is_pointer { buffer() } else { guess::scalar(leaf.scalar, size, guess.data, position) }
+        };
         let scalars: Vec<String> = leaves.iter().map(scalar).collect();
         match scalars.first() {
             Some(first) if ty == self.function().parameters[own].ty && module.types.member_count(ty).is_none() => {
@@ -322,7 +341,25 @@ impl Launcher<'_> {
             max_steps: launch.max_steps.unwrap_or(usual_steps.min(MAX_DEFAULT_STEPS)),
             order: launch.order.unwrap_or_default(),
             relaxes_atomics: false,
+            watch: None,
         }
+    }
+
+    /// As the command line takes it.
+    pub(super) fn flags(&self, plan: &Plan) -> String {
+        let mut words = format!("--grid {} --block {}", spelled_sizes(plan.grid), spelled_sizes(plan.block));
+        if plan.cluster != [1; 3] {
+            words += &format!(" --cluster {}", spelled_sizes(plan.cluster));
+        }
+        if self.memory.dynamic_shared.is_some() {
+            words += &format!(" --shared-bytes {}", plan.shared_bytes);
+        }
+        for argument in &plan.args {
+            let argument = if argument.len() > MAX_REPEATED_BYTES { "AS_BEFORE" } else { argument };
+            let quote = if argument.contains(['[', '{']) { "'" } else { "" };
+            words += &format!(" --arg {quote}{argument}{quote}");
+        }
+        words
     }
 
     /// The launch that repeats it.

@@ -1,5 +1,6 @@
 //! Launches that are made to break a kernel which its guessed launch did not.
 
+use super::plan::Data;
 use super::{Guess, Launcher};
 use crate::machine::grid::count;
 use alloc::vec::Vec;
@@ -49,7 +50,7 @@ impl Launcher<'_> {
     fn repeated_data(&self, guess: &Guess) -> Option<Probe> {
         let why = "All its input is the same number. If no two threads can be given the same, all is well.";
         let is_read = self.open_parameters().any(|position| self.usages[position].counts_up());
-        is_read.then(|| Probe { guess: Guess { repeats_data: true, ..guess.clone() }, may_grow: true, why })
+        is_read.then(|| Probe { guess: Guess { data: Data::Repeated, ..guess.clone() }, may_grow: true, why })
     }
 
     /// Two blocks are each other's only neighbour.

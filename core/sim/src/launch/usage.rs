@@ -2,6 +2,7 @@
 
 use super::Guess;
 use super::arguments::element_named;
+use super::plan::Data;
 use crate::bits::name_of;
 use crate::library::Scalar;
 use crate::shape;
@@ -139,12 +140,19 @@ impl Usage {
         clashes.then_some(own)
     }
 
-    pub(super) fn buffer(self, length: u64, guess: &Guess) -> String {
+    /// The position of its parameter gives it other random numbers than its neighbours have.
+    pub(super) fn buffer(self, position: usize, length: u64, guess: &Guess) -> String {
         let element = self.element();
+        if matches!(guess.data, Data::Small | Data::Wide) && !self.is_synchronized && element.bits() > 1 {
+            let (shift, most) =
+                (position as i64 % 16, if element.is_float() { 100 } else { i64::MAX >> (64 - element.bits()) });
+            let range = if guess.data == Data::Small { 0..8 + shift } else { -most + shift..most };
+            return format!("{}[random({range:?});{length}]", name_of(element));
+        }
         let (name, counts_far_enough) =
             (name_of(element), length <= 1 << (element.bits().min(32) - element.is_float() as u32));
         match self.counts_up() {
-            true if counts_far_enough && !guess.repeats_data => format!("{name}[0..{length}]"),
+            true if counts_far_enough && guess.data == Data::Counting => format!("{name}[0..{length}]"),
             true => format!("{name}[1;{length}]"),
             false if self.is_synchronized && guess.raises_flags => format!("{name}[1;{length}]"),
             false => format!("{name}[0;{length}]"),

@@ -64,6 +64,10 @@ impl Pure {
         (self.from, self.to)
     }
 
+    pub(crate) fn is_multiply_add(self) -> bool {
+        matches!(self.operation, Operation::Exact(Exact::MultiplyAdd))
+    }
+
     /// Arguments that the function lacks are ignored.
     pub(crate) fn apply(self, arguments: [u64; 4]) -> u64 {
         let result = if self.modes.flushes { self.apply_flushing(arguments) } else { self.apply_unflushed(arguments) };

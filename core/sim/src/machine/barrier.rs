@@ -1,5 +1,6 @@
 //! The barriers of a block.
 
+use super::observe::Operation;
 use super::races::Knowledge;
 use super::{Event, Machine, Outcome, Path};
 use crate::bits::{MAX_LANES, Mask, first_lane, lanes_where, like_first};
@@ -43,6 +44,10 @@ impl Machine<'_> {
     pub(super) fn barrier(&mut self, barrier: &Barrier) -> Outcome {
         self.check_missing_lanes();
         let (number, count) = self.barrier_operands(barrier)?;
+        // Otherwise the barrier gathers the lanes itself, in whichever groups they come.
+        if self.setup.program.is_lockstep || self.code_of(self.path.frame).has_tokens {
+            self.observe_meeting(Operation::Barrier, self.mask);
+        }
         let (id, mask, frame) = (self.warp_id(), self.mask, self.frame());
         let call = frame.caller.map(|(caller, pc)| self.code_of(caller).ops[pc as usize].site);
         let is_strict = barrier.is_aligned && count.is_none();

@@ -133,6 +133,7 @@ impl<'a> Machine<'a> {
             left &= !group;
             if missing == 0 || at_once.is_some() {
                 self.note_missing_lanes(missing, group);
+                self.observe_exchange(kind, group);
                 self.compute_results(kind, &participants, group, &mut predicates);
                 if participants.with_flags & group != 0 {
                     self.races.order.share_acquired(self.warp_id(), group);

@@ -3,6 +3,7 @@
 use super::faults::Cause;
 use super::frame::Taint;
 use super::grid::coordinates;
+use super::observe::Operation;
 use super::{Machine, Outcome, compute, poison, undefined};
 use crate::bits::{Lanes, MAX_LANES, Mask, all_lanes, first_lane, lanes_of, lanes_where};
 use crate::bytes::Word;
@@ -37,7 +38,10 @@ impl Machine<'_> {
                 self.progress.has_changed_memory |= register == Special::Clock;
                 self.special(to, register);
             }
-            Kind::ActiveMask(to) => self.set(to, &[self.path.mask; MAX_LANES]),
+            Kind::ActiveMask(to) => {
+                self.observe_meeting(Operation::ActiveMask, self.path.mask);
+                self.set(to, &[self.path.mask; MAX_LANES]);
+            }
             Kind::Alloca { to, count, stride } => self.alloca(to, count, stride)?,
             Kind::Load { to, ref access } => self.load(to, access)?,
             Kind::Store { ref from, ref access } => self.store(from, access)?,
@@ -179,8 +183,15 @@ impl Machine<'_> {
             lanes_of(lanes).for_each(|lane| self.results.undefined[lane] = u64::MAX);
             self.results.taint = self.results.taint.with(Taint { lanes, origin });
         }
+        if let Some(variation) = self.variation() {
+            self.vary(function, from, variation);
+        }
         self.write_results(to);
         Ok(())
+    }
+
+    fn variation(&self) -> Option<u64> {
+        self.setup.watch?.variation
     }
 
     fn select(&mut self, to: Register, condition: Register, [yes, no]: [Register; 2]) {
@@ -224,7 +235,7 @@ impl Machine<'_> {
             Special::BlocksInCluster => in_all(grid.blocks_in_cluster() as u64),
             Special::Warp => in_all(warp as u64),
             Special::Dimensions => in_all(grid.dimensions() as u64),
-            Special::Clock => in_all(self.totals.steps),
+            Special::Clock => in_all(self.totals.steps * self.variation().map_or(1, |variation| variation + 2)),
             Special::DynamicSharedBytes => {
                 in_all(self.memory.dynamic_shared.map_or(0, |index| self.memory.allocations[index].length as u64))
             }

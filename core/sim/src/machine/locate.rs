@@ -130,6 +130,9 @@ impl Machine<'_> {
         if locations.parts.iter().any(|part| matches!(part.space, Space::Shared | Space::Global)) {
             self.races.tick();
             self.count_access(&locations, pointer.register, length, kind);
+            if kind != AccessKind::Load {
+                self.observe_write(&locations, length);
+            }
         }
         if !self.in_use.is_empty() {
             self.check_in_use(&locations, &length, kind);

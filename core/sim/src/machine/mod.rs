@@ -20,6 +20,7 @@ mod launch_tables;
 mod locate;
 mod matrix;
 mod mbarrier;
+pub(super) mod observe;
 mod paths;
 mod permute;
 mod poison;
@@ -29,6 +30,7 @@ mod record;
 mod residents;
 mod schedule;
 mod undefined;
+pub(super) mod vary;
 mod watchdog;
 
 use super::bits::{Mask, lanes_of};
@@ -39,7 +41,7 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
-pub(super) use faults::Fault;
+pub(super) use faults::{Fault, numbered};
 use frame::{Frame, Results};
 use grid::{Grid, Serial};
 pub(super) use host::cuda::{Device, KernelFacts, LaunchCall, Launched, Parameter, Primitive, STUB};
@@ -72,6 +74,8 @@ pub(crate) struct Setup<'a> {
     pub relaxes_atomics: bool,
     pub max_steps: u64,
     pub request: RunRequest,
+    /// Only for a comparison.
+    pub watch: Option<observe::Watch>,
     /// What runs the kernels that a whole program launches.
     pub device: Option<&'a dyn Device>,
     pub watcher: &'a dyn Fn(Progress) -> bool,
@@ -190,6 +194,7 @@ struct Machine<'a> {
     totals: Totals,
     counts: counts::Counts,
     recorder: record::Recorder,
+    observed: observe::Observed,
     faults: faults::Faults,
     printed: Vec<u8>,
     /// What kernels have printed since the host last waited, with the first of their launches.
@@ -206,6 +211,8 @@ pub(crate) struct Finished {
     pub visits: Vec<u64>,
     /// Roughly in operations, of which a step has one or many.
     pub effort: u64,
+    /// Empty unless the run was watched.
+    pub observed: observe::Observed,
 }
 
 /// The error is an allocation that must be among those watched.
@@ -237,6 +244,7 @@ pub(crate) fn run(setup: Setup, mut memory: Memory) -> Result<Finished, usize> {
         totals: Totals::default(),
         counts: counts::Counts::new(setup.program.sites.len()),
         recorder: record::Recorder::default(),
+        observed: observe::Observed::default(),
         faults: faults::Faults::default(),
         printed: Vec::new(),
         held_output: None,
@@ -258,11 +266,11 @@ pub(crate) fn run(setup: Setup, mut memory: Memory) -> Result<Finished, usize> {
     machine.record_end();
     let (branches, accesses) = machine.counted();
     let host = machine.host_view();
-    let Machine { totals, recorder, faults, printed, memory, counts, progress, .. } = machine;
+    let Machine { totals, recorder, faults, printed, memory, counts, progress, observed, .. } = machine;
     let record::Recorder { trace, snapshot, .. } = recorder;
     let printed = String::from_utf8_lossy(&printed).into();
     let view = RunView { ending, totals, branches, accesses, printed, trace, snapshot, host, ..RunView::default() };
-    Ok(Finished { view, memory, faults: faults.found, visits: counts.visits, effort: progress.effort })
+    Ok(Finished { view, memory, faults: faults.found, visits: counts.visits, effort: progress.effort, observed })
 }
 
 impl Machine<'_> {

@@ -209,7 +209,10 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn return_from_call(&mut self, from: &[Register]) {
-        let Some((caller, call)) = self.frame().caller else { return self.exit() };
+        let Some((caller, call)) = self.frame().caller else {
+            self.observe_return(from);
+            return self.exit();
+        };
         if let Kind::Call { to, .. } = self.code_of(caller).ops[call as usize].kind {
             self.pass(self.path.frame, from, caller, to);
         }

@@ -1,6 +1,7 @@
 //! The permutations of AMDGPU, in which the active lanes of a wave read each other at once.
 
 use super::faults::Cause;
+use super::observe::Operation;
 use super::{Machine, Outcome};
 use crate::bits::{MAX_LANES, Mask, first_lane, has_lane, lanes_of};
 use crate::bytes::Word;
@@ -10,6 +11,7 @@ use crate::lane_patterns::{Pattern, dpp_source, dpp8_source, swizzle_source};
 impl Machine<'_> {
     pub(super) fn permute(&mut self, &Permute { pattern, to, value, selector, fallback }: &Permute) -> Outcome {
         self.need_defined(selector, "which lane this reads depends on it")?;
+        self.observe_meeting(Operation::Permutation, self.mask);
         let (mask, lanes, frame) = (self.mask, self.setup.grid.warp_size, &self.frames[self.path.frame]);
         let (selectors, mut strays, mut sources) = (frame.values(selector), 0 as Mask, [0; MAX_LANES]);
         self.results.clear();

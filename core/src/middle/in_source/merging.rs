@@ -50,6 +50,8 @@ pub(in crate::middle) fn merge(info: &DebugInfo, diagnostics: Vec<Diagnostic>) -
 fn sameness(info: &DebugInfo, diagnostic: &Diagnostic) -> Option<Sameness> {
     let family = diagnostic.rule.family();
     if matches!(family, Family::Syntax | Family::Ir | Family::Convergence | Family::Specialize | Family::Limit)
+        // Each change has a witness of its own.
+        || family == Family::Changed
         || diagnostic.fix.is_some()
     {
         return None;

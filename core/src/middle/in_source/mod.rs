@@ -36,7 +36,7 @@ fn place_of(info: &DebugInfo, diagnostic: &Diagnostic, span: Span) -> Option<Sou
     if info.places.is_empty() {
         return None;
     }
-    if diagnostic.rule.family() == Family::Run {
+    if diagnostic.rule.family().is_simulated() {
         let stack = diagnostic.call_stacks.iter().find(|stack| stack.first() == Some(&span));
         return info.places.of(stack.map_or(&[span], |stack| stack));
     }

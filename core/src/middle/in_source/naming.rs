@@ -26,7 +26,7 @@ pub(super) fn rename(source: &Source, diagnostic: &mut Diagnostic) -> Vec<Symbol
     }
     for label in labels {
         // The simulator names the variables of a run itself, since they may be of another function.
-        if rule.family() != Family::Run {
+        if !rule.family().is_simulated() {
             label.text = with_locals(source, label);
         }
         label.text = namer.words(&label.text);

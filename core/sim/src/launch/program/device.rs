@@ -223,6 +223,7 @@ impl Device for Gpu<'_> {
                 warps.saturating_mul(DEFAULT_STEPS_PER_WARP).min(MAX_DEFAULT_STEPS.saturating_sub(call.max_steps));
         }
         let plan = Plan {
+            watch: None,
             grid: call.grid,
             cluster: cluster.unwrap_or([1; 3]),
             block: call.block,

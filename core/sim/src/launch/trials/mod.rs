@@ -8,13 +8,11 @@ use super::{Faults, Guess, Launcher, Plan, Run};
 use crate::machine::Fault;
 use crate::rules;
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 use blame::{is_beyond_guesses, is_same};
 use core::cell::OnceCell;
 use hashbrown::HashSet;
 use warplens_base::diagnostic::Diagnostic;
-use warplens_llvm::ir::spelled_sizes;
 use warplens_protocol::report::run::Ending;
 use warplens_protocol::request::RunRequest;
 
@@ -30,8 +28,6 @@ const USUAL_EFFORT: u64 = 4;
 const MAX_STARTS: usize = 160;
 /// The last run may reach further into a buffer than its trial did.
 const MAX_LATE_GROWTHS: usize = 8;
-/// A longer argument, which only a user writes, is not repeated in a note.
-const MAX_REPEATED_BYTES: usize = 200;
 
 struct Trial {
     guess: Guess,
@@ -75,7 +71,7 @@ pub(super) struct Trials<'a> {
 }
 
 /// In usual steps.
-fn cost_of(run: &Run) -> u64 {
+pub(super) fn cost_of(run: &Run) -> u64 {
     run.finished.view.totals.steps.max(run.finished.effort / USUAL_EFFORT)
 }
 
@@ -86,15 +82,7 @@ fn affordable(budget: u64, steps: u64, cost: u64) -> u64 {
 
 /// Runs the launch that suits the kernel best. Faults that may be a guess's own become notes.
 pub(super) fn run_best(launcher: &Launcher, guesses: &[Guess], request: RunRequest) -> Result<Run, Faults> {
-    let mut trials = Trials {
-        launcher,
-        done: Vec::new(),
-        steps_left: STEPS_OF_ALL_TRIALS,
-        starts: 0,
-        steered_sites: OnceCell::new(),
-        outputs: Vec::new(),
-        is_cut_short: false,
-    };
+    let mut trials = Trials::new(launcher, STEPS_OF_ALL_TRIALS);
     let mut guess = trials.search(guesses)?;
     let mut run = trials.run_in_full(&mut guess, request)?;
     if let Some(other) = trials.stand_in_for(&guess, &run) {
@@ -105,7 +93,26 @@ pub(super) fn run_best(launcher: &Launcher, guesses: &[Guess], request: RunReque
     Ok(run)
 }
 
-impl Trials<'_> {
+/// For a comparison, which has no use for a fault: the first guess that finishes without one, if any does.
+pub(super) fn cleanest(launcher: &Launcher, guesses: &[Guess], steps: u64) -> Result<Guess, Faults> {
+    let mut trials = Trials::new(launcher, steps.min(STEPS_OF_ALL_TRIALS));
+    let best = trials.search(guesses)?;
+    Ok(trials.done.into_iter().find(Trial::is_clean).map_or(best, |trial| trial.guess))
+}
+
+impl<'a> Trials<'a> {
+    fn new(launcher: &'a Launcher<'a>, steps_left: u64) -> Self {
+        Self {
+            launcher,
+            done: Vec::new(),
+            steps_left,
+            starts: 0,
+            steered_sites: OnceCell::new(),
+            outputs: Vec::new(),
+            is_cut_short: false,
+        }
+    }
+
     fn run_in_full(&mut self, guess: &mut Guess, request: RunRequest) -> Result<Run, Faults> {
         let (launcher, usual_steps) = (self.launcher, self.launcher.plan(guess).max_steps);
         let trial = self.done.iter().find(|trial| trial.guess == *guess && trial.ending == Ending::OutOfSteps);
@@ -206,25 +213,8 @@ impl Trials<'_> {
 
     fn note(&self, fault: &Fault, plan: &Plan, why: &str) -> Diagnostic {
         let Diagnostic { rule, message, .. } = &fault.diagnostic;
-        let help = format!("{why} To see it as `{}`, launch it with `{}`.", rule.code, self.flags(plan));
+        let help = format!("{why} To see it as `{}`, launch it with `{}`.", rule.code, self.launcher.flags(plan));
         let message = format!("with a guessed launch, {message}");
         Diagnostic { rule: &rules::GUESSED_LAUNCH, message, help: Some(help), ..fault.diagnostic.clone() }
-    }
-
-    /// As the command line takes it.
-    fn flags(&self, plan: &Plan) -> String {
-        let mut words = format!("--grid {} --block {}", spelled_sizes(plan.grid), spelled_sizes(plan.block));
-        if plan.cluster != [1; 3] {
-            words += &format!(" --cluster {}", spelled_sizes(plan.cluster));
-        }
-        if self.launcher.memory.dynamic_shared.is_some() {
-            words += &format!(" --shared-bytes {}", plan.shared_bytes);
-        }
-        for argument in &plan.args {
-            let argument = if argument.len() > MAX_REPEATED_BYTES { "AS_BEFORE" } else { argument };
-            let quote = if argument.contains(['[', '{']) { "'" } else { "" };
-            words += &format!(" --arg {quote}{argument}{quote}");
-        }
-        words
     }
 }

@@ -50,6 +50,18 @@ pub(crate) struct Faults {
     reported: Vec<u32>,
 }
 
+/// Sorted numbers, as in `lanes 0–15, 31`.
+pub(crate) fn numbered(noun: &str, numbers: &[usize]) -> String {
+    let runs: Vec<&[usize]> = numbers.chunk_by(|a, b| a + 1 == *b).collect();
+    let listed = runs.iter().take(MAX_LISTED_RUNS).map(|run| match run {
+        [first, .., last] => format!("{first}–{last}"),
+        _ => format!("{}", run[0]),
+    });
+    let unlisted: usize = runs.iter().skip(MAX_LISTED_RUNS).map(|run| run.len()).sum();
+    let more = if unlisted > 0 { format!(" and {unlisted} more") } else { String::new() };
+    format!("{noun}{} {}{more}", if numbers.len() == 1 { "" } else { "s" }, listed.collect::<Vec<_>>().join(", "))
+}
+
 impl<'a> Machine<'a> {
     pub(super) fn instruction_at(&self, site: u32) -> Option<&'a Instruction> {
         let site = self.setup.program.sites.get(site as usize)?;
@@ -75,14 +87,7 @@ impl<'a> Machine<'a> {
         if self.setup.program.is_main {
             return "the host".into();
         }
-        let runs: Vec<&[usize]> = threads.chunk_by(|a, b| a + 1 == *b).collect();
-        let listed = runs.iter().take(MAX_LISTED_RUNS).map(|run| match run {
-            [first, .., last] => format!("{first}–{last}"),
-            _ => format!("{}", run[0]),
-        });
-        let unlisted: usize = runs.iter().skip(MAX_LISTED_RUNS).map(|run| run.len()).sum();
-        let more = if unlisted > 0 { format!(" and {unlisted} more") } else { String::new() };
-        format!("thread{} {}{more}", if threads.len() == 1 { "" } else { "s" }, listed.collect::<Vec<_>>().join(", "))
+        numbered("thread", threads)
     }
 
     fn who(&self, event: Event) -> String {
@@ -103,19 +108,23 @@ impl<'a> Machine<'a> {
         if grid.blocks() == 1 { String::new() } else { format!("in block {}, ", grid.number_of(event.block)) }
     }
 
-    /// Each event comes with what its lanes did.
-    fn report(&mut self, mut diagnostic: Diagnostic, events: &[(Event, &str)]) -> &mut Fault {
-        if !self.setup.debug_info.places.is_empty() {
-            diagnostic.call_stacks = events.iter().map(|&(event, _)| self.call_stack(event)).collect();
-        }
-        let mark = |&(Event { block, step, warp, lanes, site }, did): &(Event, &str)| MarkedStep {
+    pub(super) fn marked(&self, Event { block, step, warp, lanes, site }: Event, did: &str) -> MarkedStep {
+        MarkedStep {
             block: self.setup.grid.number_of(block).min(u32::MAX.into()) as u32,
             step,
             warp: warp as u32,
             lanes,
             line: self.setup.lines.line(self.span_of(site).start),
             did: did.into(),
-        };
+        }
+    }
+
+    /// Each event comes with what its lanes did.
+    fn report(&mut self, mut diagnostic: Diagnostic, events: &[(Event, &str)]) -> &mut Fault {
+        if !self.setup.debug_info.places.is_empty() {
+            diagnostic.call_stacks = events.iter().map(|&(event, _)| self.call_stack(event)).collect();
+        }
+        let mark = |&(event, did): &(Event, &str)| self.marked(event, did);
         let (steps, sites) = (events.iter().map(mark).collect(), events.iter().map(|(event, _)| event.site).collect());
         let (position, found) = (self.faults.found.len(), &mut self.faults.found);
         found.push(Fault { diagnostic, steps, sites, allocation: None, needed_bytes: None, is_omission: false });

@@ -1,0 +1,177 @@
+//! Runs two versions of a kernel on the same launches, and finds where the later one does what the earlier one may not.
+//!
+//! One run shows only one of the things that a version may do. So a difference counts only if the earlier version is
+//! well defined on that launch, and if it does not differ in the same place from itself when it is run with other orders
+//! and roundings.
+
+mod inputs;
+mod judge;
+mod lanes;
+mod outputs;
+pub mod rules;
+mod witness;
+
+pub use super::guess::kernels;
+use super::{Launcher, Run};
+use crate::{Input, shape};
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cell::{Cell, OnceCell};
+use warplens_base::diagnostic::Diagnostic;
+use warplens_llvm::ir::Attr;
+use warplens_protocol::report::run::{MarkedStep, Trace};
+use warplens_protocol::request::Launch;
+
+/// The runs of the earlier version of one kernel, to which any number of later ones can be held.
+pub struct Baseline<'a> {
+    launcher: Launcher<'a>,
+    samples: Vec<Sample>,
+    /// For the launches that gave no sample.
+    gaps: Vec<Gap>,
+    /// What the runs of later versions have taken.
+    spent_on_later: Cell<u64>,
+}
+
+/// A launch on which the earlier version is well defined.
+struct Sample {
+    run: Run,
+    /// They are worked out when a later version first differs.
+    alternatives: OnceCell<Result<judge::Alternatives, Gap>>,
+}
+
+/// Why a launch says nothing.
+#[derive(Clone)]
+pub enum Gap {
+    /// The earlier version has this fault, so any behaviour refines it.
+    Undefined(Diagnostic),
+    /// The earlier version leaves open what differs. The words say what leaves it open.
+    Open(&'static str),
+    /// The simulator cannot run the earlier version.
+    BeforeNotRun(Diagnostic),
+    /// Or the later one.
+    AfterNotRun(Diagnostic),
+}
+
+/// What came of one kernel.
+#[derive(Default)]
+pub struct Compared {
+    /// Those that were compared. The last one shows the changes, if there are any.
+    pub launches: Vec<Launch>,
+    /// That they were run for, or the vendor.
+    pub chip: &'static str,
+    /// The parts of them that nobody gave.
+    pub guessed: Vec<String>,
+    /// For each launch that was left out.
+    pub gaps: Vec<Gap>,
+    /// At most one of each kind.
+    pub changes: Vec<Witness>,
+    /// What differed and may, or could not be compared, as in `the rounding of floats`.
+    pub allowed: Vec<&'static str>,
+    /// Lanes met at an operation that has no token.
+    pub lacks_tokens: bool,
+}
+
+/// What shows one change.
+pub struct Witness {
+    /// It leaves nothing open.
+    pub launch: Launch,
+    /// In the warp of a half's step.
+    pub lane: Option<u32>,
+    /// Its diagnostic only marks the place.
+    pub before: Half,
+    /// Its diagnostic is the finding.
+    pub after: Half,
+}
+
+/// What one version did.
+pub struct Half {
+    /// In that version's text.
+    pub diagnostic: Diagnostic,
+    /// A value, a mask or the code of a fault.
+    pub value: String,
+    /// Absent if it did nothing to point at.
+    pub step: Option<MarkedStep>,
+    /// Only if traces are asked for.
+    pub trace: Option<Trace>,
+}
+
+impl<'a> Baseline<'a> {
+    /// No further launch is tried once the runs have taken `steps`, and a guessed one takes no more than that.
+    pub fn new(input: &'a Input<'a>, steps: u64) -> Result<Self, Vec<Diagnostic>> {
+        let launcher = Launcher::new(input)?;
+        if !launcher.refusals.is_empty() {
+            return Err(launcher.refusals);
+        }
+        let (samples, gaps) = inputs::samples(&launcher, steps)?;
+        Ok(Self { launcher, samples, gaps, spent_on_later: Cell::new(0) })
+    }
+
+    /// Whether any launch is left to compare on.
+    pub fn has_samples(&self) -> bool {
+        !self.samples.is_empty()
+    }
+
+    /// The launches that it left out by itself.
+    pub fn gaps(&self) -> &[Gap] {
+        &self.gaps
+    }
+
+    /// The steps that all runs so far have taken, of both versions.
+    pub fn spent(&self) -> u64 {
+        self.launcher.spent.get() + self.spent_on_later.get()
+    }
+
+    /// It stops at the first launch that shows a change. Of the later version's launch, only the kernel and the order count.
+    pub fn compare(&self, after: &Input, traces: bool) -> Compared {
+        let chip = self.launcher.other_vendor().unwrap_or(self.launcher.input.chip.name());
+        let mut compared =
+            Compared { chip, guessed: self.launcher.guessed(), gaps: self.gaps.clone(), ..Compared::default() };
+        let launch = Launch { kernel: after.launch.kernel.clone(), order: after.launch.order, ..Launch::default() };
+        let after = Input { launch: &launch, ..*after };
+        let later = match self.launcher_for(&after) {
+            Ok(later) => later,
+            Err(faults) => {
+                compared.gaps.extend(faults.into_iter().map(Gap::AfterNotRun));
+                return compared;
+            }
+        };
+        for sample in &self.samples {
+            match (judge::Pair { before: &self.launcher, after: &later, sample }).judge(&mut compared, traces) {
+                Ok(()) => compared.launches.push(self.launcher.describe(&sample.run.plan)),
+                Err(gap) => compared.gaps.push(gap),
+            }
+            if !compared.changes.is_empty() {
+                break;
+            }
+        }
+        self.spent_on_later.set(self.spent_on_later.get() + later.spent.get());
+        compared
+    }
+
+    /// Languages spell one signature in different ways: PTX has integers for pointers and floats, and bytes for structs.
+    /// Where the registers agree, both get the same bits.
+    fn launcher_for<'b>(&'b self, after: &'b Input<'b>) -> Result<Launcher<'b>, Vec<Diagnostic>> {
+        let (earlier, later) = (&self.launcher, Launcher::new(after)?);
+        let layout = earlier.argument_layout();
+        if layout.is_some() && layout == later.argument_layout() {
+            Ok(Launcher { signature: Some(earlier), ..later })
+        } else if earlier.parameters.len() == later.parameters.len() {
+            Ok(later)
+        } else {
+            Err(alloc::vec![later.refusal("the two versions take different parameters".into())])
+        }
+    }
+}
+
+impl Launcher<'_> {
+    /// For each register of the arguments, its bytes and whether it points to a copy.
+    fn argument_layout(&self) -> Option<Vec<(usize, bool)>> {
+        let (module, mut layout) = (self.input.module, Vec::new());
+        for parameter in &self.function().parameters {
+            let is_by_value = module.has_attribute(parameter.attrs, Attr::ByVal);
+            let leaves = shape::leaves(module, &self.sizes, parameter.ty)?;
+            layout.extend(leaves.iter().map(|leaf| (crate::bits::bytes_of(leaf.scalar), is_by_value)));
+        }
+        Some(layout)
+    }
+}
