@@ -314,6 +314,9 @@ pub struct Passes {
     /// Print the diff of the pass whose dump has this line
     #[arg(long, value_name = "LINE", conflicts_with_all = ["all", "json"])]
     pub diff: Option<u32>,
+    /// The chip to check against and to run kernels for [default: none, and for runs the file's own]
+    #[arg(long, value_parser = chip_or_none)]
+    pub chip: Option<ChipOption>,
     /// Print all passes as JSON
     #[arg(long)]
     pub json: bool,

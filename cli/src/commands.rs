@@ -55,10 +55,15 @@ pub fn check(arguments: &Check) -> io::Result<ExitCode> {
                 outcome.findings
             }
             Some(_) | None => {
-                let report = source.analyze(&source.compile(Request { options, ..Request::default() })?);
+                let report = source.analyze(&source.compile(Request {
+                    options,
+                    views: passes::searching(),
+                    ..Request::default()
+                })?);
+                let findings = report.findings();
                 let has_errors = report.has_errors();
                 verdicts.extend(report.passes.map(|list| passes::Verdict::new(&source, list, has_errors)));
-                report.diagnostics
+                findings
             }
         };
         if !arguments.json {

@@ -8,17 +8,19 @@ use serde::Serialize;
 use std::fmt::{self, Display};
 use std::io;
 use std::process::ExitCode;
-use warplens_core::Request;
 use warplens_core::diagnostic::counted;
 use warplens_core::report::Listing;
 use warplens_core::report::passes::{PassList, PassRun};
 use warplens_core::request::{PassRequest, Stage, Views};
+use warplens_core::{Options, Request};
 
 #[derive(Serialize)]
 pub struct Verdict {
     file: String,
     passes: usize,
     first_broken: Option<PassRun>,
+    /// What the search for changes tried.
+    searched: Vec<String>,
     /// There is an error that no pass is to blame for, such as that no dump could be read.
     #[serde(skip)]
     has_errors: bool,
@@ -31,6 +33,7 @@ impl Verdict {
             file: source.name.clone(),
             passes,
             has_errors,
+            searched: list.searched,
             first_broken: list.first_broken.map(|at| list.passes.swap_remove(at)),
         }
     }
@@ -38,6 +41,7 @@ impl Verdict {
 
 impl Display for Verdict {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.searched.iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
         let Some(pass) = &self.first_broken else {
             let finding = if self.has_errors { "no pass is blamed" } else { "no error found" };
             return write!(out, "{}: {finding} in the dumps of {}", self.file, counted(self.passes, "pass run"));
@@ -46,6 +50,11 @@ impl Display for Verdict {
         let unit = if pass.unit.is_empty() { String::new() } else { format!(" on {}", pass.shown_unit()) };
         write!(out, "{}:{}: first broken pass: {}{unit}{doubt}", self.file, pass.line, pass.name)
     }
+}
+
+/// The command line always looks for the pass that changed what a kernel does.
+pub fn searching() -> Views {
+    Views { pass: PassRequest { searches: true, ..PassRequest::default() }, ..Views::default() }
 }
 
 pub fn not_a_module(source: &Source) -> io::Error {
@@ -57,9 +66,10 @@ pub fn passes(arguments: &Passes) -> io::Result<ExitCode> {
     if source.is_too_long {
         return refuse_as_too_long(&source);
     }
-    let pass = PassRequest { line: arguments.diff, ..PassRequest::default() };
+    let pass = PassRequest { line: arguments.diff, ..searching().pass };
     let views = Views { pass, lowered: arguments.diff.map(|_| Stage::Input), ..Views::default() };
-    let report = source.analyze(&Request { views, ..Request::default() });
+    let options = Options { chip: arguments.chip.clone(), ..Options::default() };
+    let report = source.analyze(&Request { options, views, ..Request::default() });
     let has_errors = report.has_errors();
     let outcome = status(has_errors);
     let no_dumps = || io::Error::other(format!("{} is not the output of `-print-after-all`", source.name));

@@ -3,7 +3,7 @@
 #![cfg(not(feature = "sim"))]
 
 use warplens_core::report::Blocked;
-use warplens_core::request::{Language, RunRequest, Stage, Views};
+use warplens_core::request::{Before, CompareRequest, Language, RunRequest, Stage, Views};
 use warplens_core::{Feature, Report, Request, analyze};
 
 const KERNEL: &str = "define ptx_kernel void @k(ptr %p, i32 %n) {
@@ -45,6 +45,7 @@ fn the_first_example_needs_no_more() {
 #[test]
 fn it_names_what_it_lacks_and_passes_nothing() {
     let calling = |callee| KERNEL.replace("ret void", &format!("call void {callee}\n  ret void"));
+    let folding = CompareRequest { before: Before::Folding, traces: false };
     let cases = [
         (KERNEL.into(), listing(Stage::Ptx), Feature::Emit),
         (KERNEL.into(), Views { resources: true, ..listing(Stage::Input) }, Feature::Emit),
@@ -55,6 +56,7 @@ fn it_names_what_it_lacks_and_passes_nothing() {
         (format!("{KERNEL}\ndeclare void @f() \"target-cpu\"=\"sm_80\""), listing(Stage::Input), Feature::Emit),
         (format!("{KERNEL}\ndeclare void @f() \"nvvm.maxntid\"=\"32\""), listing(Stage::Input), Feature::Emit),
         (KERNEL.into(), Views { run: Some(RunRequest::default()), ..listing(Stage::Input) }, Feature::Sim),
+        (KERNEL.into(), Views { compare: Some(folding), ..listing(Stage::Input) }, Feature::Sim),
         (format!("; warplens: --deny run/\n{KERNEL}"), listing(Stage::Input), Feature::Sim),
         (format!("; *** IR Dump After SinkingPass on k ***\n{KERNEL}"), listing(Stage::Input), Feature::Dumps),
         (calling("@llvm.x86.sse2.pause()"), listing(Stage::Input), Feature::CpuIntrinsics),

@@ -3,7 +3,7 @@
 use libtest_mimic::{Failed, Trial};
 use std::process::ExitCode;
 use warplens_core::report::{Finding, Repair};
-use warplens_core::request::{Stage, Views};
+use warplens_core::request::{PassRequest, Stage, Views};
 use warplens_core::{Request, analyze, catalog};
 use warplens_tests::cases::{self, Case, Expected};
 use warplens_tests::{check, check_and_lower, describe, simulate};
@@ -42,6 +42,10 @@ fn holds(case: &Case) -> Result<(), Failed> {
 fn findings_in(text: &str, case: &Case) -> Vec<Finding> {
     const OF_LOWERING: [&str; 3] = ["acc/clause-without-construct", "acc/runtime-clash", "lower/"];
     let is_about_lowering = ["example host-data"].iter().chain(&OF_LOWERING).any(|it| case.name.contains(it));
+    if text.contains("*** IR Dump") && !case.name.contains("unchecked/dump") {
+        let views = Views { pass: PassRequest { searches: true, ..PassRequest::default() }, ..Views::default() };
+        return analyze(text, &Request { options: case.options(), views, ..Request::default() }).findings();
+    }
     if text.contains("warplens: run") {
         // What can be seen without a run is for other cases to hold.
         let mut findings = simulate(text, case.options()).findings();

@@ -42,7 +42,8 @@ fn check_example(source: &Source, block: &Block, page: &LineIndex, options: &Opt
     let text: String = block.lines.iter().flat_map(|line| [line.1, "\n"]).collect();
     let named = block.info.split([' ', ',', '{']).next().and_then(Language::of_extension);
     let options = Options { language: named.or(options.language), ..options.clone() };
-    let mut found = analyze(&text, &source.compile_part(&text, Request { options, ..Request::default() })?).diagnostics;
+    let request = Request { options, views: crate::passes::searching(), ..Request::default() };
+    let mut found = analyze(&text, &source.compile_part(&text, request)?).findings();
 
     let mut missing = Vec::new();
     for (&(start, line), number) in block.lines.iter().zip(1..) {

@@ -1,7 +1,7 @@
 //! A text of dumps: the list of passes, and the diff and the graph of one of them.
 
 use super::listing::{Line, common_lines, listing_by};
-use super::{Analysis, findings, outline, read_options};
+use super::{Analysis, Caller, findings, outline, read_options};
 use crate::languages;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -9,6 +9,7 @@ use core::mem::replace;
 use hashbrown::HashSet;
 use warplens_base::Printed;
 use warplens_base::diagnostic::{Diagnostic, Severity, Span};
+use warplens_debug_info::DebugInfo;
 use warplens_frontend::Reading;
 use warplens_frontend::dumps::{Dumps, Pass, Piece};
 use warplens_llvm as llvm;
@@ -20,21 +21,22 @@ use warplens_protocol::rules::LANGUAGE;
 use warplens_protocol::{Report, Request};
 
 /// Absent if the text is not one of dumps.
-pub(super) fn analyze(text: &str, request: &Request) -> Option<Report> {
+pub(super) fn analyze(text: &str, request: &Request, caller: Caller) -> Option<Report> {
     let (source, faults, _) = read_options(text, request);
     let mut analysis = Analysis::new(&source, request, faults);
-    if analysis.analyze_dumps() { Some(analysis.finish()) } else { None }
+    let debug_info = analysis.analyze_dumps(caller)?;
+    // Which dumps' debug info is wanted is known only now.
+    let (mut with_places, ..) = read_options(text, request);
+    with_places.debug_info = debug_info;
+    Some(Analysis { source: &with_places, ..analysis }.finish())
 }
 
 impl Analysis<'_> {
-    /// Says whether the text is one of dumps.
-    fn analyze_dumps(&mut self) -> bool {
+    /// Gives the debug info that its findings need. Absent if the text is not one of dumps.
+    fn analyze_dumps(&mut self, caller: Caller) -> Option<DebugInfo> {
         let readers = languages::dump_readers(self.source.text);
-        let Some(mut dumps) =
-            Dumps::read(self.source, readers, &|fault| findings::severity(self.source, fault) == Severity::Error)
-        else {
-            return false;
-        };
+        let mut dumps =
+            Dumps::read(self.source, readers, &|fault| findings::severity(self.source, fault) == Severity::Error)?;
         self.diagnostics.append(&mut dumps.diagnostics);
         if dumps.are_foreign() {
             self.diagnostics.push(mistaken_for_dumps());
@@ -44,8 +46,10 @@ impl Analysis<'_> {
         self.report.graph.block(Blocked::NoFunction);
         self.report.lowered.block(Blocked::NoFunction);
         self.note_unused_options();
-        let passes: Vec<PassRun> = dumps.passes.iter().map(|pass| self.pass_run(&dumps, pass)).collect();
-        let first_broken = passes.iter().position(|pass| pass.new_errors > 0);
+        let mut passes: Vec<PassRun> = dumps.passes.iter().map(|pass| self.pass_run(&dumps, pass)).collect();
+        self.hold_dumps_to_chip(&dumps, &mut passes);
+        let searched = self.search_dumps(&dumps, &mut passes, caller);
+        let first_broken = passes.iter().position(|pass| pass.new_errors + pass.changes > 0);
         let asked = self.request.views.pass;
         let at_line = || asked.line.map(|line| dumps.pass_at(&|span| self.source.lines().line(span.start) <= line));
         let asked = asked.index.filter(|&index| index < passes.len()).or_else(at_line);
@@ -56,19 +60,30 @@ impl Analysis<'_> {
             chosen: chosen.filter(|&index| index < passes.len()),
             passes,
             first_broken,
+            searched,
             ..PassList::default()
         };
         if let Some(pass) = list.chosen.map(|index| &dumps.passes[index]) {
             self.show_pass(&dumps, pass, &mut list);
+            self.compare_pass(&dumps, pass, &mut list, caller);
         }
         self.report.passes = Some(list);
-        true
+        Some(self.debug_info_of_dumps(&dumps))
     }
+
+    /// A build without the simulator gets no request for either.
+    #[cfg(not(feature = "sim"))]
+    fn search_dumps(&mut self, _: &Dumps, _: &mut [PassRun], _: Caller) -> Vec<String> {
+        Vec::new()
+    }
+
+    #[cfg(not(feature = "sim"))]
+    fn compare_pass(&mut self, _: &Dumps, _: &Pass, _: &mut PassList, _: Caller) {}
 
     fn note_unused_options(&mut self) {
         let options = &self.report.options;
-        if options.chip().is_some() || options.specializes() || options.fold == Some(true) {
-            let message = "dumps are not checked against a chip, specialized or folded";
+        if options.specializes() || options.fold == Some(true) {
+            let message = "dumps are not specialized or folded";
             let note = Diagnostic::new(&llvm::rules::PARTIAL_DUMP, self.source.options_span(), message);
             self.diagnostics.push(note.help("Copy one module into a text of its own for that."));
         }

@@ -34,7 +34,7 @@ pub(super) fn has(feature: Feature) -> bool {
 /// `names_unknown_code` says that a code is denied which this build does not have. Only one that has all the rules can
 /// tell that there is no such code.
 pub(super) fn require_for_request(views: &Views, names_unknown_code: bool) -> Result<(), Feature> {
-    if views.simulates() || views.pass.searches || names_unknown_code {
+    if views.simulates() || names_unknown_code {
         require(Feature::Sim)?;
     }
     if views.lowered == Some(Stage::Ptx) || views.resources || names_unknown_code {
@@ -44,6 +44,13 @@ pub(super) fn require_for_request(views: &Views, names_unknown_code: bool) -> Re
         Language::ALL.into_iter().try_for_each(|language| require(Feature::Language(language)))?;
     }
     Ok(())
+}
+
+/// Inlined for the same reason as [`has`].
+#[inline(always)]
+pub(super) fn require_for_dumps(views: &Views) -> Result<(), Feature> {
+    require(Feature::Dumps)?;
+    if views.pass.searches { require(Feature::Sim) } else { Ok(()) }
 }
 
 /// Without their reader, the nodes of debug info would be taken for errors.

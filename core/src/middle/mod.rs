@@ -8,6 +8,7 @@ mod checks;
 pub(crate) mod compare;
 #[cfg(feature = "cuda")]
 pub(crate) mod cuda;
+mod dump_checks;
 mod dumps;
 mod features;
 mod findings;
@@ -20,6 +21,8 @@ mod outline;
 mod ptx;
 #[cfg(feature = "sim")]
 mod run;
+#[cfg(feature = "sim")]
+mod search;
 mod stages;
 mod targets;
 
@@ -78,8 +81,8 @@ fn analyze_if_built(text: &str, request: &Request, caller: Caller) -> Result<Rep
     // A tool's messages, which can look like anything, may come before its first dump.
     if has_header(text) {
         if source.language == Language::Llvm {
-            features::require(Feature::Dumps)?;
-            if let Some(report) = dumps::analyze(text, request) {
+            features::require_for_dumps(&request.views)?;
+            if let Some(report) = dumps::analyze(text, request, caller) {
                 return Ok(report);
             }
         }

@@ -86,7 +86,10 @@ impl Compiler<'_> {
     pub(super) fn library(&self, name: &str, inst: &Instruction) -> Option<Pure> {
         let parameters: Vec<Scalar> =
             inst.arguments().iter().map(|it| self.scalar(it.ty).ok()).collect::<Option<_>>()?;
-        Pure::find(name, self.scalar(inst.ty).ok()?, &parameters)
+        let result = self.scalar(inst.ty).ok()?;
+        let is_untyped = parameters.iter().chain([&result]).all(|scalar| !scalar.is_float());
+        Pure::find(name, result, &parameters)
+            .or_else(|| Pure::find_untyped(name, result, &parameters).filter(|_| is_untyped))
     }
 
     fn runtime_function(&mut self, name: &str, inst: &Instruction, to: Register) -> Compiled<bool> {

@@ -10,6 +10,7 @@ mod names;
 #[cfg(test)]
 mod tests;
 
+use alloc::vec::Vec;
 pub(crate) use float::nan_as_integer;
 use float::{Exact, FloatFunction};
 use integer::IntegerFunction;
@@ -57,6 +58,21 @@ impl Pure {
         let exact = || Exact::find(word, result, parameters).map(Operation::Exact);
         let on_floats = || FloatFunction::find(word, result, parameters).map(Operation::Float);
         Some(pure(on_bits().or_else(exact).or_else(on_floats)?, modes))
+    }
+
+    /// For a function of libdevice as PTX declares it, with bits in place of floats.
+    pub(crate) fn find_untyped(name: &str, result: Scalar, parameters: &[Scalar]) -> Option<Self> {
+        const WITH_EXPONENT: [&str; 3] = ["__nv_ldexp", "__nv_scalbn", "__nv_powi"];
+        let as_float = |ty: Scalar| [Scalar::Float, Scalar::Double].into_iter().find(|float| float.bits() == ty.bits());
+        let mut typed: Vec<Scalar> = parameters.iter().map(|&ty| as_float(ty)).collect::<Option<_>>()?;
+        if let [_, exponent] = &mut typed[..]
+            && WITH_EXPONENT.iter().any(|stem| name.starts_with(stem))
+        {
+            *exponent = parameters[1];
+        }
+        let found = [as_float(result)?, result].into_iter().find_map(|result| Self::find(name, result, &typed))?;
+        // A conversion takes any types, so they could be the wrong ones.
+        (name.starts_with("__nv_") && !matches!(found.operation, Operation::Convert { .. })).then_some(found)
     }
 
     /// Of its first argument, and of its result.

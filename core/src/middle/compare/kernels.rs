@@ -61,35 +61,35 @@ fn counterpart(module: &Module, name: &str) -> Option<String> {
     alike.next().filter(|_| alike.next().is_none()).map(String::from)
 }
 
-pub(in crate::middle) fn name_span(input: &Input, kernel: &str) -> Span {
+fn name_span(input: &Input, kernel: &str) -> Span {
     let mut functions = input.module.definitions().map(|(_, function)| function);
     let found = functions.find(|function| input.module.function_name(function) == kernel);
     found.map_or(input.fallback, |function| input.module.globals[function.global].name_span)
 }
 
 /// The launch is that of `before`, and so is the chip unless only `after` names one.
-pub(in crate::middle) fn compare_all(before: Input, after: Input, traces: bool) -> Outcome {
+pub(in crate::middle) fn compare_all(
+    before: Input,
+    after: Input,
+    is_wanted: &dyn Fn(&str) -> bool,
+    traces: bool,
+) -> Outcome {
     let Input { chip, is_chip_named, .. } = if before.is_chip_named { before } else { after };
     let (before, after) = (Input { chip, is_chip_named, ..before }, Input { chip, is_chip_named, ..after });
     let mut outcome = Outcome::new();
     let names = launched_kernels(before.module, before.launch);
     if names.is_empty() {
         outcome.in_earlier.push(Diagnostic::new(&rules::BAD_LAUNCH, before.fallback, "no function has a body here"));
-        outcome.comparison.verdict = Verdict::Unknown;
     }
     let of_after = launched_kernels(after.module, after.launch);
-    for name in &names {
+    for name in names.iter().filter(|name| is_wanted(name)) {
         let only_one = if let ([_], [only]) = (&names[..], &of_after[..]) { Some(only.clone()) } else { None };
         let later_name = counterpart(after.module, name).or(only_one).unwrap_or_else(|| name.clone());
         let launch = Launch { kernel: Some(name.clone()), ..before.launch.clone() };
         let later_launch = Launch { kernel: Some(later_name), ..launch.clone() };
         let (before, after) = (Input { launch: &launch, ..before }, Input { launch: &later_launch, ..after });
-        let compared = match Baseline::new(&before, STEPS_OF_ONE_KERNEL) {
-            Ok(baseline) => baseline.compare(&after, traces && outcome.comparison.changes.len() < MAX_TRACED_CHANGES),
-            Err(faults) => {
-                Compared { gaps: faults.into_iter().map(Gap::BeforeNotRun).collect(), ..Compared::default() }
-            }
-        };
+        let traces = traces && outcome.comparison.changes.len() < MAX_TRACED_CHANGES;
+        let compared = Baseline::new(&before, STEPS_OF_ONE_KERNEL).compare(&after, traces);
         outcome.add(&before, compared);
     }
     outcome.finish()
@@ -100,8 +100,15 @@ impl Outcome {
         Self { comparison: Comparison { verdict: Verdict::Same, ..Comparison::default() }, ..Self::default() }
     }
 
+    /// For one kernel.
+    pub(in crate::middle) fn of(before: &Input, compared: Compared) -> Self {
+        let mut outcome = Self::new();
+        outcome.add(before, compared);
+        outcome
+    }
+
     /// The launch of `before` names the kernel.
-    pub(in crate::middle) fn add(&mut self, before: &Input, compared: Compared) {
+    fn add(&mut self, before: &Input, compared: Compared) {
         let name = before.launch.kernel.as_deref().unwrap_or_default();
         let verdict =
             if compared.changes.is_empty() { self.add_gaps(before, name, &compared) } else { Verdict::Changed };
@@ -171,10 +178,13 @@ impl Outcome {
         }
     }
 
-    pub(in crate::middle) fn finish(mut self) -> Self {
+    fn finish(mut self) -> Self {
         let comparison = &mut self.comparison;
         comparison.tried.sort_by_key(|sentence| sentence == scope::WITHOUT_TOKENS);
-        if !comparison.launches.is_empty() {
+        if comparison.tried.is_empty() {
+            comparison.tried.push("There is no kernel to compare.".into());
+            comparison.verdict = Verdict::Unknown;
+        } else if !comparison.launches.is_empty() {
             comparison.tried.push(scope::COMPARED.into());
         }
         self

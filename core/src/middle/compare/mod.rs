@@ -11,7 +11,8 @@ use super::{Analysis, Caller, features};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::RefCell;
-pub(super) use kernels::{Outcome, compare_all};
+pub(super) use kernels::{Outcome, compare_all, launched_kernels};
+pub(super) use scope::{COMPARED, WITHOUT_TOKENS};
 use warplens_analysis::fold::fold;
 use warplens_analysis::specialize::{Scope, specialize};
 use warplens_base::diagnostic::{Family, Work};
@@ -87,7 +88,7 @@ impl Analysis<'_> {
     ) {
         let Ok(picked) = self.runnable(program, picked) else { return };
         let caller = Caller { watcher: later.input.watcher, later: None };
-        let mut outcome = compare_all(self.input_of(picked, caller), later.input, later.traces);
+        let mut outcome = compare_all(self.input_of(picked, caller), later.input, &|_| true, later.traces);
         self.view_diagnostics.append(&mut outcome.in_earlier);
         later.outcome.replace(Some(outcome));
     }
@@ -112,7 +113,7 @@ impl Analysis<'_> {
         let fixed = Launch { grid: options.grid.clone(), block: options.block.clone(), ..Launch::default() };
         let launch = options.run.clone().over(Launch { kernel: options.kernel.clone(), ..fixed });
         let input = Input { launch: &launch, ..self.input_of(picked, caller) };
-        Ok(compare_all(Input { module: &replaced, ..input }, Input { module: &folded, ..input }, traces))
+        Ok(compare_all(Input { module: &replaced, ..input }, Input { module: &folded, ..input }, &|_| true, traces))
     }
 }
 

@@ -8,9 +8,9 @@ use warplens_protocol::options::Dimensions;
 use warplens_sim::Input;
 use warplens_sim::compare::{Compared, Gap};
 
-pub(super) const COMPARED: &str = "Compared: the buffers, the variables that others can see, what is returned and \
+pub(in crate::middle) const COMPARED: &str = "Compared: the buffers, the variables that others can see, what is returned and \
     printed, the lanes that meet, and faults. Other inputs may show what these do not.";
-pub(super) const WITHOUT_TOKENS: &str =
+pub(in crate::middle) const WITHOUT_TOKENS: &str =
     "Without tokens, lanes are expected to meet where their paths join, which is usual but no promise of LLVM's.";
 
 pub(super) fn of_kernel(input: &Input, kernel: &str, compared: &Compared) -> String {

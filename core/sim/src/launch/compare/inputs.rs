@@ -22,17 +22,20 @@ const TIMES_THE_FIRST_INPUT: u64 = 4;
 const ODD_SIZE: u64 = 7;
 
 pub(super) fn samples(launcher: &Launcher, steps: u64) -> Result<(Vec<Sample>, Vec<Gap>), Faults> {
+    if !launcher.refusals.is_empty() {
+        return Err(launcher.refusals.clone());
+    }
     let guesses = launcher.guesses();
     let is_guessed = launcher.has_telling_guesses();
     let first = if is_guessed { trials::cleanest(launcher, &guesses, steps / 2)? } else { guesses[0].clone() };
     let is_size_given = !is_guessed || launcher.input.launch.max_steps.is_some();
     let (mut samples, mut gaps, mut tried) = (Vec::new(), Vec::new(), Vec::new());
-    let mut max_steps = if is_size_given { u64::MAX } else { steps };
+    let mut max_steps = if is_size_given { u64::MAX } else { steps / 2 };
     for mut guess in variants(first) {
         let args = launcher.plan(&guess).args;
         if tried.contains(&args) {
             continue;
-        } else if !tried.is_empty() && launcher.spent.get() > steps {
+        } else if !tried.is_empty() && launcher.spent.get() > if samples.is_empty() { 2 * steps } else { steps } {
             break;
         }
         let run = run_growing(launcher, &mut guess, max_steps)?;

@@ -24,7 +24,8 @@ use warplens_protocol::request::Launch;
 
 /// The runs of the earlier version of one kernel, to which any number of later ones can be held.
 pub struct Baseline<'a> {
-    launcher: Launcher<'a>,
+    /// Absent if there is no such kernel.
+    launcher: Option<Launcher<'a>>,
     samples: Vec<Sample>,
     /// For the launches that gave no sample.
     gaps: Vec<Gap>,
@@ -96,14 +97,17 @@ pub struct Half {
 }
 
 impl<'a> Baseline<'a> {
-    /// No further launch is tried once the runs have taken `steps`, and a guessed one takes no more than that.
-    pub fn new(input: &'a Input<'a>, steps: u64) -> Result<Self, Vec<Diagnostic>> {
-        let launcher = Launcher::new(input)?;
-        if !launcher.refusals.is_empty() {
-            return Err(launcher.refusals);
-        }
-        let (samples, gaps) = inputs::samples(&launcher, steps)?;
-        Ok(Self { launcher, samples, gaps, spent_on_later: Cell::new(0) })
+    /// The guessed launches take about so many steps in all.
+    pub fn new(input: &'a Input<'a>, steps: u64) -> Self {
+        let refused = |faults: Vec<Diagnostic>| (Vec::new(), faults.into_iter().map(Gap::BeforeNotRun).collect());
+        let (launcher, (samples, gaps)) = match Launcher::new(input) {
+            Ok(launcher) => {
+                let found = inputs::samples(&launcher, steps).unwrap_or_else(refused);
+                (Some(launcher), found)
+            }
+            Err(faults) => (None, refused(faults)),
+        };
+        Self { launcher, samples, gaps, spent_on_later: Cell::new(0) }
     }
 
     /// Whether any launch is left to compare on.
@@ -111,24 +115,20 @@ impl<'a> Baseline<'a> {
         !self.samples.is_empty()
     }
 
-    /// The launches that it left out by itself.
-    pub fn gaps(&self) -> &[Gap] {
-        &self.gaps
-    }
-
     /// The steps that all runs so far have taken, of both versions.
     pub fn spent(&self) -> u64 {
-        self.launcher.spent.get() + self.spent_on_later.get()
+        self.launcher.as_ref().map_or(0, |launcher| launcher.spent.get()) + self.spent_on_later.get()
     }
 
     /// It stops at the first launch that shows a change. Of the later version's launch, only the kernel and the order count.
     pub fn compare(&self, after: &Input, traces: bool) -> Compared {
-        let chip = self.launcher.other_vendor().unwrap_or(self.launcher.input.chip.name());
-        let mut compared =
-            Compared { chip, guessed: self.launcher.guessed(), gaps: self.gaps.clone(), ..Compared::default() };
+        let mut compared = Compared { gaps: self.gaps.clone(), ..Compared::default() };
+        let Some(earlier) = &self.launcher else { return compared };
+        (compared.chip, compared.guessed) =
+            (earlier.other_vendor().unwrap_or(earlier.input.chip.name()), earlier.guessed());
         let launch = Launch { kernel: after.launch.kernel.clone(), order: after.launch.order, ..Launch::default() };
         let after = Input { launch: &launch, ..*after };
-        let later = match self.launcher_for(&after) {
+        let later = match earlier.for_other_version(&after) {
             Ok(later) => later,
             Err(faults) => {
                 compared.gaps.extend(faults.into_iter().map(Gap::AfterNotRun));
@@ -136,8 +136,8 @@ impl<'a> Baseline<'a> {
             }
         };
         for sample in &self.samples {
-            match (judge::Pair { before: &self.launcher, after: &later, sample }).judge(&mut compared, traces) {
-                Ok(()) => compared.launches.push(self.launcher.describe(&sample.run.plan)),
+            match (judge::Pair { before: earlier, after: &later, sample }).judge(&mut compared, traces) {
+                Ok(()) => compared.launches.push(earlier.describe(&sample.run.plan)),
                 Err(gap) => compared.gaps.push(gap),
             }
             if !compared.changes.is_empty() {
@@ -147,11 +147,13 @@ impl<'a> Baseline<'a> {
         self.spent_on_later.set(self.spent_on_later.get() + later.spent.get());
         compared
     }
+}
 
+impl Launcher<'_> {
     /// Languages spell one signature in different ways: PTX has integers for pointers and floats, and bytes for structs.
     /// Where the registers agree, both get the same bits.
-    fn launcher_for<'b>(&'b self, after: &'b Input<'b>) -> Result<Launcher<'b>, Vec<Diagnostic>> {
-        let (earlier, later) = (&self.launcher, Launcher::new(after)?);
+    fn for_other_version<'b>(&'b self, after: &'b Input<'b>) -> Result<Launcher<'b>, Vec<Diagnostic>> {
+        let (earlier, later) = (self, Launcher::new(after)?);
         let layout = earlier.argument_layout();
         if layout.is_some() && layout == later.argument_layout() {
             Ok(Launcher { signature: Some(earlier), ..later })
@@ -161,9 +163,7 @@ impl<'a> Baseline<'a> {
             Err(alloc::vec![later.refusal("the two versions take different parameters".into())])
         }
     }
-}
 
-impl Launcher<'_> {
     /// For each register of the arguments, its bytes and whether it points to a copy.
     fn argument_layout(&self) -> Option<Vec<(usize, bool)>> {
         let (module, mut layout) = (self.input.module, Vec::new());
