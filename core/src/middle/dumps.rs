@@ -1,15 +1,18 @@
 //! A text of dumps: the list of passes, and the diff and the graph of one of them.
 
 use super::listing::{Line, common_lines, listing_by};
-use super::{Analysis, findings, outline, read_options};
+use super::{Analysis, Caller, findings, outline, read_options};
+use crate::languages;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem::replace;
 use hashbrown::HashSet;
 use warplens_base::Printed;
 use warplens_base::diagnostic::{Diagnostic, Severity, Span};
+use warplens_debug_info::DebugInfo;
+use warplens_frontend::Reading;
+use warplens_frontend::dumps::{Dumps, Pass, Piece};
 use warplens_llvm as llvm;
-use warplens_llvm_frontend::dumps::{Dumps, Pass, Piece, normalized};
 use warplens_llvm_frontend::graph_view;
 use warplens_protocol::report::passes::{Effect, PassList, PassRun};
 use warplens_protocol::report::{Blocked, Listing, ListingLine, RemovedLine, View};
@@ -18,20 +21,22 @@ use warplens_protocol::rules::LANGUAGE;
 use warplens_protocol::{Report, Request};
 
 /// Absent if the text is not one of dumps.
-pub(super) fn analyze(text: &str, request: &Request) -> Option<Report> {
+pub(super) fn analyze(text: &str, request: &Request, caller: Caller) -> Option<Report> {
     let (source, faults, _) = read_options(text, request);
     let mut analysis = Analysis::new(&source, request, faults);
-    if analysis.analyze_dumps() { Some(analysis.finish()) } else { None }
+    let debug_info = analysis.analyze_dumps(caller)?;
+    // Which dumps' debug info is wanted is known only now.
+    let (mut with_places, ..) = read_options(text, request);
+    with_places.debug_info = debug_info;
+    Some(Analysis { source: &with_places, ..analysis }.finish())
 }
 
 impl Analysis<'_> {
-    /// Says whether the text is one of dumps.
-    fn analyze_dumps(&mut self) -> bool {
-        let Some(mut dumps) =
-            Dumps::read(self.source.text, &|fault| findings::severity(self.source, fault) == Severity::Error)
-        else {
-            return false;
-        };
+    /// Gives the debug info that its findings need. Absent if the text is not one of dumps.
+    fn analyze_dumps(&mut self, caller: Caller) -> Option<DebugInfo> {
+        let readers = languages::dump_readers(self.source.text);
+        let mut dumps =
+            Dumps::read(self.source, readers, &|fault| findings::severity(self.source, fault) == Severity::Error)?;
         self.diagnostics.append(&mut dumps.diagnostics);
         if dumps.are_foreign() {
             self.diagnostics.push(mistaken_for_dumps());
@@ -41,8 +46,10 @@ impl Analysis<'_> {
         self.report.graph.block(Blocked::NoFunction);
         self.report.lowered.block(Blocked::NoFunction);
         self.note_unused_options();
-        let passes: Vec<PassRun> = dumps.passes.iter().map(|pass| self.pass_run(&dumps, pass)).collect();
-        let first_broken = passes.iter().position(|pass| pass.new_errors > 0);
+        let mut passes: Vec<PassRun> = dumps.passes.iter().map(|pass| self.pass_run(&dumps, pass)).collect();
+        self.hold_dumps_to_chip(&dumps, &mut passes);
+        let searched = self.search_dumps(&dumps, &mut passes, caller);
+        let first_broken = passes.iter().position(|pass| pass.new_errors + pass.changes > 0);
         let asked = self.request.views.pass;
         let at_line = || asked.line.map(|line| dumps.pass_at(&|span| self.source.lines().line(span.start) <= line));
         let asked = asked.index.filter(|&index| index < passes.len()).or_else(at_line);
@@ -53,19 +60,30 @@ impl Analysis<'_> {
             chosen: chosen.filter(|&index| index < passes.len()),
             passes,
             first_broken,
+            searched,
             ..PassList::default()
         };
         if let Some(pass) = list.chosen.map(|index| &dumps.passes[index]) {
             self.show_pass(&dumps, pass, &mut list);
+            self.compare_pass(&dumps, pass, &mut list, caller);
         }
         self.report.passes = Some(list);
-        true
+        Some(self.debug_info_of_dumps(&dumps))
     }
+
+    /// A build without the simulator gets no request for either.
+    #[cfg(not(feature = "sim"))]
+    fn search_dumps(&mut self, _: &Dumps, _: &mut [PassRun], _: Caller) -> Vec<String> {
+        Vec::new()
+    }
+
+    #[cfg(not(feature = "sim"))]
+    fn compare_pass(&mut self, _: &Dumps, _: &Pass, _: &mut PassList, _: Caller) {}
 
     fn note_unused_options(&mut self) {
         let options = &self.report.options;
-        if options.chip().is_some() || options.specializes() || options.fold == Some(true) {
-            let message = "dumps are not checked against a chip, specialized or folded";
+        if options.specializes() || options.fold == Some(true) {
+            let message = "dumps are not specialized or folded";
             let note = Diagnostic::new(&llvm::rules::PARTIAL_DUMP, self.source.options_span(), message);
             self.diagnostics.push(note.help("Copy one module into a text of its own for that."));
         }
@@ -82,6 +100,8 @@ impl Analysis<'_> {
             effect: dumps.effect(pass),
             errors: errors().map(|errors| errors.all).sum(),
             new_errors: errors().map(|errors| errors.new).sum(),
+            changes: 0,
+            new_warnings: 0,
             may_be_innocent: broken.peek().is_some()
                 && (pass.is_input || broken.all(|&piece| dumps.pieces[piece].effect != Effect::Changed)),
         }
@@ -96,7 +116,7 @@ impl Analysis<'_> {
         let pieces = || shown.iter().map(|&piece| &dumps.pieces[piece]);
         if views.lowered.is_some() && !shown.is_empty() {
             let mut listing = Listing::default();
-            pieces().for_each(|piece| append(&mut listing, self.compared(piece)));
+            pieces().for_each(|piece| append(&mut listing, self.compared(dumps, piece)));
             self.report.lowered = View::Ready(listing);
         }
         let old_start = pieces().find_map(|piece| piece.old_spans.first());
@@ -113,19 +133,23 @@ impl Analysis<'_> {
         list.has_sides = piece.old_dump.is_some() && !piece.spans.is_empty();
         let before = if views.pass.before || piece.spans.is_empty() { piece.old_dump } else { None };
         list.is_before = before.is_some();
-        let (module, faults) = dumps.module(before.unwrap_or(piece.dump));
+        let Reading { program, diagnostics: faults, .. } = dumps.open(before.unwrap_or(piece.dump));
         if views.outline {
             let names: HashSet<&str> = drawable().filter_map(|(piece, _)| piece.function).collect();
-            self.report.functions = outline::functions(&module, self.source.lines());
+            let of_module = || Some(outline::functions(program.module()?, self.source.lines()));
+            self.report.functions = program.outline(self.source).or_else(of_module).unwrap_or_default();
             self.report.functions.retain(|function| names.contains(function.name.as_str()));
         }
         let findings = findings::of(self.source, faults);
         let request = GraphRequest { function: piece.function.map(String::from), ..request.clone() };
-        let view = graph_view(&module, &Default::default(), self.source, &findings, &request);
+        let view = match program.module() {
+            Some(module) => graph_view(module, &Default::default(), self.source, &findings, &request),
+            None => program.draw(self.source, Stage::Input, &findings, &request),
+        };
         self.report.graph = view.ok_or(Blocked::NoFunction).into();
     }
 
-    fn compared(&self, piece: &Piece) -> Listing {
+    fn compared(&self, dumps: &Dumps, piece: &Piece) -> Listing {
         let lines = |spans: &[Span]| {
             let mut printed = Printed { text: String::new(), origins: Vec::new() };
             for line in spans.iter().flat_map(|span| self.source.text[span.range()].lines()) {
@@ -135,7 +159,7 @@ impl Analysis<'_> {
             printed
         };
         let before = piece.old_dump.map(|_| lines(&piece.old_spans));
-        listing_by(same_lines, self.source, Stage::Input, lines(&piece.spans), before)
+        listing_by(&|old, new| same_lines(dumps, old, new), self.source, Stage::Input, lines(&piece.spans), before)
     }
 }
 
@@ -160,8 +184,9 @@ fn append(whole: &mut Listing, part: Listing) {
 }
 
 /// Equal lines are paired in their order, which may cross. So each run of pairs is then grown at both ends.
-fn same_lines(old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
-    let normalized_lines = |lines: &[Line]| lines.iter().map(|(text, _)| normalized(text)).collect::<Vec<_>>();
+fn same_lines(dumps: &Dumps, old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
+    let normalized = |&(_, place): &Line| place.map(|place| dumps.normalized(place)).unwrap_or_default();
+    let normalized_lines = |lines: &[Line]| lines.iter().map(normalized).collect::<Vec<_>>();
     let (old, new) = (normalized_lines(old), normalized_lines(new));
     fn keyed(lines: &[String]) -> Vec<Line<'_>> {
         lines.iter().map(|line| (line.as_str(), (!line.is_empty()).then(Span::default))).collect()
