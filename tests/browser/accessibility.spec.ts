@@ -2,6 +2,7 @@
 
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
+import { expectSum } from "./cuda";
 import { test as hosted, tag } from "./host";
 import { expect, type Playground, test } from "./playground";
 import { example, Run } from "./run";
@@ -69,6 +70,17 @@ for (const colorScheme of ["light", "dark"] as const) {
       await auditExample(app, "shuffle-sum.mlir", "A kernel with loops and a shuffle");
       await auditExample(app, "mem-crosses-launch.mim", "A token in the argument of a kernel");
       await auditExample(app, "host-data-mapped.mlir", "Which address the body gets");
+    });
+
+    test("a whole program, and a comparison", async ({ app, page }) => {
+      await app.open();
+      await app.openExample("block-sum.cu", "A sum in two launches");
+      await expectSum(app.run);
+      await audit(page, "a program");
+      await app.source.getByRole("button", { name: "Compare" }).click();
+      await app.retype("= partial[0]", "= partial[1]");
+      await expect(page.getByRole("status", { name: "Verdict" })).toContainText("Changed");
+      await audit(page, "a comparison");
     });
 
     test("a run and its details", async ({ app, page }) => {

@@ -31,7 +31,7 @@ export class Editor extends CodeView {
   private explain: (code: string) => void = () => {};
 
   /** `onCursor` hears only of the user's own moves, not of those that `select` and `replace` make. */
-  constructor(text: string, onChange: (edit: Edit) => void, onCursor: (line: number) => void) {
+  constructor(label: string, text: string, onChange: (edit: Edit) => void, onCursor: (line: number) => void) {
     const extensions = [
       lintGutter({ markerFilter: withoutRelatedPlaces }),
       keymap.of([
@@ -40,7 +40,7 @@ export class Editor extends CodeView {
         { key: "Mod-.", run: () => this.repairAtCursor() },
         { key: "F1", run: () => this.explainAtCursor() },
       ]),
-      codeExtensions("Source"),
+      codeExtensions(label),
       undoing.of(history()),
       identity,
       bracketMatching({ brackets: "()[]{}«»‹›" }),
@@ -50,7 +50,7 @@ export class Editor extends CodeView {
       assist,
       highlightActiveLine(),
       highlightActiveLineGutter(),
-      placeholder("Paste LLVM IR, MLIR, Mim or PTX here, or drop a file."),
+      placeholder("Paste CUDA C++, LLVM IR, MLIR, Mim or PTX here, or drop a file."),
       // The app opens a dropped file; the editor's own way is to insert it.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of(({ docChanged, selectionSet, startState, state, transactions }) => {

@@ -29,7 +29,10 @@ function questionOf(text: string, { language, chip, ptx, deny = [], file }: Opti
   const byExtension = LANGUAGES.find(({ extension }) => file?.endsWith(`.${extension}`))?.name;
   const options = { language: language ?? byExtension, chip, ptx, deny };
   // Node keeps the byte-order mark of a file that it reads.
-  return wellFormedJson({ text: text.replace(/^\ufeff/, ""), request: { options } });
+  return wellFormedJson({
+    text: text.replace(/^\ufeff/, ""),
+    request: { options, views: { pass: { searches: true } } },
+  });
 }
 
 export function analyzerOf(start: (script: string, options: Options) => Thread): typeof analyze {
@@ -68,7 +71,8 @@ export function analyzerOf(start: (script: string, options: Options) => Thread):
     const answer = turn.then(() => check(question, options));
     turn = answer.catch(() => undefined);
     // The rest of the checker's report is not a stable format.
-    const found: Diagnostic[] = JSON.parse(await answer).diagnostics;
+    const report: { diagnostics: Diagnostic[]; view_findings: Diagnostic[] } = JSON.parse(await answer);
+    const found = [...report.diagnostics, ...report.view_findings];
     return { diagnostics: found.map((finding) => ({ ...finding, file })) };
   };
 }

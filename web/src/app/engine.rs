@@ -28,6 +28,20 @@ pub struct Engine {
     asker: u32,
 }
 
+/// A live question takes the place of its playground's last one of the same purpose.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Check,
+    Run,
+    Replay,
+    Compare,
+    Search,
+}
+
+impl Purpose {
+    const COUNT: u32 = Self::Search as u32 + 1;
+}
+
 thread_local! {
     static FIRST: OnceCell<Engine> = const { OnceCell::new() };
     static ASKERS: Cell<u32> = const { Cell::new(0) };
@@ -43,9 +57,12 @@ impl Engine {
             let [arrays, explainer, tutor] = ["arrays", "explainer", "tutor"].map(supervise);
             Self { checkers, runners, arrays, explainer, tutor, asker: 0 }
         };
-        // The two numbers after each are for its runs and its replays.
-        let asker = ASKERS.replace(ASKERS.get().wrapping_add(3));
+        let asker = ASKERS.replace(ASKERS.get().wrapping_add(Purpose::COUNT));
         Self { asker, ..FIRST.with(|first| first.get_or_init(start).clone()) }
+    }
+
+    fn asker(&self, purpose: Purpose) -> u32 {
+        self.asker + purpose as u32
     }
 
     /// Takes the place of any live analysis of this playground that has not begun. That one gets no reply.
@@ -56,7 +73,7 @@ impl Engine {
         });
         let first = first_checker(&analysis);
         self.checkers
-            .ask(Job { live_for: Some(self.asker), on_progress, ..analysis_job(analysis, None, reply) }, first);
+            .ask(Job { live_for: Some(self.asker(Purpose::Check)), on_progress, ..analysis_job(analysis, None, reply) }, first);
     }
 
     pub fn analyze(&self, analysis: Analysis, reply: Callback<Outcome>) {
@@ -80,15 +97,15 @@ impl Engine {
         self.withdraw_runs();
         let on_progress = on_progress.when(|progress: String| serde_json::from_str(&progress).ok());
         self.ask_a_runner(Job {
-            live_for: Some(self.asker + 1),
+            live_for: Some(self.asker(Purpose::Run)),
             on_progress,
             ..analysis_job(analysis, stop_after, reply)
         });
     }
 
-    /// Takes the place of this playground's earlier replays.
-    pub fn replay(&self, analysis: Analysis, reply: Callback<Outcome>) {
-        self.ask_a_runner(Job { live_for: Some(self.asker + 2), ..analysis_job(analysis, None, reply) });
+    /// For a live question that needs the simulator, and whose progress is not shown.
+    pub fn simulate(&self, purpose: Purpose, analysis: Analysis, reply: Callback<Outcome>) {
+        self.ask_a_runner(Job { live_for: Some(self.asker(purpose)), ..analysis_job(analysis, None, reply) });
     }
 
     /// No later run takes its place.
@@ -97,8 +114,8 @@ impl Engine {
     }
 
     pub fn withdraw_runs(&self) {
-        self.runners.withdraw(self.asker + 1);
-        self.runners.withdraw(self.asker + 2);
+        self.runners.withdraw(self.asker(Purpose::Run));
+        self.runners.withdraw(self.asker(Purpose::Replay));
     }
 
     /// Replies with the rule's page as HTML, if it can be had.

@@ -34,7 +34,7 @@ extern "C" {
     #[derive(Clone, PartialEq)]
     pub type Editor;
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str, on_change: &JsValue, on_cursor: &JsValue) -> Editor;
+    pub fn new(label: &str, text: &str, on_change: &JsValue, on_cursor: &JsValue) -> Editor;
     #[wasm_bindgen(method)]
     pub fn replace(this: &Editor, text: &str) -> Edit;
     #[wasm_bindgen(method, js_name = onExplain)]

@@ -22,6 +22,8 @@ pub struct LayoutProps {
     pub graph: Html,
     pub output: Html,
     pub run: Html,
+    /// Present while it has the whole second column.
+    pub comparison: Option<Html>,
     /// Run has the place that it shares with the output.
     pub shows_run: bool,
     /// Two listings of PTX need as much room as a run.
@@ -51,9 +53,10 @@ pub fn Layout(props: &LayoutProps) -> Html {
     let in_place_of = |pane| if PaneId::OUTPUT_OR_RUN.contains(&pane) { shown } else { pane };
     let expansion = Expansion { pane: props.expansion.pane.map(in_place_of), ..props.expansion.clone() };
     let tabs = props.only.clone().unwrap_or(PaneId::ALL.into());
+    let [_, diagnostics, graph, output, run] = PaneId::ALL.map(|id| tabs.contains(&id));
+    let tabs = if props.comparison.is_some() { PaneId::COMPARING.into() } else { tabs };
     let tab =
         tabs.iter().find(|&&pane| pane == in_place_of(props.tab)).or(tabs.first()).copied().unwrap_or(PaneId::Source);
-    let [_, diagnostics, graph, output, run] = PaneId::ALL.map(|id| tabs.contains(&id));
     let lower = output || run;
     let class = |name, is_pair: bool| classes!(name, (!is_pair).then_some("is-single"));
 
@@ -83,7 +86,9 @@ pub fn Layout(props: &LayoutProps) -> Html {
                 if graph || lower {
                     <Splitter label="Width of the source" vertical=true share={columns} usual={usual.columns}
                         on_share={props.on_splits.reform(move |columns| Splits { columns, ..splits })} />
-                    <div class={class("wl-column", graph && lower)} ref={right_column}>
+                    {props.comparison.clone().unwrap_or_default()}
+                    // It stays under the comparison, so that its panes keep their state.
+                    <div class={class("wl-column", graph && lower)} ref={right_column} hidden={props.comparison.is_some()}>
                         if graph { {props.graph.clone()} }
                         if graph && lower {
                             <Splitter label="Height of the graph" share={right} usual={usual_right}

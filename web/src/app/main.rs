@@ -5,6 +5,7 @@
 
 mod browser;
 mod checkers;
+mod compare;
 mod diagnostics;
 mod element;
 mod engine;

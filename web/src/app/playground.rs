@@ -101,7 +101,7 @@ impl Component for Playground {
             link: link.clone(),
             base: base.clone(),
             home: home.clone(),
-            editor: Editor::new(&first.document.text, &on_change, &on_cursor),
+            editor: Editor::new("Source", &first.document.text, &on_change, &on_cursor),
             engine: Engine::new(base),
         });
 

@@ -16,6 +16,8 @@ pub struct SourcePaneProps {
     pub in_force: Option<Language>,
     pub chosen: Option<Language>,
     pub on_language: Callback<Option<Language>>,
+    pub is_compared: bool,
+    pub on_compare: Callback<()>,
     pub on_download: Callback<()>,
 }
 
@@ -27,6 +29,8 @@ pub fn SourcePane(props: &SourcePaneProps) -> Html {
     let choices: Vec<_> = [(String::new(), automatic)].into_iter().chain(Language::ALL.map(choice)).collect();
     let tools = html! {
         <>
+            <button class="wl-button" title="Run this text beside another version of it"
+                aria-pressed={props.is_compared.to_string()} onclick={props.on_compare.reform(drop)}>{"Compare"}</button>
             <Select label="Language" {choices} chosen={props.chosen.map_or("", Language::name)}
                 on_pick={props.on_language.reform(|name: String| name.parse().ok())} />
             {icon_button(Icon::Download, "Download the text", props.on_download.reform(drop))}

@@ -35,6 +35,10 @@ pub struct Edit {
 pub enum Effect<'a> {
     /// Asks the checker, in place of any earlier question that it has not begun. Answered with `Analyzed`.
     Analyze(&'a Analysis),
+    /// Has two versions compared, in place of any earlier such question. Answered with `Compared`.
+    Compare(&'a Analysis),
+    /// Has a text of dumps searched for changes, in place of any earlier search. Answered with `Searched`.
+    Search(&'a Analysis),
     /// Tells the page's scripts that a checker has answered.
     AnnounceAnswer,
 

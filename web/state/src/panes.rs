@@ -15,27 +15,31 @@ pub enum PaneId {
     Output,
     /// The simulator.
     Run,
+    /// Two versions side by side. While it is open, it has the place of the last three.
+    Compare,
 }
 
 impl PaneId {
-    /// In the order of the tabs.
+    /// The usual ones, in the order of the tabs.
     pub const ALL: [Self; 5] = [Self::Source, Self::Diagnostics, Self::Graph, Self::Output, Self::Run];
+    /// Those while Compare is open.
+    pub const COMPARING: [Self; 3] = [Self::Source, Self::Diagnostics, Self::Compare];
     /// These two take turns in one place.
     pub const OUTPUT_OR_RUN: [Self; 2] = [Self::Output, Self::Run];
 
     /// As in the element's `panes` attribute.
     pub fn key(self) -> &'static str {
-        ["source", "diagnostics", "graph", "output", "run"][self as usize]
+        ["source", "diagnostics", "graph", "output", "run", "compare"][self as usize]
     }
 
     /// Its heading.
     pub fn title(self) -> &'static str {
-        ["Source", "Diagnostics", "Convergence graph", "Lowered output", "Run"][self as usize]
+        ["Source", "Diagnostics", "Convergence graph", "Lowered output", "Run", "Compare"][self as usize]
     }
 
     /// Short enough for a phone.
     pub fn tab_title(self) -> &'static str {
-        ["Source", "Diagnostics", "Graph", "Output", "Run"][self as usize]
+        ["Source", "Diagnostics", "Graph", "Output", "Run", "Compare"][self as usize]
     }
 }
 

@@ -6,6 +6,7 @@
 use crate::typed::{TypedLaunch, Value, parameter_names};
 use crate::{json, split_name};
 use serde::{Deserialize, Serialize};
+use std::ops::Not;
 use std::rc::Rc;
 use warplens_protocol::options::{ChipOption, Options};
 use warplens_protocol::report::FunctionOutline;
@@ -61,6 +62,15 @@ pub struct Document {
     /// Whether Run has the place of the output. If absent, it has where the text's own comment gives a launch.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shows_run: Option<bool>,
+    /// Whether Compare has the place of the graph and the output.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub shows_comparison: bool,
+    /// The version that the text is compared with. It stays while Compare is closed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earlier_text: Option<Rc<str>>,
+    /// The text is compared with its own folding instead.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub compares_folding: bool,
 }
 
 /// Whether the graph is of the input or of the last stage.
@@ -284,10 +294,11 @@ impl Document {
         (self.block, self.grid, self.kernel, self.sized_kernels, self.fold) = (None, None, None, None, None);
     }
 
-    /// Whether the two agree in all that the user types: the text, its name and the fields.
+    /// Whether the two agree in all that the user types: the texts, the name and the fields.
     pub fn has_work_of(&self, other: &Self) -> bool {
         (&self.text, &self.name, &self.values, &self.run) == (&other.text, &other.name, &other.values, &other.run)
             && (&self.block, &self.grid, &self.acc_lookup) == (&other.block, &other.grid, &other.acc_lookup)
+            && self.earlier_text == other.earlier_text
     }
 
     /// Whether they also agree in what is picked, so that they differ at most in which view of the result is shown.

@@ -3,10 +3,11 @@
 use super::listing::ListingBox;
 use crate::panes::{PaneId, Spot};
 use crate::results::{Gap, Output, Shared};
-use crate::widgets::{Icon, Pane, When, placeholder, stale_banner, switch};
+use crate::widgets::{Icon, Pane, When, placeholder, prose, stale_banner, switch};
 use warplens_base::diagnostic::{Location, counted};
 use warplens_protocol::Report;
 use warplens_protocol::report::passes::{Effect, PassList, PassRun};
+use warplens_state::playground::Search;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
@@ -24,6 +25,8 @@ pub struct PassesPaneProps {
     pub gap: Option<Gap>,
     pub shows_diff: bool,
     pub spot: Option<Spot>,
+    pub search: Search,
+    pub on_compare: Option<Callback<()>>,
     pub on_pick: Callback<usize>,
     pub on_reveal: Callback<Location>,
     pub on_diff: Callback<bool>,
@@ -76,7 +79,7 @@ pub fn PassesPane(props: &PassesPaneProps) -> Html {
         </>
     };
     html! {
-        <Pane id={PaneId::Output} title="Passes" detail={verdict(list, &props.on_pick)} {tools}>
+        <Pane id={PaneId::Output} title="Passes" detail={verdict(list, props.search, &props.on_pick)} {tools}>
             <div class="wl-passes">
                 <ul class="wl-pass-list" role="listbox" aria-label="Passes" tabindex="0" ref={list_node} {onkeydown}
                     aria-activedescendant={chosen.map(row_id)}>{earlier}{rows}{later}</ul>
@@ -92,7 +95,15 @@ pub fn PassesPane(props: &PassesPaneProps) -> Html {
                     {stale_banner(props.gap)}
                 </div>
             </div>
-            <div class="wl-summary"><p class="wl-effect" role="status" aria-label="Chosen pass">{comparison(list)}</p></div>
+            <div class="wl-summary">
+                <p class="wl-effect" role="status" aria-label="Chosen pass">{comparison(list)}</p>
+                if let (true, Some(on_compare)) = (list.can_compare, &props.on_compare) {
+                    <button class="wl-button wl-outlined" onclick={on_compare.reform(drop)}>{"Run before and after"}</button>
+                }
+            </div>
+            if !list.searched.is_empty() {
+                <details class="wl-searched"><summary>{"What was tried"}</summary>{prose(&list.searched.join(" "))}</details>
+            }
         </Pane>
     }
 }
@@ -112,21 +123,27 @@ fn row_id(index: usize) -> String {
 fn row(list: &PassList, index: usize, chosen: Option<usize>, on_pick: &Callback<usize>) -> Html {
     let pass = &list.passes[index];
     let status = if list.first_broken == Some(index) { "first broken" } else { pass.status() };
-    let class =
-        classes!("wl-pass", pass.is_quiet().then_some("is-quiet"), (pass.new_errors > 0).then_some("is-broken"));
+    let is_broken = pass.new_errors + pass.changes > 0;
+    let icon = if is_broken { Some(Icon::Error) } else { (pass.new_warnings > 0).then_some(Icon::Warning) };
+    let class = classes!("wl-pass", pass.is_quiet().then_some("is-quiet"), is_broken.then_some("is-broken"));
     html! {
         <li key={index} id={row_id(index)} {class} role="option" aria-selected={(chosen == Some(index)).to_string()}
             title={format!("{}, line {}", pass.name, pass.line)} onclick={on_pick.reform(move |_| index)}>
             <span class="wl-pass-name">{&pass.name}</span>{" "}
             <span class="wl-pass-unit">{pass.shown_unit()}</span>{" "}
-            <span class="wl-pass-status">if pass.new_errors > 0 { {Icon::Error.html()} }{status}</span>
+            <span class="wl-pass-status">{icon.map(Icon::html)}{status}</span>
         </li>
     }
 }
 
-fn verdict(list: &PassList, on_pick: &Callback<usize>) -> Html {
+fn verdict(list: &PassList, search: Search, on_pick: &Callback<usize>) -> Html {
     let Some(index) = list.first_broken else {
-        return html!(<span class="wl-detail">{format!("{}, no error found", counted(list.passes.len(), "run"))}</span>);
+        let outcome = match search {
+            Search::Running => "comparing what they do…",
+            Search::Failed => "and comparing what they do failed",
+            Search::Done => "no error found",
+        };
+        return html!(<span class="wl-detail">{format!("{}, {outcome}", counted(list.passes.len(), "run"))}</span>);
     };
     let pass = &list.passes[index];
     let text = format!("{} {}", if pass.may_be_innocent { "Broken at or before" } else { "Broken by" }, pass.name);

@@ -1,7 +1,7 @@
 //! Carries out what the state asks of the editor, the workers and the browser.
 
 use super::{Home, Input, Playground};
-use crate::engine::Engine;
+use crate::engine::{Engine, Purpose};
 use crate::glue::{Editor, json};
 use crate::lessons::loader::Loader;
 use crate::store::Store;
@@ -11,7 +11,7 @@ use serde::Serialize;
 use warplens_protocol::report::Finding;
 use warplens_state::host::{Edit, Effect, Host};
 use warplens_state::notice::Notice;
-use warplens_state::playground::{LessonEvent, Message, TextsEvent};
+use warplens_state::playground::{CompareEvent, LessonEvent, Message, TextsEvent};
 use yew::AttrValue;
 use yew::html::Scope;
 
@@ -68,6 +68,16 @@ impl Host for Browser {
                 let asked = analysis.clone();
                 let reply = link.callback(move |outcome| Message::Analyzed(asked.clone().into(), outcome));
                 engine.analyze_live(analysis.clone(), link.callback(Message::Fetched), reply);
+            }
+            Effect::Compare(analysis) => {
+                let asked = analysis.clone();
+                let compared = move |outcome| Message::Compare(CompareEvent::Compared(asked.clone().into(), outcome));
+                engine.simulate(Purpose::Compare, analysis.clone(), link.callback(compared));
+            }
+            Effect::Search(analysis) => {
+                let asked = analysis.clone();
+                let reply = link.callback(move |outcome| Message::Searched(asked.clone().into(), outcome));
+                engine.simulate(Purpose::Search, analysis.clone(), reply);
             }
             Effect::AnnounceAnswer => browser::announce("warplens-answered"),
 

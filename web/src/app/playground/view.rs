@@ -1,6 +1,7 @@
 //! Hands each pane and menu its part of the state.
 
 use super::{Input, Playground};
+use crate::compare::ComparePane;
 use crate::diagnostics::{Diagnostics, tally};
 use crate::explanation::RulePages;
 use crate::glue::CodeView;
@@ -18,7 +19,7 @@ use warplens_base::diagnostic::Location;
 use warplens_state::host::GraphFormat;
 use warplens_state::panes::PaneId;
 use warplens_state::plan::Plan;
-use warplens_state::playground::{Download, ElementEvent, Embedding, Message, OpenLesson, PassEvent};
+use warplens_state::playground::{CompareEvent, Download, ElementEvent, Embedding, Message, OpenLesson, PassEvent};
 use warplens_state::results::chips_in_force;
 use warplens_stored::document::{Document, Setting};
 use warplens_stored::preferences::{Preference, Theme};
@@ -120,6 +121,7 @@ impl Playground {
                 on_open={link.callback(|example: Document| Message::Open(Box::new(example.into())))}
                 elsewhere={state.embedding.is_some().then(|| self.host.base.clone())}>
                 <Layout {source} diagnostics={self.diagnostics()} graph={self.graph(&plan)} {output} run={self.run()}
+                    comparison={self.comparison()}
                     splits={state.preferences.splits} tab={state.tab} shows_run={state.shows_run()}
                     only={state.embedded_panes()} compares={results.compares()}
                     expansion={Expansion { pane: state.expanded, set: link.callback(Message::Expand) }}
@@ -139,6 +141,7 @@ impl Playground {
             <SourcePane editor={CodeView::clone(&self.host.editor)} in_force={language} chosen={document.language()}
                 name={language.map_or_else(|| document.name.clone(), |language| document.name_in(language))}
                 on_language={link.callback(|language| Message::Set(Setting::Language(language)))}
+                is_compared={document.shows_comparison} on_compare={self.on_compare().unwrap_or_default()}
                 on_download={link.callback(|()| Message::Download(Download::Source))} />
         }
     }
@@ -220,7 +223,7 @@ impl Playground {
             <PassesPane report={results.report.clone()?} picked={state.awaited_pass()} output={results.output.clone()}
                 gap={results.output_gap} shows_diff={!state.preferences.hide_diff} spot={state.spot}
                 on_pick={self.host.link.callback(|index| Message::Pass(PassEvent::Pick(index)))} on_diff={self.on_diff()}
-                on_reveal={self.reveal_from(PaneId::Output)} />
+                search={state.search()} on_compare={self.on_compare()} on_reveal={self.reveal_from(PaneId::Output)} />
         })
     }
 
@@ -228,12 +231,31 @@ impl Playground {
         let (state, functions) = (&self.state, &self.state.results.text.functions);
         html! {
             <RunPane engine={self.host.engine.clone()} analysis={state.run_analysis()} generation={state.generation}
-                is_open={state.shows_run()} is_checked={state.current_report().is_some()}
+                is_open={state.shows_run() && !state.document.shows_comparison} is_checked={state.current_report().is_some()}
                 is_expanded={state.expanded.is_some_and(|pane| PaneId::OUTPUT_OR_RUN.contains(&pane))}
                 is_program={state.results.text.is_program()}
                 functions={functions.clone()} typed={state.document.run.for_text(functions)} dropped={self.dropped.clone()}
                 on_event={self.host.link.callback(Message::Run)} />
         }
+    }
+
+    fn comparison(&self) -> Option<Html> {
+        let (state, link, functions) = (&self.state, &self.host.link, &self.state.results.text.functions);
+        let (answer, is_current) = state.comparison().unzip();
+        let pass = state.pass_list().and_then(|list| list.passes.get(list.chosen?));
+        Some(html! {
+            <ComparePane key={state.generation} earlier={state.compared_with()?} {answer} is_current={is_current == Some(true)}
+                pass={pass.map(|pass| pass.name.clone())} functions={functions.clone()}
+                typed={state.document.run.for_text(functions)} on_event={link.callback(Message::Compare)}
+                on_run_event={link.callback(Message::Run)} on_reveal={self.reveal_from(PaneId::Compare)} />
+        })
+    }
+
+    /// An element has no room for Compare.
+    fn on_compare(&self) -> Option<Callback<()>> {
+        let shows = !self.state.document.shows_comparison;
+        let toggle = self.host.link.callback(move |()| Message::Compare(CompareEvent::Show(shows)));
+        self.state.embedding.is_none().then_some(toggle)
     }
 
     fn reveal_from(&self, origin: PaneId) -> Callback<Location> {

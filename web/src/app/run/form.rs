@@ -16,7 +16,9 @@ pub struct FormProps {
     pub functions: Shared<Vec<FunctionOutline>>,
     pub is_program: bool,
     pub on_typed: Callback<TypedLaunch>,
-    pub on_file: Callback<File>,
+    /// Absent where the launch takes no arrays from files.
+    #[prop_or_default]
+    pub on_file: Option<Callback<File>>,
 }
 
 const MAIN: &str = "main";
@@ -130,7 +132,7 @@ pub fn Form(FormProps { filled, typed, functions, is_program, on_typed, on_file 
                     <button class="wl-button wl-unmarked" aria-expanded={shows_limits.to_string()} onclick={toggle}>
                         {"Limits"}
                     </button>
-                    if !is_whole {
+                    if let (false, Some(on_file)) = (is_whole, on_file) {
                         <FileButton class="wl-unmarked" accept=".npy" {on_file}>{"Load .npy"}</FileButton>
                     }
                     if *shows_limits {

@@ -18,21 +18,26 @@ mod view;
 
 use crate::browser::download;
 use crate::checker::{Analysis, Failure};
-use crate::engine::{Engine, Outcome};
+use crate::engine::{Engine, Outcome, Purpose};
 use crate::results::Shared;
 use crate::typed::TypedLaunch;
 
 use details::Detail;
 pub use files::is_array;
+pub use counts::line_link;
+pub use form::Form;
+pub use timeline::Timeline;
+pub use track::Track;
 use marks::Sought;
 use std::ops::Range;
 use std::rc::Rc;
-use track::{Track, warp_count};
+use track::warp_count;
 use warplens_draw::text::clipped;
 use warplens_protocol::Options;
 use warplens_protocol::report::run::{Ending, Progress, RunView, Snapshot, Trace};
 use warplens_protocol::report::{Finding, FunctionOutline};
 use warplens_protocol::request::{Array, Language, Launch, RunRequest};
+use warplens_state::notice::Notice;
 use warplens_state::playground::{Focus, RunEvent, is_of_run};
 use web_sys::File;
 use yew::prelude::*;
@@ -275,7 +280,7 @@ impl RunPane {
             self.replayed = wanted;
             let serial = self.serial;
             let reply = context.link().callback(move |outcome| Message::Replayed(serial, outcome));
-            props.engine.replay(self.replay(props, self.pausing_after(index)), reply);
+            props.engine.simulate(Purpose::Replay, self.replay(props, self.pausing_after(index)), reply);
         }
         if focus != self.told {
             self.told = focus.clone();
@@ -395,11 +400,16 @@ impl RunPane {
         let kernel = clipped(&FunctionOutline::shown_name_among(&props.functions, exact), 48);
         let warps = track.warp.map_or("all warps".into(), |warp| format!("warp {warp}"));
         let title = format!("{kernel} on {}: thread block {}, {warps}", view.chip, track.trace.block);
-        let name = format!("{}.timeline.svg", file_stem(kernel.trim_start_matches('@')));
-        if download(&name, "image/svg+xml", &picture::for_slides(track, steps, &title)).is_err() {
-            files::warn(props, "The timeline could not be exported.".into());
+        if let Err(notice) = export_timeline(track, steps, kernel.trim_start_matches('@'), &title) {
+            props.on_event.emit(RunEvent::Warned(notice));
         }
     }
+}
+
+pub fn export_timeline(track: &Track, steps: Range<usize>, name: &str, title: &str) -> Result<(), Notice> {
+    let picture = picture::for_slides(track, steps, title);
+    download(&format!("{}.timeline.svg", file_stem(name)), "image/svg+xml", &picture)
+        .map_err(|_| Notice::warning("The timeline could not be exported."))
 }
 
 fn file_stem(name: &str) -> String {

@@ -9,6 +9,7 @@ use crate::panes::Spot;
 use crate::plan::{Plan, is_leftover, listed_stage};
 use crate::results::Shared;
 use warplens_base::input::has_main;
+use warplens_protocol::report::Finding;
 use warplens_protocol::{Report, Request};
 use warplens_stored::document::Setting;
 
@@ -88,6 +89,8 @@ impl Playground {
                 let is_first = self.results.report.is_none();
                 self.results.accept(*report, analysis);
                 self.run_after_check(is_first && !self.is_in_lesson());
+                self.search_after_check();
+                self.compare_after_check();
                 self.draw_function_at_cursor();
             }
             Err(failure) => {
@@ -99,6 +102,17 @@ impl Playground {
         if let Some(download) = self.transient.wanted_download.take() {
             self.download(download);
         }
+    }
+
+    /// Adds what a later question has found in the present text. `amend` makes any other change to the report.
+    pub(super) fn add_findings(&mut self, findings: &[Finding], amend: impl FnOnce(&mut Report)) {
+        let Some(mut report) = self.current_report().map(|report| Report::clone(report)) else { return };
+        let is_new = |finding: &&Finding| !report.diagnostics.contains(finding) && !is_leftover(finding);
+        report.view_findings = findings.iter().filter(is_new).cloned().collect();
+        (report.diagnostics, report.view_findings) = (report.findings(), Vec::new());
+        amend(&mut report);
+        self.mark_findings(&report);
+        self.results.report = Some(Shared::new(report));
     }
 
     pub(super) fn mark_findings(&self, report: &Report) {

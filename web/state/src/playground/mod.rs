@@ -1,11 +1,13 @@
 //! The state of one playground, and the messages that change it.
 
 mod analysis;
+mod comparing;
 mod downloads;
 mod embedded;
 mod lessons;
 mod passes;
 mod running;
+mod searching;
 mod sharing;
 mod texts;
 mod your_texts;
@@ -16,6 +18,8 @@ use crate::notice::{Notice, Undo};
 use crate::panes::{PaneId, Spot};
 use crate::results::Results;
 use crate::store::{Opened, Record, Store};
+pub use comparing::{CompareEvent, Earlier};
+pub use searching::Search;
 pub use downloads::Download;
 pub use embedded::{Attributes, ElementEvent, Embedding};
 pub use lessons::{LessonEvent, OpenLesson};
@@ -96,6 +100,10 @@ pub enum Message {
     Pass(PassEvent),
     /// From the Run pane.
     Run(RunEvent),
+    /// From the Compare pane.
+    Compare(CompareEvent),
+    /// A search of dumps, and its answer.
+    Searched(Box<Analysis>, Result<Box<Report>, Failure>),
 }
 
 /// The public fields are what the page draws. Only [`Playground::update`] should change them.
@@ -139,6 +147,8 @@ pub struct Playground {
 struct Transient {
     pass: PassRequest,
     run: running::RunState,
+    compare: comparing::CompareState,
+    search: searching::SearchState,
     /// The user moved the cursor while the places of the functions were out of date.
     follow_cursor: bool,
     /// What the extension of a file that was just opened says.
@@ -226,6 +236,8 @@ impl Playground {
             Message::Lesson(event) => self.on_lesson_event(event),
             Message::Pass(event) => self.on_pass_event(event),
             Message::Run(event) => self.on_run_event(event),
+            Message::Compare(event) => self.on_compare_event(event),
+            Message::Searched(question, outcome) => self.receive_search(*question, outcome),
         }
     }
 

@@ -33,6 +33,8 @@ impl Playground {
                 let Some(line) = self.pass_list().and_then(|list| Some(list.passes.get(index)?.line)) else { return };
                 self.host.perform(Effect::Select(Spot::start_of(line)));
                 (self.spot, self.transient.pass.index, self.transient.pass.line) = (None, Some(index), None);
+                // The fault is in its result.
+                self.transient.pass.before &= self.pass_list().is_some_and(|list| list.first_broken != Some(index));
                 // The pass decides which function is worth drawing.
                 self.document.function = None;
             }

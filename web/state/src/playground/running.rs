@@ -127,6 +127,10 @@ impl Playground {
                 (self.document.run, self.document.shows_run) = (launch, Some(true));
                 self.document.pin(&self.results.text.functions);
                 self.save();
+                // Compare has the same fields, and the changes on the old launch have to go.
+                if self.document.shows_comparison {
+                    self.analyze();
+                }
             }
             RunEvent::Ran(analysis, faults, scope) => {
                 (self.transient.run.faults, self.transient.run.scope) = (Some((*analysis, faults)), scope);

@@ -12,6 +12,10 @@ pub struct Browser {
     pub text_number: Cell<u32>,
     /// The last one, until it is answered.
     pub question: RefCell<Option<Analysis>>,
+    /// The same for the simulator, and how many of those there have been.
+    pub comparison: RefCell<Option<Analysis>>,
+    pub search: RefCell<Option<Analysis>>,
+    pub searches: Cell<u32>,
     pub fragment: RefCell<String>,
     /// The codes of the findings in the editor.
     pub marked: RefCell<Vec<String>>,
@@ -46,6 +50,11 @@ impl Host for Browser {
     fn perform(&self, effect: Effect) {
         match effect {
             Effect::Analyze(analysis) => *self.question.borrow_mut() = Some(analysis.clone()),
+            Effect::Compare(analysis) => *self.comparison.borrow_mut() = Some(analysis.clone()),
+            Effect::Search(analysis) => {
+                self.searches.set(self.searches.get() + 1);
+                *self.search.borrow_mut() = Some(analysis.clone());
+            }
             Effect::MarkFindings(findings) => {
                 *self.marked.borrow_mut() = findings.iter().map(|finding| finding.code.clone()).collect();
             }

@@ -1,6 +1,7 @@
 //! Drives the playground as its page does, with the real checker and a browser in memory.
 
 mod browser;
+mod comparing;
 mod element;
 mod options;
 mod texts;
