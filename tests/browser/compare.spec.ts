@@ -68,6 +68,6 @@ for (const [file, title, code] of [
     await expect(page.getByRole("listbox").getByRole("option", { selected: true })).toContainText("first broken");
     await page.getByRole("button", { name: "Run before and after" }).click();
     await expect(pane(app).getByRole("list", { name: "Changes" })).toContainText(code);
-    await expect(pane(app).locator("svg.wl-lanes")).toHaveCount(2);
+    await expect(pane(app).locator(".wl-lanes-area svg.wl-lanes")).toHaveCount(2);
   });
 }

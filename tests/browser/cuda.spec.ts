@@ -36,8 +36,7 @@ test("a pasted program prints, lists its launches, and races without its barrier
     .nth(1)
     .getByRole("button", { name: /blockSum/ })
     .click();
-  await expect(launches.nth(1)).toHaveAttribute("aria-current", "step");
-  await app.segment("Detail", "Values").click();
+  await expect(app.run.getByRole("combobox", { name: "Launch to step through" })).toHaveValue("1");
   await expect(app.run.getByRole("group", { name: "Detail of the run" })).toContainText("tid");
 
   await deleteBarrier(app.editor);

@@ -183,7 +183,7 @@ static PROFILES: [Profile; Language::ALL.len()] = [
         base: Stage::Lifted,
         checked: "All that Clang checks, and evident divergence at barriers.",
         checked_for_chip: "Intrinsics, inline assembly, address spaces and resources",
-        unchecked: "Races and bad accesses, which take a run.",
+        unchecked: "What only the host's side compiles, until the program is run.",
         caveat: None,
         chip_hint: "A comment such as `// warplens: --chip sm_80`",
     },

@@ -72,8 +72,10 @@ impl Engine {
             Some(Fetched { done: done.parse().ok()?, all: all.parse().ok()? })
         });
         let first = first_checker(&analysis);
-        self.checkers
-            .ask(Job { live_for: Some(self.asker(Purpose::Check)), on_progress, ..analysis_job(analysis, None, reply) }, first);
+        self.checkers.ask(
+            Job { live_for: Some(self.asker(Purpose::Check)), on_progress, ..analysis_job(analysis, None, reply) },
+            first,
+        );
     }
 
     pub fn analyze(&self, analysis: Analysis, reply: Callback<Outcome>) {

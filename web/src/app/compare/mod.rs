@@ -168,9 +168,7 @@ fn reasons(comparison: &Comparison, shown: usize, on_pick: &Callback<usize>, on_
             </span></li>
         }
     };
-    let obstacle = |Finding { message, location, .. }: &Finding| {
-        html!(<li><span>{"In the earlier version, "}{crate::run::line_link(*location, on_earlier)}{": "}{prose(message)}</span></li>)
-    };
+    let obstacle = |Finding { message, location, .. }: &Finding| html!(<li><span>{"In the earlier version, "}{crate::run::line_link(*location, on_earlier)}{": "}{prose(message)}</span></li>);
     html! {
         <>
             if !comparison.changes.is_empty() || !comparison.before_findings.is_empty() {

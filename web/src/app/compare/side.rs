@@ -56,14 +56,13 @@ pub fn Witness(props: &WitnessProps) -> Html {
             Spot::start_of(of.site(position).line)
         });
         let of = track.clone();
-        let on_export = props.on_notice.when(move |steps| export_timeline(&of, steps, &name.to_lowercase(), name).err());
+        let on_export =
+            props.on_notice.when(move |steps| export_timeline(&of, steps, &name.to_lowercase(), name).err());
         html!(<Timeline track={track.clone()} {position} together={None} is_held={props.is_held} {on_position} {on_export} />)
     };
     html! {
         <section aria-label={name}>
-            <p>
-                <b>{name}</b>{" "}{line_link(side.place.location, &props.on_reveal)}{" "}{prose(&side.place.text)}
-            </p>
+            <p><b>{prose(&side.place.text)}</b>{" "}{line_link(side.place.location, &props.on_reveal)}</p>
             {track.as_ref().as_ref().map(timeline)}
         </section>
     }

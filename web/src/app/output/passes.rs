@@ -98,7 +98,7 @@ pub fn PassesPane(props: &PassesPaneProps) -> Html {
             <div class="wl-summary">
                 <p class="wl-effect" role="status" aria-label="Chosen pass">{comparison(list)}</p>
                 if let (true, Some(on_compare)) = (list.can_compare, &props.on_compare) {
-                    <button class="wl-button wl-outlined" onclick={on_compare.reform(drop)}>{"Run before and after"}</button>
+                    <button class="wl-button wl-run-both" onclick={on_compare.reform(drop)}>{"Run before and after"}</button>
                 }
             </div>
             if !list.searched.is_empty() {

@@ -44,6 +44,11 @@ impl Detail {
         matches!(self, Self::Device | Self::Values | Self::Memory)
     }
 
+    /// What to show when the reader goes to a step.
+    pub fn with_timeline(self) -> Self {
+        if self == Self::Program { Self::default() } else { self }
+    }
+
     /// What to show of a run of another function than before.
     pub fn first_for(self, view: &RunView) -> Self {
         match self {
@@ -60,13 +65,17 @@ impl RunPane {
         let (props, link) = (context.props(), context.link());
         let is_offered = |detail| match detail {
             Detail::Program => ran.view.program.is_some(),
+            _ if ran.view.program.is_some() && self.track.is_none() => false,
             Detail::Device => ran.view.host.is_some(),
             Detail::Counts => !props.is_expanded && ran.view.host.is_none(),
             Detail::Printed => !ran.view.printed.is_empty() && ran.view.program.is_none(),
-            _ => ran.view.program.is_none() || ran.trace.is_some(),
+            _ => true,
         };
-        let fallback = if ran.view.program.is_some() { Detail::Program } else { Detail::End };
-        let shown = if is_offered(self.detail) { self.detail } else { fallback };
+        let shown = match self.detail {
+            _ if self.shows_program() => Detail::Program,
+            detail if is_offered(detail) => detail,
+            _ => Detail::End,
+        };
         let choices =
             Detail::ALL.into_iter().filter(|&(detail, ..)| is_offered(detail)).map(|(detail, label, title)| {
                 let onclick = Some(link.callback(move |_| Message::SetDetail(detail)));

@@ -22,15 +22,15 @@ use crate::engine::{Engine, Outcome, Purpose};
 use crate::results::Shared;
 use crate::typed::TypedLaunch;
 
+pub use counts::line_link;
 use details::Detail;
 pub use files::is_array;
-pub use counts::line_link;
 pub use form::Form;
-pub use timeline::Timeline;
-pub use track::Track;
 use marks::Sought;
 use std::ops::Range;
 use std::rc::Rc;
+pub use timeline::Timeline;
+pub use track::Track;
 use track::warp_count;
 use warplens_draw::text::clipped;
 use warplens_protocol::Options;
@@ -197,6 +197,7 @@ impl Component for RunPane {
             }
             Message::SetLaunch(launch) => {
                 (self.traced, self.sought, self.position) = (Traced { launch, block: 0 }, None, 0);
+                self.detail = self.detail.with_timeline();
             }
             Message::SetBlock(block) => (self.traced.block, self.sought) = (block, None),
             Message::SetWarp(warp) => {
@@ -208,7 +209,9 @@ impl Component for RunPane {
             }
             Message::SetDetail(detail) => self.detail = detail,
             Message::Export(steps) => self.export(props, steps),
-            Message::Seek(sought) => (self.sought, self.is_seeking) = (Some(sought), true),
+            Message::Seek(sought) => {
+                (self.sought, self.is_seeking, self.detail) = (Some(sought), true, self.detail.with_timeline());
+            }
             Message::ReadFile(file) => self.read_file(context, file),
             Message::FileRead(Ok(array)) => self.unused_arrays.push(array),
             Message::FileRead(Err(words)) => files::warn(props, words),
@@ -247,7 +250,7 @@ impl RunPane {
     }
 
     fn focus(&self, props: &RunPaneProps) -> Option<Focus> {
-        if !props.is_open || !self.is_current(props) {
+        if !props.is_open || !self.is_current(props) || self.shows_program() {
             return None;
         }
         Some(self.track.as_ref()?.focus(self.position))

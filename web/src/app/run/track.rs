@@ -34,7 +34,11 @@ pub struct Entry {
 }
 
 impl Track {
-    pub fn new<'a>(trace: Rc<Trace>, warp: Option<u32>, marks: impl IntoIterator<Item = &'a FaultMark>) -> Option<Self> {
+    pub fn new<'a>(
+        trace: Rc<Trace>,
+        warp: Option<u32>,
+        marks: impl IntoIterator<Item = &'a FaultMark>,
+    ) -> Option<Self> {
         let mut track = Self { trace: trace.clone(), warp, entries: Vec::new(), faults: Vec::new() };
         // A new group takes the hue that has been out of use longest, so that groups near each other differ.
         let mut recent: Vec<(Mask, usize)> = (1..HUES).map(|hue| (0, hue)).collect();

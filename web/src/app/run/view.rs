@@ -1,5 +1,6 @@
 //! Puts the parts of the pane together.
 
+use super::details::Detail;
 use super::form::Form;
 use super::timeline::Timeline;
 use super::track::warp_count;
@@ -18,6 +19,7 @@ impl RunPane {
         }
         let detail = self.ran.as_ref().map(|ran| self.scope(context, ran)).unwrap_or_default();
         let is_host = self.ran.as_ref().is_some_and(|ran| ran.view.host.is_some());
+        let shows_program = self.shows_program();
         let is_stale = !self.is_current(props);
         let has_form = self.filled.kernel.is_some() || matches!(self.obstacle, Some(Obstacle::Launch));
         html! {
@@ -29,14 +31,14 @@ impl RunPane {
                 }
                 {self.verdict(context)}
                 if let Some(ran) = &self.ran {
-                    <div class={classes!("wl-run", is_stale.then_some("is-stale"), is_host.then_some("is-host"))} aria-busy={self.is_running.to_string()}>
-                        if let Some(track) = &self.track {
+                    <div class={classes!("wl-run", is_stale.then_some("is-stale"), is_host.then_some("is-host"), shows_program.then_some("is-program"))} aria-busy={self.is_running.to_string()}>
+                        if let (Some(track), false) = (&self.track, shows_program) {
                             <Timeline track={track.clone()} position={self.position} together={self.together()} is_held={is_stale}
                                 on_position={link.callback(Message::Go)} on_export={link.callback(Message::Export)} />
                         } else if ran.view.program.is_none() {
                             <p class="wl-placeholder">{"No step of these threads was recorded."}</p>
                         }
-                        if props.is_expanded && !is_host {
+                        if props.is_expanded && !is_host && !shows_program {
                             <div class="wl-run-aside">{counts::tables(&ran.view, &props.on_event)}</div>
                         }
                         {self.details(context, ran)}
@@ -44,6 +46,12 @@ impl RunPane {
                 }
             </Pane>
         }
+    }
+
+    /// A program's output and launches have the room of the timeline, until a launch is stepped through.
+    pub(super) fn shows_program(&self) -> bool {
+        let is_program = self.ran.as_ref().is_some_and(|ran| ran.view.program.is_some());
+        is_program && (self.detail == Detail::Program || self.track.is_none())
     }
 
     /// Which threads the timeline is of.
@@ -60,6 +68,10 @@ impl RunPane {
             Some(_) => "A model of OpenACC. Functions without a body do not run.".into(),
             None => format!("A model of what {} allows, not of a GPU's timing.", ran.view.chip),
         };
+        let model = html!(<p class="wl-model" role="note">{model}</p>);
+        if self.shows_program() {
+            return model;
+        }
         html! {
             <>
                 {program::picker(&ran.view, &link.callback(Message::SetLaunch))}
@@ -74,7 +86,7 @@ impl RunPane {
                     <Select label="Warp" {choices} {chosen}
                         on_pick={link.callback(|warp: String| Message::SetWarp(warp.parse().ok()))} />
                 }
-                <p class="wl-model" role="note">{model}</p>
+                if ran.view.program.is_none() { {model} }
             </>
         }
     }
