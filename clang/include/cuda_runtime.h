@@ -7,5 +7,7 @@
 // The device's side never emits these, and so need not read them.
 #ifndef __CUDA_ARCH__
 #include "warplens/host_c_library.h"
+#include "warplens/host_containers.h"
+#include "warplens/host_parsing.h"
 #include "warplens/host_startup.h"
 #endif

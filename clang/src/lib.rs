@@ -35,7 +35,8 @@ pub struct Settings {
 
 /// A fault in the text is no error here, but one of Clang's messages.
 pub fn compile(text: &str, request: &Request, settings: &Settings) -> io::Result<Compiled> {
-    let job = Job::new(text, request);
+    let text = warplens_core::text_for_clang(text, request);
+    let job = Job::new(&text, request);
     let name = settings.path.as_deref().and_then(Path::file_name).and_then(|name| name.to_str());
     let file = name.filter(|name| !name.contains(char::is_control)).unwrap_or("input.cu");
     // The text may have been decoded or unfenced, so Clang gets a copy, alone in its folder.

@@ -18,6 +18,8 @@ mod pasted;
 pub mod rules;
 
 pub use languages::editor_help;
+#[cfg(feature = "cuda")]
+pub use pasted::text_for_clang;
 pub use warplens_base::{diagnostic, input, limits};
 #[cfg(feature = "cuda")]
 pub use warplens_cuda as cuda;
@@ -51,7 +53,9 @@ fn analyze_for(caller: middle::Caller, text: &str, request: &Request) -> Report 
     }
     #[cfg(feature = "cuda")]
     if let Some(compiled) = &request.compiled {
-        return middle::cuda::analyze(text, request, compiled, caller);
+        return pasted::analyze_compiled(text, request, &|text| {
+            middle::cuda::analyze(text, request, compiled, caller)
+        });
     }
     pasted::analyze(text, request, &|text| middle::analyze(text, request, caller))
 }

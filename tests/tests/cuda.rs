@@ -31,13 +31,16 @@ fn main() -> ExitCode {
     let with_clang = |clang: Tool| Settings { clang: Some(clang.path().into()), ..Settings::default() };
     let of_case = |case: Case| trial_with("clang", case.name.clone(), move |clang| holds(&case, &with_clang(clang)));
     let mut trials: Vec<Trial> = cases::of_cuda().into_iter().map(of_case).collect();
-    let tests: [(&str, Test); 6] = [
+    let tests: [(&str, Test); 9] = [
         ("a warning stands on CUDA's words and has its names", warning),
         ("the views lead to CUDA's lines", views),
         ("a fix-it is a fix, after characters of several bytes too", fix),
         ("a fault in an included file stands at its call or its include", includes),
         ("a program lists its launches, and one of them is traced", launches),
         ("the chip decides __CUDA_ARCH__, and -D defines", macros),
+        ("#line moves no finding", renumbered),
+        ("colour codes are skipped", coloured),
+        ("a program is told that it has no input and no files", input),
     ];
     trials.extend(tests.map(|(name, test)| trial_with("clang", name.into(), move |clang| test(with_clang(clang)))));
     warplens_tests::run(trials)
@@ -97,7 +100,7 @@ fn views(settings: Settings) -> Result<(), Failed> {
     assert_eq!(blocks.iter().map(|block| block.line).collect::<Vec<_>>(), [2, 5, 8]);
     let trace = report.run.ready().and_then(|run| run.trace.as_ref()).expect("a trace");
     assert_eq!(trace.sites[0].line, 3);
-    assert!(trace.sites.iter().all(|site| (1..=8).contains(&site.line)));
+    assert!(trace.sites.iter().all(|site| STAGED.lines().nth(site.line as usize - 1).unwrap().trim() == site.text));
     Ok(())
 }
 
@@ -152,5 +155,41 @@ fn macros(settings: Settings) -> Result<(), Failed> {
     assert!(ask(text, Views::default(), &settings).has_errors());
     let report = ask(text, Views::default(), &Settings { macros: vec!["SIZE=4".into()], ..settings });
     assert_eq!(report.findings(), []);
+    Ok(())
+}
+
+fn renumbered(settings: Settings) -> Result<(), Failed> {
+    for directive in ["#line 100", "  # line 1 \"other.cu\"", "# 2 \"other.cu\""] {
+        let [finding] = &ask(&format!("{directive}\n{STAGED}"), Views::default(), &settings).diagnostics[..] else {
+            panic!("not one finding")
+        };
+        assert_eq!((finding.location.line, finding.location.column), (6, 5));
+        let [error] = &ask(&format!("{directive}\n\nint x = y;\n"), Views::default(), &settings).diagnostics[..] else {
+            panic!("not one error")
+        };
+        assert_eq!((error.location.line, error.location.column), (3, 9));
+    }
+    Ok(())
+}
+
+fn coloured(settings: Settings) -> Result<(), Failed> {
+    let colour = |text: &str| text.replace("int", "\u{1b}[1;32mint\u{1b}[0m").replace("sync", "\u{1b}[31msync\u{1b}[m");
+    let text = colour(STAGED);
+    let [finding] = &ask(&text, Views::default(), &settings).diagnostics[..] else { panic!("not one finding") };
+    assert_eq!(text[finding.location.bytes.range()], colour("__syncthreads"));
+
+    let text = colour("__device__ int x = 1\n");
+    let [error] = &ask(&text, Views::default(), &settings).diagnostics[..] else { panic!("not one error") };
+    assert_eq!(error.fix.as_ref().expect("a fix").applied_to(&text), text.replace("= 1", "= 1;"));
+    Ok(())
+}
+
+fn input(settings: Settings) -> Result<(), Failed> {
+    for reads in ["scanf(\"%d\", &n)", "fopen(\"a\", \"r\")", "std::cin >> n", "std::ifstream file(\"a\")"] {
+        let text = format!("#include <fstream>\n#include <iostream>\nint main() {{\n  int n;\n  {reads};\n}}\n");
+        let [fault] = &ask(&text, running(), &settings).findings()[..] else { panic!("not one finding") };
+        assert_eq!((&*fault.code, fault.location.line), ("run/unsupported", 5));
+        assert!(fault.message.contains("no input and no files"), "{}", fault.message);
+    }
     Ok(())
 }

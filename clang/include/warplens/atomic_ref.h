@@ -1,6 +1,6 @@
 // `cuda::atomic_ref` and `cuda::atomic`, for numbers of 4 and 8 bytes.
 //
-// An operation is a relaxed one of its scope, with a fence before it to release and one after it to acquire.
+// An operation is PTX's of the same order and scope. As the PTX manual asks, a `seq_cst` one has a `fence.sc` before it.
 #pragma once
 
 #include "device.h"
@@ -18,54 +18,110 @@ enum memory_order {
 }
 
 namespace __warplens {
-template <cuda::thread_scope> struct Relaxed;
+using Order = cuda::memory_order;
+
+WARPLENS_BOTH bool acquires(Order order) { return (order != cuda::memory_order_relaxed) & (order != cuda::memory_order_release); }
+WARPLENS_BOTH bool releases(Order order) { return order >= cuda::memory_order_release; }
+
+// The scope of one thread orders nothing, and guards against nobody.
+template <cuda::thread_scope> struct Scoped {
+  template <class T> WARPLENS_BOTH T load(T *address, Order) { return *address; }
+  template <class T> WARPLENS_BOTH void store(T *address, T value, Order) { *address = value; }
+  template <class T> WARPLENS_BOTH T exchange(T *address, T value, Order) {
+    T old = *address;
+    return *address = value, old;
+  }
+  template <class T> WARPLENS_BOTH T add(T *address, T value, Order order) { return exchange(address, *address + value, order); }
+  template <class T> WARPLENS_BOTH T swap_if(T *address, T expected, T value, Order order) {
+    return *address == expected ? exchange(address, value, order) : *address;
+  }
+  WARPLENS_BOTH void fence(Order) {}
+};
 
 #ifdef __CUDA_ARCH__
-#define WARPLENS_MOVES(scope, T, type, letter)                                                              \
-  WARPLENS_DEVICE T load(T *address) {                                                                      \
-    T value;                                                                                                \
-    WARPLENS_VOLATILE("ld.relaxed." scope type " %0, [%1];" : "=" letter(value) : "l"(address) : "memory"); \
-    return value;                                                                                           \
-  }                                                                                                         \
-  WARPLENS_DEVICE void store(T *address, T value) {                                                         \
-    WARPLENS_VOLATILE("st.relaxed." scope type " [%0], %1;" : : "l"(address), letter(value) : "memory");    \
+// PTX takes an order only as a word, and without optimization an argument is no constant. So each has its own case.
+#define WARPLENS_ATOM(scope, operation, ...)                                                    \
+  if (order == cuda::memory_order_seq_cst) WARPLENS_VOLATILE("fence.sc." scope ";" : : : "memory")                                        \
+  switch (order) {                                                                              \
+  case cuda::memory_order_relaxed: WARPLENS_VOLATILE("atom.relaxed." scope operation __VA_ARGS__) break; \
+  case cuda::memory_order_consume:                                                              \
+  case cuda::memory_order_acquire: WARPLENS_VOLATILE("atom.acquire." scope operation __VA_ARGS__) break; \
+  case cuda::memory_order_release: WARPLENS_VOLATILE("atom.release." scope operation __VA_ARGS__) break; \
+  default: WARPLENS_VOLATILE("atom.acq_rel." scope operation __VA_ARGS__)                       \
   }
 
-#define WARPLENS_RELAXED(name, scope, suffix)                                                                         \
-  template <> struct Relaxed<cuda::thread_scope_##name> {                                                             \
-    WARPLENS_MOVES(scope, unsigned, ".b32", "r")                                                                      \
-    WARPLENS_MOVES(scope, unsigned long long, ".b64", "l")                                                            \
-    template <class T> WARPLENS_DEVICE T add(T *address, T value) { return atomicAdd##suffix(address, value); }       \
-    template <class T> WARPLENS_DEVICE T exchange(T *address, T value) { return atomicExch##suffix(address, value); } \
-    template <class T> WARPLENS_DEVICE T swap_if(T *address, T old, T value) {                                        \
-      return atomicCAS##suffix(address, old, value);                                                                  \
-    }                                                                                                                 \
-    WARPLENS_DEVICE void fence() { __threadfence##suffix(); }                                                         \
+#define WARPLENS_MODIFY(name, scope, T, operation, letter)                                                         \
+  WARPLENS_DEVICE T name(T *address, T value, Order order) {                                                       \
+    T old;                                                                                                         \
+    WARPLENS_ATOM(scope, operation, " %0, [%1], %2;" : "=" letter(old) : "l"(address), letter(value) : "memory")   \
+    return old;                                                                                                    \
+  }
+
+#define WARPLENS_OF_BITS(scope, T, bits, letter)                                                                   \
+  WARPLENS_DEVICE T load(T *address, Order order) {                                                                \
+    T value;                                                                                                       \
+    if (order == cuda::memory_order_seq_cst) WARPLENS_VOLATILE("fence.sc." scope ";" : : : "memory")                                                         \
+    if (acquires(order)) WARPLENS_VOLATILE("ld.acquire." scope ".b" bits " %0, [%1];" : "=" letter(value) : "l"(address) : "memory") \
+    else WARPLENS_VOLATILE("ld.relaxed." scope ".b" bits " %0, [%1];" : "=" letter(value) : "l"(address) : "memory") \
+    return value;                                                                                                  \
+  }                                                                                                                \
+  WARPLENS_DEVICE void store(T *address, T value, Order order) {                                                   \
+    if (order == cuda::memory_order_seq_cst) WARPLENS_VOLATILE("fence.sc." scope ";" : : : "memory")                                                         \
+    if (releases(order)) WARPLENS_VOLATILE("st.release." scope ".b" bits " [%0], %1;" : : "l"(address), letter(value) : "memory") \
+    else WARPLENS_VOLATILE("st.relaxed." scope ".b" bits " [%0], %1;" : : "l"(address), letter(value) : "memory")  \
+  }                                                                                                                \
+  WARPLENS_DEVICE T swap_if(T *address, T expected, T value, Order order) {                                        \
+    T old;                                                                                                         \
+    WARPLENS_ATOM(scope, ".cas.b" bits, " %0, [%1], %2, %3;"                                                       \
+                  : "=" letter(old) : "l"(address), letter(expected), letter(value) : "memory")                    \
+    return old;                                                                                                    \
+  }                                                                                                                \
+  WARPLENS_MODIFY(exchange, scope, T, ".exch.b" bits, letter)                                                      \
+  WARPLENS_MODIFY(add, scope, T, ".add.u" bits, letter)
+
+// A fence that only acquires or only releases is PTX's from sm_90 on.
+#if __CUDA_ARCH__ >= 900
+#define WARPLENS_ONE_WAY(word) word
+#else
+#define WARPLENS_ONE_WAY(word) "acq_rel"
+#endif
+
+#define WARPLENS_SCOPED(name, scope)                                                                               \
+  template <> struct Scoped<cuda::thread_scope_##name> {                                                           \
+    WARPLENS_DEVICE void fence(Order order) {                                                                      \
+      if (order == cuda::memory_order_seq_cst) WARPLENS_VOLATILE("fence.sc." scope ";" : : : "memory")             \
+      else if (order == cuda::memory_order_acq_rel) WARPLENS_VOLATILE("fence.acq_rel." scope ";" : : : "memory")   \
+      else if (releases(order)) WARPLENS_VOLATILE("fence." WARPLENS_ONE_WAY("release") "." scope ";" : : : "memory") \
+      else if (acquires(order)) WARPLENS_VOLATILE("fence." WARPLENS_ONE_WAY("acquire") "." scope ";" : : : "memory") \
+    }                                                                                                              \
+    WARPLENS_OF_BITS(scope, unsigned, "32", "r")                                                                   \
+    WARPLENS_OF_BITS(scope, unsigned long long, "64", "l")                                                         \
+    WARPLENS_MODIFY(add, scope, float, ".add.f32", "f")                                                            \
+    WARPLENS_MODIFY(add, scope, double, ".add.f64", "d")                                                           \
   };
 
-WARPLENS_RELAXED(system, "sys", _system)
-WARPLENS_RELAXED(device, "gpu", )
-WARPLENS_RELAXED(block, "cta", _block)
-WARPLENS_RELAXED(thread, "cta", _block)
-#undef WARPLENS_RELAXED
-#undef WARPLENS_MOVES
+WARPLENS_SCOPED(system, "sys")
+WARPLENS_SCOPED(device, "gpu")
+WARPLENS_SCOPED(block, "cta")
+#undef WARPLENS_SCOPED
+#undef WARPLENS_ONE_WAY
+#undef WARPLENS_OF_BITS
+#undef WARPLENS_MODIFY
+#undef WARPLENS_ATOM
 #else
-template <cuda::thread_scope> struct Relaxed {
-  template <class T> WARPLENS_BOTH T load(T *address) { return __atomic_load_n(address, __ATOMIC_RELAXED); }
-  template <class T> WARPLENS_BOTH void store(T *address, T value) {
-    __atomic_store_n(address, value, __ATOMIC_RELAXED);
+// The host has one thread, so only this scope has anybody else in it.
+template <> struct Scoped<cuda::thread_scope_system> {
+  template <class T> WARPLENS_BOTH T load(T *address, Order) { return __atomic_load_n(address, __ATOMIC_SEQ_CST); }
+  template <class T> WARPLENS_BOTH void store(T *address, T value, Order) { __atomic_store_n(address, value, __ATOMIC_SEQ_CST); }
+  template <class T> WARPLENS_BOTH T add(T *address, T value, Order) { return __atomic_fetch_add(address, value, __ATOMIC_SEQ_CST); }
+  template <class T> WARPLENS_BOTH T exchange(T *address, T value, Order) {
+    return __atomic_exchange_n(address, value, __ATOMIC_SEQ_CST);
   }
-  template <class T> WARPLENS_BOTH T add(T *address, T value) {
-    return __atomic_fetch_add(address, value, __ATOMIC_RELAXED);
-  }
-  template <class T> WARPLENS_BOTH T exchange(T *address, T value) {
-    return __atomic_exchange_n(address, value, __ATOMIC_RELAXED);
-  }
-  template <class T> WARPLENS_BOTH T swap_if(T *address, T old, T value) {
-    __atomic_compare_exchange_n(address, &old, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  template <class T> WARPLENS_BOTH T swap_if(T *address, T old, T value, Order) {
+    __atomic_compare_exchange_n(address, &old, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
     return old;
   }
-  WARPLENS_BOTH void fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+  WARPLENS_BOTH void fence(Order) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 };
 #endif
 
@@ -73,19 +129,12 @@ template <cuda::thread_scope> struct Relaxed {
 template <class T, cuda::thread_scope Scope, class Holder> class Atomic {
   static_assert(sizeof(T) == 4 || sizeof(T) == 8, "Warplens has atomics of 4 and 8 bytes only");
   using Bits = typename Word<sizeof(T)>::Type;
-  using Operations = Relaxed<Scope>;
-  using Order = cuda::memory_order;
+  using Operations = Scoped<Scope>;
   static constexpr Order strongest = cuda::memory_order_seq_cst;
 
   WARPLENS_BOTH_MEMBER Bits *address() const { return (Bits *)&held; }
   WARPLENS_BOTH Bits bits(T value) { return __builtin_bit_cast(Bits, value); }
-  WARPLENS_BOTH void release(Order order) {
-    if (order >= cuda::memory_order_release) Operations::fence();
-  }
-  template <class Old> WARPLENS_BOTH T acquire(Order order, Old old) {
-    if (order != cuda::memory_order_relaxed && order != cuda::memory_order_release) Operations::fence();
-    return __builtin_bit_cast(T, old);
-  }
+  WARPLENS_BOTH T number(Bits bits) { return __builtin_bit_cast(T, bits); }
 
 protected:
   Holder held;
@@ -94,33 +143,26 @@ public:
   Atomic() = default;
   WARPLENS_BOTH_MEMBER constexpr Atomic(Holder held) : held(held) {}
 
-  WARPLENS_BOTH_MEMBER T load(Order order = strongest) const {
-    release(order);
-    return acquire(order, Operations::load(address()));
-  }
-  WARPLENS_BOTH_MEMBER void store(T value, Order order = strongest) const {
-    release(order);
-    Operations::store(address(), bits(value));
-  }
+  WARPLENS_BOTH_MEMBER T load(Order order = strongest) const { return number(Operations::load(address(), order)); }
+  WARPLENS_BOTH_MEMBER void store(T value, Order order = strongest) const { Operations::store(address(), bits(value), order); }
   WARPLENS_BOTH_MEMBER T exchange(T value, Order order = strongest) const {
-    release(order);
-    return acquire(order, Operations::exchange(address(), bits(value)));
+    return number(Operations::exchange(address(), bits(value), order));
   }
+  // PTX has one order for both outcomes.
   WARPLENS_BOTH_MEMBER bool compare_exchange_strong(T &expected, T value, Order order = strongest,
-                                                    Order = strongest) const {
-    Bits guess = bits(expected);
-    release(order);
-    expected = acquire(order, Operations::swap_if(address(), guess, bits(value)));
-    return bits(expected) == guess;
+                                                    Order on_failure = cuda::memory_order_relaxed) const {
+    if (acquires(on_failure) & !acquires(order)) order = releases(order) ? cuda::memory_order_acq_rel : on_failure;
+    Bits guess = bits(expected), found = Operations::swap_if(address(), guess, bits(value), order);
+    if (found != guess) expected = number(found);
+    return found == guess;
   }
   WARPLENS_BOTH_MEMBER bool compare_exchange_weak(T &expected, T value, Order order = strongest,
-                                                  Order = strongest) const {
-    return compare_exchange_strong(expected, value, order);
+                                                  Order on_failure = cuda::memory_order_relaxed) const {
+    return compare_exchange_strong(expected, value, order, on_failure);
   }
   WARPLENS_BOTH_MEMBER T fetch_add(T value, Order order = strongest) const requires Number<T> {
-    release(order);
-    if constexpr (Floating<T>) return acquire(order, Operations::add((T *)address(), value));
-    else return acquire(order, Operations::add(address(), bits(value)));
+    if constexpr (Floating<T>) return Operations::add((T *)address(), value, order);
+    else return number(Operations::add(address(), bits(value), order));
   }
   WARPLENS_BOTH_MEMBER T fetch_sub(T value, Order order = strongest) const {
     if constexpr (Floating<T>) return fetch_add(-value, order);
@@ -171,10 +213,9 @@ template <class T, thread_scope Scope = thread_scope_system> struct atomic : __w
 };
 
 WARPLENS_BOTH void atomic_thread_fence(memory_order order, thread_scope scope = thread_scope_system) {
-  if (order == memory_order_relaxed) return;
-  if (scope == thread_scope_system) __warplens::Relaxed<thread_scope_system>::fence();
-  if (scope == thread_scope_device) __warplens::Relaxed<thread_scope_device>::fence();
-  if (scope == thread_scope_block) __warplens::Relaxed<thread_scope_block>::fence();
+  if (scope == thread_scope_system) __warplens::Scoped<thread_scope_system>::fence(order);
+  if (scope == thread_scope_device) __warplens::Scoped<thread_scope_device>::fence(order);
+  if (scope == thread_scope_block) __warplens::Scoped<thread_scope_block>::fence(order);
 }
 
 namespace std {

@@ -119,7 +119,17 @@ WARPLENS_DEVICE_1(rsqrt)
 WARPLENS_DEVICE_1(sinpi)
 WARPLENS_DEVICE_2(rhypot)
 
-// nvcc gives the host this one of CUDA's own too.
+// nvcc gives the host some of CUDA's own too. The simulator knows them by these names.
+#define WARPLENS_ON_HOST(name)               \
+  double name(double) __asm__(#name);        \
+  float name(float) __asm__(#name "f");      \
+  float name##f(float) __asm__(#name "f");
+WARPLENS_ON_HOST(erfcinv)
+WARPLENS_ON_HOST(erfcx)
+WARPLENS_ON_HOST(erfinv)
+WARPLENS_ON_HOST(normcdf)
+WARPLENS_ON_HOST(normcdfinv)
+WARPLENS_ON_HOST(rcbrt)
 static WARPLENS_INLINE double rsqrt(double x) { return 1 / sqrt(x); }
 static WARPLENS_INLINE float rsqrt(float x) { return 1 / sqrtf(x); }
 static WARPLENS_INLINE float rsqrtf(float x) { return 1 / sqrtf(x); }

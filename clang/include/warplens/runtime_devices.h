@@ -10,7 +10,7 @@ enum : unsigned {
   cudaDeviceBlockingSync = cudaDeviceScheduleBlockingSync,
   cudaDeviceMapHost = 8,
 };
-enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
+enum cudaLimit : unsigned { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
 enum cudaSharedMemConfig { cudaSharedMemBankSizeDefault, cudaSharedMemBankSizeFourByte, cudaSharedMemBankSizeEightByte };
 enum cudaFuncCache { cudaFuncCachePreferNone, cudaFuncCachePreferShared, cudaFuncCachePreferL1, cudaFuncCachePreferEqual };
 
@@ -82,6 +82,12 @@ namespace __warplens {
 constexpr int multiprocessors = 2;
 constexpr size_t device_bytes = size_t(8) << 30;
 
+// By `cudaLimit`. They are only kept, since the simulator has limits of its own.
+struct Limits {
+  size_t bytes[3] = {1 << 10, 1 << 20, 8 << 20};
+};
+inline Limits limits;
+
 inline int chip(ChipFact fact) { return int(__warplens_describe_chip(fact)); }
 inline int reserved_shared() { return chip(ChipFact::number) >= 80 ? 1024 : 0; }
 inline cudaError_t check_device(int device) { return noted(device == 0 ? cudaSuccess : cudaErrorInvalidDevice); }
@@ -128,11 +134,17 @@ WARPLENS_API cudaDeviceEnablePeerAccess(int, unsigned) { return __warplens::note
 WARPLENS_API cudaDeviceDisablePeerAccess(int) { return __warplens::noted(cudaErrorInvalidDevice); }
 WARPLENS_API cudaRuntimeGetVersion(int *version) { return *version = CUDART_VERSION, cudaSuccess; }
 WARPLENS_API cudaDriverGetVersion(int *version) { return cudaRuntimeGetVersion(version); }
-WARPLENS_API cudaDeviceReset() { return cudaDeviceSynchronize(); }
-WARPLENS_API cudaThreadExit() { return cudaDeviceReset(); }
 
-// These tune speed, or sizes that the simulator has its own limits for.
+WARPLENS_API cudaDeviceGetLimit(size_t *bytes, cudaLimit limit) {
+  if (limit > cudaLimitMallocHeapSize) return __warplens::noted(cudaErrorUnsupportedLimit);
+  return *bytes = __warplens::limits.bytes[limit], cudaSuccess;
+}
+WARPLENS_API cudaDeviceSetLimit(cudaLimit limit, size_t bytes) {
+  if (limit > cudaLimitMallocHeapSize) return __warplens::noted(cudaErrorUnsupportedLimit);
+  return __warplens::limits.bytes[limit] = bytes, cudaSuccess;
+}
+
+// These only tune speed.
 WARPLENS_API cudaSetDeviceFlags(unsigned) { return cudaSuccess; }
-WARPLENS_API cudaDeviceSetLimit(cudaLimit, size_t) { return cudaSuccess; }
 WARPLENS_API cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return cudaSuccess; }
 WARPLENS_API cudaDeviceSetCacheConfig(cudaFuncCache) { return cudaSuccess; }

@@ -15,6 +15,7 @@
   X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                                \
   X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                                 \
   X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                        \
+  X(cudaErrorUnsupportedLimit, 215, "limit is not supported on this architecture")                \
   X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                               \
   X(cudaErrorNotReady, 600, "device not ready")                                                   \
   X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")                     \

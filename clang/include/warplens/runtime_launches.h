@@ -9,6 +9,11 @@ enum cudaFuncAttribute {
 enum cudaSharedCarveout { cudaSharedmemCarveoutDefault = -1, cudaSharedmemCarveoutMaxL1, cudaSharedmemCarveoutMaxShared = 100 };
 enum cudaLaunchAttributeID { cudaLaunchAttributeCooperative = 2, cudaLaunchAttributeClusterDimension = 4 };
 
+struct cudaFuncAttributes {
+  size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
+  int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, cacheModeCA, maxDynamicSharedSizeBytes, preferredShmemCarveout;
+};
+
 union cudaLaunchAttributeValue {
   int cooperative;
   struct { unsigned x, y, z; } clusterDim;
@@ -116,6 +121,17 @@ WARPLENS_API cudaLaunchKernelEx(const cudaLaunchConfig_t *how, void (*kernel)(Pa
 }
 
 template <class Kernel> WARPLENS_API cudaFuncSetCacheConfig(Kernel *, cudaFuncCache) { return cudaSuccess; }
+
+// Only ptxas knows a kernel's registers, constants and local memory. It is said to have the 32 registers that cost no occupancy.
+template <class Kernel> WARPLENS_API cudaFuncGetAttributes(cudaFuncAttributes *attributes, Kernel *kernel) {
+  using namespace __warplens;
+  size_t fixed = __warplens_describe_kernel((const void *)kernel, KernelFact::static_shared_bytes);
+  size_t dynamic = allowed_shared((const void *)kernel);
+  if (dynamic == SIZE_MAX) dynamic = properties().sharedMemPerBlock - fixed;
+  int threads = __warplens_describe_kernel((const void *)kernel, KernelFact::most_threads), version = chip(ChipFact::number);
+  *attributes = {fixed, 0, 0, threads, 32, version, version, 0, int(dynamic), cudaSharedmemCarveoutDefault};
+  return cudaSuccess;
+}
 
 template <class Kernel> WARPLENS_API cudaFuncSetAttribute(Kernel *kernel, cudaFuncAttribute attribute, int value) {
   using namespace __warplens;

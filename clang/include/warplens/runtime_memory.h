@@ -35,11 +35,14 @@ template <class T> WARPLENS_API allocate(Memory memory, T **pointer, size_t byte
   return cudaSuccess;
 }
 
-WARPLENS_API release(Memory memory, void *address) {
-  cudaDeviceSynchronize();
-  if (__warplens_describe(address, Fact::memory) == cudaMemoryTypeDevice)
-    allocated_bytes -= __warplens_describe(address, Fact::bytes_to_end);
-  __warplens_release(memory, address);
+static WARPLENS_INLINE bool is_device_memory(const void *address) {
+  return __warplens_describe(address, Fact::memory) == cudaMemoryTypeDevice;
+}
+
+WARPLENS_API release(Memory memory, void *address, Queue queue = host) {
+  if (queue == host) cudaDeviceSynchronize();
+  if (is_device_memory(address)) allocated_bytes -= __warplens_describe(address, Fact::bytes_to_end);
+  __warplens_release(memory, address, queue);
   return cudaSuccess;
 }
 
@@ -74,7 +77,9 @@ template <class T> WARPLENS_API cudaMallocHost(T **pointer, size_t bytes, unsign
 template <class T> WARPLENS_API cudaHostAlloc(T **pointer, size_t bytes, unsigned) { return cudaMallocHost(pointer, bytes); }
 
 WARPLENS_API cudaFree(void *address) { return __warplens::release(__warplens::Memory::device, address); }
-WARPLENS_API cudaFreeAsync(void *address, cudaStream_t) { return cudaFree(address); }
+WARPLENS_API cudaFreeAsync(void *address, cudaStream_t stream) {
+  return __warplens::release(__warplens::Memory::device, address, __warplens::queue_of(stream));
+}
 WARPLENS_API cudaFreeHost(void *address) { return __warplens::release(__warplens::Memory::pinned, address); }
 
 WARPLENS_API cudaHostRegister(void *address, size_t, unsigned) { return __warplens_register(address, true), cudaSuccess; }
@@ -92,16 +97,16 @@ template <class T> WARPLENS_API cudaHostGetDevicePointer(T **pointer, void *addr
   return cudaSuccess;
 }
 
-WARPLENS_API cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind direction) {
-  cudaStreamSynchronize(nullptr);
-  __warplens_copy(to, from, bytes, direction, __warplens::host);
-  return cudaSuccess;
-}
 WARPLENS_API cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind direction, cudaStream_t stream = nullptr) {
   __warplens_copy(to, from, bytes, direction, __warplens::queue_of(stream));
   // A copy into memory that is not pinned is over when the call returns.
   if (__warplens_describe(to, __warplens::Fact::memory) == cudaMemoryTypeUnregistered) cudaStreamSynchronize(stream);
   return cudaSuccess;
+}
+// The host does not wait for a copy within the device.
+WARPLENS_API cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind direction) {
+  cudaMemcpyAsync(to, from, bytes, direction);
+  return __warplens::is_device_memory(to) && __warplens::is_device_memory(from) ? cudaSuccess : cudaStreamSynchronize(nullptr);
 }
 WARPLENS_API cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
                                cudaMemcpyKind direction, cudaStream_t stream = nullptr) {
@@ -116,8 +121,14 @@ WARPLENS_API cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t fr
   return cudaStreamSynchronize(nullptr), error;
 }
 
-WARPLENS_API cudaMemset(void *to, int byte, size_t bytes) { return __warplens_fill(to, byte, bytes), cudaSuccess; }
-WARPLENS_API cudaMemsetAsync(void *to, int byte, size_t bytes, cudaStream_t = nullptr) { return cudaMemset(to, byte, bytes); }
+WARPLENS_API cudaMemsetAsync(void *to, int byte, size_t bytes, cudaStream_t stream = nullptr) {
+  return __warplens_fill(to, byte, bytes, __warplens::queue_of(stream)), cudaSuccess;
+}
+// The host waits only if it can reach the memory itself.
+WARPLENS_API cudaMemset(void *to, int byte, size_t bytes) {
+  cudaMemsetAsync(to, byte, bytes);
+  return __warplens::is_device_memory(to) ? cudaSuccess : cudaStreamSynchronize(nullptr);
+}
 WARPLENS_API cudaMemset2D(void *to, size_t pitch, int byte, size_t width, size_t height) {
   for (size_t row = 0; row < height; row++) cudaMemset((char *)to + row * pitch, byte, width);
   return cudaSuccess;
@@ -163,3 +174,12 @@ WARPLENS_API cudaMemGetInfo(size_t *free, size_t *total) {
   *total = __warplens::device_bytes, *free = *total - __warplens::allocated_bytes;
   return cudaSuccess;
 }
+
+WARPLENS_API cudaDeviceReset() {
+  using namespace __warplens;
+  cudaDeviceSynchronize();
+  __warplens_reset();
+  allocated_bytes = 0, allowances = nullptr, limits = {};
+  return cudaSuccess;
+}
+WARPLENS_API cudaThreadExit() { return cudaDeviceReset(); }

@@ -44,28 +44,31 @@ static WARPLENS_INLINE void wait(Queue awaited, Queue waiter) {
 
 static WARPLENS_INLINE bool is_created(cudaStream_t stream) { return (size_t)stream > (size_t)cudaStreamPerThread; }
 
-// For new work. That of the default stream comes after that of all blocking streams.
+// For new work. That of the default stream comes after that of all blocking streams, and theirs after its.
 static WARPLENS_INLINE Queue queue_of(cudaStream_t stream) {
-  if (is_created(stream)) return stream->queue;
+  if (is_created(stream)) {
+    if (!(stream->flags & cudaStreamNonBlocking)) wait(default_queue, stream->queue);
+    return stream->queue;
+  }
   if (!has_non_blocking_stream) wait(all_queues, default_queue);
   else for (BlockingStream *it = blocking_streams; it; it = it->earlier) wait(it->queue, default_queue);
   return default_queue;
 }
 
-// A blocking stream comes after the default one.
-static WARPLENS_INLINE cudaError_t await(cudaStream_t stream, Queue waiter) {
-  wait(queue_of(stream), waiter);
-  if (is_created(stream) && !(stream->flags & cudaStreamNonBlocking)) wait(default_queue, waiter);
-  return cudaSuccess;
+static WARPLENS_INLINE cudaError_t await(cudaStream_t stream, Queue waiter) { return wait(queue_of(stream), waiter), cudaSuccess; }
+
+// Streams and events lie in the runtime's memory, so that a reset ends them.
+template <class T> static WARPLENS_INLINE T &create(T **handle) {
+  return *(*handle = (T *)__warplens_allocate(Memory::pinned, sizeof(T), handle));
 }
+WARPLENS_API destroy(void *handle) { return __warplens_release(Memory::pinned, handle, host), cudaSuccess; }
 }
 
 WARPLENS_API cudaDeviceSynchronize() { return __warplens::wait(__warplens::all_queues, __warplens::host), cudaSuccess; }
 WARPLENS_API cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 
 WARPLENS_API cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
-  *stream = (cudaStream_t)__warplens_allocate(__warplens::Memory::heap, sizeof **stream, stream);
-  **stream = {++__warplens::last_queue, flags};
+  __warplens::create(stream) = {++__warplens::last_queue, flags};
   if (flags & cudaStreamNonBlocking) __warplens::has_non_blocking_stream = true;
   else __warplens::blocking_streams = new __warplens::BlockingStream{__warplens::last_queue, __warplens::blocking_streams};
   return cudaSuccess;
@@ -81,8 +84,7 @@ WARPLENS_API cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
 }
 WARPLENS_API cudaStreamDestroy(cudaStream_t stream) {
   if (!__warplens::is_created(stream)) return __warplens::noted(cudaErrorInvalidResourceHandle);
-  free(stream);
-  return cudaSuccess;
+  return __warplens::destroy(stream);
 }
 WARPLENS_API cudaStreamSynchronize(cudaStream_t stream) { return __warplens::await(stream, __warplens::host); }
 WARPLENS_API cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
@@ -101,19 +103,16 @@ WARPLENS_API cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t fun
 }
 
 WARPLENS_API cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
-  *event = (cudaEvent_t)__warplens_allocate(__warplens::Memory::heap, sizeof **event, event);
-  **event = {++__warplens::last_queue, flags, -1, 0};
+  __warplens::create(event) = {++__warplens::last_queue, flags, -1, 0};
   return cudaSuccess;
 }
 WARPLENS_API cudaEventCreate(cudaEvent_t *event, unsigned flags = cudaEventDefault) {
   return cudaEventCreateWithFlags(event, flags);
 }
-WARPLENS_API cudaEventDestroy(cudaEvent_t event) {
-  free(event);
-  return cudaSuccess;
-}
+WARPLENS_API cudaEventDestroy(cudaEvent_t event) { return __warplens::destroy(event); }
 WARPLENS_API cudaEventRecord(cudaEvent_t event, cudaStream_t stream = nullptr) {
   event->time = __warplens_clock(), event->waits = __warplens::waits_of_host;
+  __warplens_forget(event->queue);
   return __warplens::await(stream, event->queue);
 }
 WARPLENS_API cudaEventSynchronize(cudaEvent_t event) {

@@ -5,32 +5,50 @@
 
 namespace cuda {
 
-// The block's own barrier orders the stages, so nothing is kept here.
-template <thread_scope Scope, unsigned char Stages> struct pipeline_shared_state {};
+template <thread_scope Scope> struct __stage {
+  barrier<Scope> filled, emptied;
+};
+
+template <thread_scope Scope, unsigned char Stages> struct pipeline_shared_state {
+  __stage<Scope> __stages[Stages];
+};
 
 template <thread_scope Scope> struct pipeline {
-  static_assert(Scope >= thread_scope_block, "Warplens has `cuda::pipeline` only for a thread or a block");
+  __stage<Scope> *__stages;
+  // Of the stages, and of those that this thread has committed and released.
+  unsigned __count, __committed, __released;
+
+  WARPLENS_DEVICE_MEMBER void producer_acquire() {
+    if (__committed >= __count) __stages[__committed % __count].emptied.wait_parity((__committed / __count - 1) % 2);
+  }
+  WARPLENS_DEVICE_MEMBER void producer_commit() {
+    barrier<Scope> &filled = __stages[__committed++ % __count].filled;
+    filled.__await_copies();
+    filled.arrive();
+  }
+  WARPLENS_DEVICE_MEMBER void consumer_wait() { __stages[__released % __count].filled.wait_parity(__released / __count % 2); }
+  WARPLENS_DEVICE_MEMBER void consumer_release() { __stages[__released++ % __count].emptied.arrive(); }
+};
+
+template <> struct pipeline<thread_scope_thread> {
   // The stages that were committed and not yet released.
   unsigned __pending;
 
   WARPLENS_DEVICE_MEMBER void producer_acquire() {}
   WARPLENS_DEVICE_MEMBER void producer_commit() { __pipeline_commit(), __pending++; }
-  WARPLENS_DEVICE_MEMBER void consumer_wait() {
-    __pipeline_wait_prior(__pending - 1);
-    if constexpr (Scope == thread_scope_block) __syncthreads();
-  }
-  WARPLENS_DEVICE_MEMBER void consumer_release() {
-    __pending--;
-    if constexpr (Scope == thread_scope_block) __syncthreads();
-  }
+  WARPLENS_DEVICE_MEMBER void consumer_wait() { __pipeline_wait_prior(__pending - 1); }
+  WARPLENS_DEVICE_MEMBER void consumer_release() { __pending--; }
 };
 
 WARPLENS_DEVICE pipeline<thread_scope_thread> make_pipeline() { return {}; }
 
 template <thread_scope Scope, unsigned char Stages>
-WARPLENS_DEVICE pipeline<Scope> make_pipeline(const cooperative_groups::thread_block &, pipeline_shared_state<Scope,
-                                              Stages> *) {
-  return {};
+WARPLENS_DEVICE pipeline<Scope> make_pipeline(const cooperative_groups::thread_block &block,
+                                              pipeline_shared_state<Scope, Stages> *state) {
+  if (block.thread_rank() == 0)
+    for (__stage<Scope> &stage : state->__stages) init(&stage.filled, block.size()), init(&stage.emptied, block.size());
+  block.sync();
+  return {state->__stages, Stages, 0, 0};
 }
 
 template <unsigned char Newest> WARPLENS_DEVICE void pipeline_consumer_wait_prior(pipeline<thread_scope_thread> &) {

@@ -122,6 +122,11 @@ impl Bytes {
         }
     }
 
+    /// Whether this byte is not that of the other.
+    pub(crate) fn differs(&self, at: usize, other: &Self, other_at: usize) -> bool {
+        self.data.get(at) != other.data.get(other_at) || self.is_written(at) != other.is_written(other_at)
+    }
+
     /// Whether a copy of all of `other` to this place would change nothing.
     pub(crate) fn holds(&self, at: usize, other: &Self) -> bool {
         self.data[at..].starts_with(&other.data)

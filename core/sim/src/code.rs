@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 use warplens_flow::cfg::CycleId;
 use warplens_gpu::openacc::{Entry, WaitRoutine};
-use warplens_gpu::{BarrierReduction, Mbarrier, Product, Semantics, ShuffleMode, StoredMatrix, VoteMode};
+use warplens_gpu::{BarrierReduction, Mbarrier, Product, Scope, Semantics, ShuffleMode, StoredMatrix, VoteMode};
 use warplens_llvm::ir::{
     BinaryOp, BlockId, CastOp, Flags, FloatPredicate, FunctionId, InstId, IntPredicate, RmwOp, Value,
 };
@@ -58,6 +58,17 @@ impl Program {
         self.has(|kind| match kind {
             Kind::Load { access, .. } => !matches!(access.strength, Strength::Weak | Strength::Volatile),
             Kind::Atomic { access, .. } => access.is_result_used,
+            _ => false,
+        })
+    }
+
+    /// Whether a thread can hand what it has written to one that sees a flag.
+    pub(crate) fn releases(&self) -> bool {
+        self.has(|kind| match kind {
+            Kind::Fence(semantics) => semantics.releases && semantics.scope >= Scope::Device,
+            Kind::Store { access, .. } | Kind::Atomic { access, .. } => {
+                matches!(access.strength, Strength::Atomic(semantics) if semantics.releases && semantics.scope >= Scope::Device)
+            }
             _ => false,
         })
     }

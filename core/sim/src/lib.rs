@@ -16,6 +16,7 @@ mod bytes;
 mod code;
 mod compile;
 mod flow;
+mod footprint;
 mod lane_patterns;
 mod launch;
 mod library;

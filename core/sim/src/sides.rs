@@ -47,6 +47,8 @@ pub(crate) struct Residence {
     /// The calls that allocated it and that freed it.
     pub made: Option<Span>,
     pub freed: Option<Span>,
+    /// It was `cudaDeviceReset` that freed it.
+    pub was_reset: bool,
 }
 
 impl Residence {

@@ -3,7 +3,7 @@
 use super::{Caller, analyze_reading, features, refuse};
 use alloc::string::String;
 use alloc::vec::Vec;
-use warplens_base::diagnostic::{LineIndex, Location};
+use warplens_base::diagnostic::{LineIndex, Location, shortened};
 use warplens_base::input::unfenced;
 use warplens_base::limits;
 use warplens_base::sorting::Sorting;
@@ -32,6 +32,10 @@ pub(crate) fn analyze(text: &str, request: &Request, compiled: &Compiled, caller
         }
     }
     if let Some(run) = report.run.ready_mut() {
+        for site in run.trace.iter_mut().flat_map(|trace| &mut trace.sites) {
+            let line = joined.cuda().get(to_cuda.span_of_lines(site.line, site.line).range());
+            site.text = shortened(line.unwrap_or_default().trim()).into();
+        }
         let sites = run.trace.iter_mut().flat_map(|trace| &mut trace.sites).map(|site| &mut site.source);
         let branches = run.branches.iter_mut().map(|branch| &mut branch.source);
         for source in sites.chain(branches).chain(run.accesses.iter_mut().map(|access| &mut access.source)) {

@@ -8,6 +8,8 @@ mod characters;
 mod demangled;
 mod diff;
 mod draft;
+#[cfg(feature = "cuda")]
+mod for_clang;
 mod margin;
 mod mask;
 mod modules;
@@ -20,6 +22,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use cause::Cause;
 use draft::{Draft, Edit};
+#[cfg(feature = "cuda")]
+pub use for_clang::text_for_clang;
 use sheet::{Damage, Line, Sheet};
 use warplens_base::diagnostic::{Family, LineIndex, Span};
 use warplens_base::input;
@@ -53,10 +57,7 @@ const OF_WORDS: [Recognizer; 4] =
 
 /// `analyze_exactly` takes a text as it is.
 pub(super) fn analyze(text: &str, request: &Request, analyze_exactly: &dyn Fn(&str) -> Report) -> Report {
-    let mut draft = Draft::new(text);
-    if is_coloured(text, request) {
-        draft.apply(input::colour_codes(text).into_iter().map(Edit::delete).collect());
-    }
+    let mut draft = uncoloured(text, request);
     let mut report = analyze_exactly(draft.text());
     let is_unreadable = may_be_misread(&report, draft.text());
     places::restore(&mut report, &draft);
@@ -73,6 +74,23 @@ pub(super) fn analyze(text: &str, request: &Request, analyze_exactly: &dyn Fn(&s
     // It comes first, since the other findings are about the text as its fix leaves it.
     report.diagnostics.insert(0, finding);
     report
+}
+
+/// For a text that a shell has compiled, and that so cannot be mended any further.
+#[cfg(feature = "cuda")]
+pub(super) fn analyze_compiled(text: &str, request: &Request, analyze_exactly: &dyn Fn(&str) -> Report) -> Report {
+    let draft = uncoloured(text, request);
+    let mut report = analyze_exactly(draft.text());
+    places::restore(&mut report, &draft);
+    report
+}
+
+fn uncoloured<'a>(text: &'a str, request: &Request) -> Draft<'a> {
+    let mut draft = Draft::new(text);
+    if is_coloured(text, request) {
+        draft.apply(input::colour_codes(text).into_iter().map(Edit::delete).collect());
+    }
+    draft
 }
 
 /// Colour codes that all lie in strings and comments are the program's own data.

@@ -8,6 +8,7 @@ use crate::machine::Primitive;
 use crate::memory::Memory;
 use crate::sides::Home;
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 use hashbrown::HashMap;
 use warplens_base::diagnostic::shortened;
@@ -138,6 +139,23 @@ fn constructors(module: &Module) -> Vec<Value> {
     entries.into_iter().map(|(_, entry)| entry[1]).collect()
 }
 
+/// What a function is called by a programmer, if it reads input or opens a file.
+fn use_of_outside(symbol: &str) -> Option<String> {
+    const OF_C: &str = "scanf fscanf getchar getc fgetc fgets gets getline fread read fopen fopen64 freopen open popen";
+    // Parts of the symbols that our streams only declare.
+    const OF_STREAMS: [(&str, &str); 4] = [
+        ("fstreamIc", "a file stream"),
+        ("__warplens4File", "a file stream"),
+        ("__warplens5Input", "a read from a stream"),
+        ("7getline", "`std::getline`"),
+    ];
+    let name = symbol.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_");
+    if OF_C.split(' ').any(|it| it == name) {
+        return Some(format!("`{name}`"));
+    }
+    OF_STREAMS.iter().find(|(part, _)| symbol.contains(part)).map(|&(_, words)| words.into())
+}
+
 impl Compiler<'_> {
     /// A call, by the host's side, of a function that it only declares. Nothing stands in for an unknown one.
     pub(super) fn call_from_main(&mut self, name: &str, inst: &Instruction, to: Register) -> Compiled {
@@ -161,6 +179,8 @@ impl Compiler<'_> {
             self.elementwise(Function::Library(function), to, inst, inst.arguments())?;
         } else if name == "__cxa_allocate_exception" || name.contains("__throw_") {
             return Err(format!("a C++ exception, which `{}` would throw", shortened(name)));
+        } else if let Some(what) = use_of_outside(name) {
+            return Err(format!("{what}: a program has no input and no files here, so put its data into its text"));
         } else {
             return Err(format!("`{}`, which is neither defined here nor modelled", shortened(name)));
         }

@@ -1,6 +1,6 @@
 //! Functions of floats.
 
-use super::Scalar;
+use super::{Scalar, gauss};
 use core::f64::consts::{FRAC_1_SQRT_2, PI};
 use rustc_apfloat::{Float, FloatConvert, Round, ieee};
 use warplens_base::integer::signed;
@@ -131,6 +131,12 @@ impl FloatFunction {
             [ty] if ty == result => unary(word).map(Self::Unary),
             [_] if !result.is_float() => test(word).map(Self::Unary),
             [_, Scalar::Int(_)] if word == "is.fpclass" => Some(Self::IsOfClass),
+            [Scalar::Float, Scalar::Float] if (word, result) == ("nextafter", Scalar::Float) => {
+                Some(Self::Binary(|x, y| libm::nextafterf(x as f32, y as f32).into()))
+            }
+            [Scalar::Double, Scalar::Double] if (word, result) == ("nextafter", Scalar::Double) => {
+                Some(Self::Binary(libm::nextafter))
+            }
             [ty, second] if ty == result && (second == ty || !second.is_float()) => binary(word).map(Self::Binary),
             _ => None,
         }
@@ -203,6 +209,13 @@ fn unary(word: &str) -> Option<fn(f64) -> f64> {
         "atanh" => libm::atanh,
         "erf" => libm::erf,
         "erfc" => libm::erfc,
+        "erfcx" => gauss::erfcx,
+        "erfinv" => gauss::erfinv,
+        "erfcinv" => gauss::erfcinv,
+        "lgamma" => libm::lgamma,
+        "tgamma" => libm::tgamma,
+        "logb" => |x| if x.is_finite() && x != 0.0 { libm::ilogb(x).into() } else { libm::log2(x.abs()) },
+        "normcdfinv" => gauss::normcdfinv,
         "normcdf" => |x| 0.5 * libm::erfc(-x * FRAC_1_SQRT_2),
         _ => return None,
     })

@@ -5,6 +5,7 @@
 //! `ctlz(0, true)`, the result is that of the form without it.
 
 mod float;
+mod gauss;
 mod integer;
 mod names;
 #[cfg(test)]

@@ -121,3 +121,27 @@ fn what_is_not_modelled_is_not_guessed() {
     assert_eq!(call("__nv_sinf", I32, &[(I32, 1)]), None);
     assert_eq!(call("sinf", Float, &[single(1.0)]), None);
 }
+
+#[test]
+fn the_inverses_of_the_error_function_undo_it() {
+    let double = |name, x: f64| f64::from_bits(call(name, Double, &[(Double, x.to_bits())]).expect(name));
+    let is_near = |found: f64, wanted: f64| (found - wanted).abs() <= 1e-14 * wanted.abs();
+    for x in [1e-300, 1e-9, 0.3, 0.48, -0.9, 1.5] {
+        assert!(is_near(double("__nv_erfinv", libm::erf(x)), x), "{x}");
+    }
+    for x in [-1.0, 0.1, 0.5, 3.0, 9.99, 10.01, 26.0] {
+        assert!(is_near(double("__nv_erfcinv", libm::erfc(x)), x), "{x}");
+    }
+    assert!(is_near(double("__nv_normcdfinv", 0.975), 1.959_963_984_540_054));
+    assert!(is_near(double("__nv_erfcx", 12.0), libm::exp(144.0) * libm::erfc(12.0)));
+    assert_eq!([double("__nv_erfinv", -1.0), double("__nv_normcdfinv", 1.0)], [f64::NEG_INFINITY, f64::INFINITY]);
+    assert!([1.5, -1.5, f64::NAN].iter().all(|&y| double("__nv_erfinv", y).is_nan()));
+    assert!([2.5, -0.5].iter().all(|&y| double("__nv_erfcinv", y).is_nan()));
+}
+
+#[test]
+fn the_next_float_is_of_the_same_type() {
+    assert_eq!(float("__nv_nextafterf", &[1.0, 2.0]), 1.0 + f32::EPSILON);
+    assert_eq!(float("__nv_nextafterf", &[0.0, -1.0]).to_bits(), 0x8000_0001);
+    assert_eq!([0.3, 0.0, -8.0].map(|x| float("__nv_logbf", &[x])), [-2.0, f32::NEG_INFINITY, 3.0]);
+}

@@ -25,7 +25,8 @@ fn semantics_of(strength: Strength) -> Semantics {
 impl Machine<'_> {
     fn locate_access(&mut self, access: &Access, kind: AccessKind) -> Outcome<Locations> {
         self.progress.effort += access.leaves.len() as u64;
-        let locations = self.locate(access.pointer, |_| access.bytes.into(), kind)?;
+        let is_strong = access.strength != Strength::Weak && semantics_of(access.strength).scope >= Scope::Device;
+        let locations = self.locate_as(access.pointer, |_| access.bytes.into(), kind, is_strong)?;
         self.check_copies(&locations, |_| access.bytes as usize, kind);
         Ok(locations)
     }

@@ -5,6 +5,7 @@ use super::{Machine, Outcome};
 use crate::bits::{MAX_LANES, Mask, first_lane, lanes_of, lanes_where};
 use crate::bytes::Bytes;
 use crate::code::Pointer;
+use crate::footprint::Manner;
 use crate::memory::{REMOTE, STACKS, Space, remote_place};
 use smallvec::SmallVec;
 
@@ -110,6 +111,18 @@ impl Machine<'_> {
         length: impl Fn(usize) -> u64 + Copy,
         kind: AccessKind,
     ) -> Outcome<Locations> {
+        self.locate_as(pointer, length, kind, kind == AccessKind::Atomic)
+    }
+
+    /// `is_strong` is as in [`Manner`].
+    #[inline]
+    pub(super) fn locate_as(
+        &mut self,
+        pointer: Pointer,
+        length: impl Fn(usize) -> u64 + Copy,
+        kind: AccessKind,
+        is_strong: bool,
+    ) -> Outcome<Locations> {
         self.need_defined(pointer.register, "this address depends on it")?;
         let (mut locations, mut left) = (Locations { parts: SmallVec::new(), at: [0; MAX_LANES] }, self.mask);
         while left != 0 {
@@ -143,7 +156,26 @@ impl Machine<'_> {
         if self.has_transfers() {
             self.check_transfers(pointer.register, &length, kind)?;
         }
+        if self.memory.sides.is_some() {
+            let manner = Manner { writes: kind != AccessKind::Load, is_strong };
+            self.note_in_program(&locations, length, manner)?;
+        }
         Ok(locations)
+    }
+
+    /// In a whole program, the host and the kernels of other streams may be at the same bytes.
+    fn note_in_program(&mut self, locations: &Locations, length: impl Fn(usize) -> u64, manner: Manner) -> Outcome {
+        for part in locations.parts.iter().filter(|part| matches!(part.space, Space::Global | Space::Constant)) {
+            let (allocation, at) = (&self.memory.allocations[part.index], &locations.at);
+            if self.setup.program.is_main {
+                let start = allocation.base + u64::from(at[0]);
+                self.check_streams(start..start + length(0), manner)?;
+            } else if !allocation.is_on_heap {
+                let bytes = |lane: usize| at[lane] as usize..at[lane] as usize + length(lane) as usize;
+                self.footprint.add(part.index, manner, lanes_of(part.lanes).map(bytes));
+            }
+        }
+        Ok(())
     }
 
     /// The region that holds one lane's access, if such an access may go there.

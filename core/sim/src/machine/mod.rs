@@ -36,6 +36,7 @@ mod watchdog;
 use super::bits::{Mask, lanes_of};
 use super::bytes::Bytes;
 use super::code::{Program, Register};
+use super::footprint::Footprint;
 use super::memory::Memory;
 use alloc::string::String;
 use alloc::vec;
@@ -200,6 +201,8 @@ struct Machine<'a> {
     /// What kernels have printed since the host last waited, with the first of their launches.
     held_output: Option<(u32, String)>,
     host: host::Runtime,
+    /// Only of a kernel in a whole program.
+    footprint: Footprint,
 }
 
 pub(crate) struct Finished {
@@ -213,6 +216,7 @@ pub(crate) struct Finished {
     pub effort: u64,
     /// Empty unless the run was watched.
     pub observed: observe::Observed,
+    pub footprint: Footprint,
 }
 
 /// The error is an allocation that must be among those watched.
@@ -249,6 +253,7 @@ pub(crate) fn run(setup: Setup, mut memory: Memory) -> Result<Finished, usize> {
         printed: Vec::new(),
         held_output: None,
         host: host::Runtime::default(),
+        footprint: Footprint::default(),
         setup,
         memory,
     };
@@ -266,11 +271,11 @@ pub(crate) fn run(setup: Setup, mut memory: Memory) -> Result<Finished, usize> {
     machine.record_end();
     let (branches, accesses) = machine.counted();
     let host = machine.host_view();
-    let Machine { totals, recorder, faults, printed, memory, counts, progress, observed, .. } = machine;
+    let Machine { totals, recorder, faults, printed, memory, counts, progress, observed, footprint, .. } = machine;
     let record::Recorder { trace, snapshot, .. } = recorder;
     let printed = String::from_utf8_lossy(&printed).into();
     let view = RunView { ending, totals, branches, accesses, printed, trace, snapshot, host, ..RunView::default() };
-    Ok(Finished { view, memory, faults: faults.found, visits: counts.visits, effort: progress.effort, observed })
+    Ok(Finished { view, memory, faults: faults.found, visits: counts.visits, effort: progress.effort, observed, footprint })
 }
 
 impl Machine<'_> {

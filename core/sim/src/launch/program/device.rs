@@ -6,6 +6,7 @@ use super::record::Record;
 use crate::bits::ones;
 use crate::bytes::{Bytes, DEFINED};
 use crate::compile::Linkage;
+use crate::footprint::Touch;
 use crate::machine::grid::count;
 use crate::machine::{Device, KernelFacts, LaunchCall, Launched, Parameter, STUB};
 use crate::memory::{Memory, SharedLayout, Space};
@@ -40,6 +41,8 @@ pub(super) struct Gpu<'a> {
     sizes: Sizes,
     linkage: Linkage,
     request: RunRequest,
+    /// By allocation, what the device's variables hold at the start. Empty if the program never resets them.
+    first_values: Vec<Bytes>,
     kernels: RefCell<Vec<Kernel<'a>>>,
     record: RefCell<Record>,
 }
@@ -60,11 +63,17 @@ fn kernel_of_stub(module: &Module, stub: &str) -> Option<FunctionId> {
 }
 
 impl<'a> Gpu<'a> {
-    pub(super) fn new(input: &'a Input<'a>, sizes: Sizes, linkage: Linkage, request: RunRequest) -> Self {
+    pub(super) fn new(
+        input: &'a Input<'a>,
+        sizes: Sizes,
+        linkage: Linkage,
+        request: RunRequest,
+        first_values: Vec<Bytes>,
+    ) -> Self {
         let mut record = Record::default();
         record.view.warp_size = WARP_SIZE as u32;
         record.view.orders.push(input.launch.order.unwrap_or(Order::Forward));
-        Self { input, sizes, linkage, request, kernels: RefCell::default(), record: record.into() }
+        Self { input, sizes, linkage, request, first_values, kernels: RefCell::default(), record: record.into() }
     }
 
     pub(super) fn take_record(&self) -> Record {
@@ -92,6 +101,7 @@ impl<'a> Gpu<'a> {
             parameters: launcher.function().parameters.iter().enumerate().map(parameter).collect(),
             shared_bytes: launcher.memory.shared_bytes(),
             most_threads: launcher.limits.most_threads,
+            releases: launcher.program.releases(),
         });
         let plan = launcher.any_plan();
         *memory = take(&mut launcher.memory);
@@ -141,7 +151,7 @@ impl<'a> Gpu<'a> {
         plan: &Plan,
         request: RunRequest,
         memory: &mut Memory,
-    ) -> Result<(Run, Changed), Vec<Diagnostic>> {
+    ) -> Result<(Run, Vec<Touch>), Vec<Diagnostic>> {
         let sides = memory.sides.clone().unwrap_or_default();
         let mut kept_back = Vec::new();
         for (index, allocation) in memory.allocations.iter_mut().enumerate() {
@@ -158,28 +168,20 @@ impl<'a> Gpu<'a> {
         *memory = take(&mut kernel.launcher.memory);
         let outcome = outcome.map(|mut run| {
             let mut after = take(&mut run.finished.memory);
-            let shared_with_host = (0..memory.allocations.len()).filter(|&index| sides.of(index).is_on_both_sides());
-            let changed = shared_with_host.filter_map(|index| {
-                Some((index, differences(&memory.allocations[index].bytes, &after.allocations[index].bytes)?))
-            });
-            let changed = changed.collect();
+            let with_changes = |touch: Touch| {
+                let [old, new] = [&*memory, &after].map(|it| it.allocations.get(touch.allocation).map(|it| &it.bytes));
+                let both = old.zip(new).filter(|_| touch.manner.writes);
+                Touch { changed: both.map(|(old, new)| touch.bytes.filtered(|at| old.differs(at, new, at))), ..touch }
+            };
+            let touches = take(&mut run.finished.footprint).into_touches().map(with_changes).collect();
             after.allocations.iter_mut().for_each(|allocation| allocation.bytes.forget_causes());
             *memory = after;
-            (run, changed)
+            (run, touches)
         });
         kept_back.into_iter().for_each(|(index, bytes)| memory.allocations[index].bytes = bytes);
         memory.end_launch(of_host);
         outcome
     }
-}
-
-type Changed = Vec<(usize, Vec<bool>)>;
-
-/// Absent if there are none.
-fn differences(before: &Bytes, after: &Bytes) -> Option<Vec<bool>> {
-    let differs = |at: usize| before.data[at] != after.data[at] || before.is_written(at) != after.is_written(at);
-    let all: Vec<bool> = (0..before.data.len().min(after.data.len())).map(differs).collect();
-    all.contains(&true).then_some(all)
 }
 
 impl Device for Gpu<'_> {
@@ -242,7 +244,7 @@ impl Device for Gpu<'_> {
             outcome
         });
         match outcome {
-            Ok((mut run, changed)) => {
+            Ok((mut run, touches)) => {
                 if run.finished.view.ending == Ending::OutOfSteps
                     && let Some(fault) = run.finished.faults.last_mut()
                 {
@@ -257,7 +259,7 @@ impl Device for Gpu<'_> {
                     ending: view.ending,
                     steps: row.steps,
                     printed: view.printed,
-                    changed,
+                    touches,
                     effort,
                     ..launched
                 };
@@ -277,6 +279,14 @@ impl Device for Gpu<'_> {
 
     fn see_errors(&self) {
         self.record.borrow_mut().unseen_refusals.clear();
+    }
+
+    fn reset_variables(&self, memory: &mut Memory) {
+        memory
+            .allocations
+            .iter_mut()
+            .zip(&self.first_values)
+            .for_each(|(variable, first)| variable.bytes.clone_from(first));
     }
 
     fn exit(&self, status: i32, call: Option<Span>) {

@@ -20,13 +20,15 @@ use warplens_protocol::request::{Launch, RunRequest};
 
 /// Our header defines it. It calls the constructors, `main` and `exit`.
 const START: &str = "__warplens_start";
+/// What `cudaDeviceReset` calls.
+const RESET: &str = "__warplens_reset";
 
 const LOOKED_FOR: [&str; 7] = [
     "bad accesses",
     "undefined values",
     "memory of the wrong side",
     "unfinished copies",
-    "races within each launch",
+    "races within launches and between streams",
     "misused barriers and masks",
     "hangs",
 ];
@@ -47,10 +49,12 @@ pub(crate) fn run(input: &Input, host: &Module, request: RunRequest) -> Simulati
     let (sizes, mut memory) = (Sizes::new(input.module), Memory::new(u64::BITS));
     memory.sides = Some(Sides::default());
     let linkage = Linkage::new(input, &sizes, &mut memory);
+    let variables = memory.allocations.iter().filter(|_| host.global_named(RESET).is_some());
+    let first_values = variables.map(|variable| variable.bytes.clone()).collect();
     let on_host = Input { module: host, ..*input };
     let (program, memory) = linkage.compile_host(&on_host, input.module, start, memory);
 
-    let gpu = Gpu::new(input, sizes, linkage, request);
+    let gpu = Gpu::new(input, sizes, linkage, request, first_values);
     let mut launcher = Launcher::of_compiled(&on_host, Sizes::new(host), start, program, memory);
     launcher.device = Some(&gpu);
     if !launcher.refusals.is_empty() {

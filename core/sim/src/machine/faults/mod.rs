@@ -6,6 +6,7 @@ mod memory;
 mod products;
 mod races;
 mod sides;
+mod streams;
 mod values;
 mod waiting;
 

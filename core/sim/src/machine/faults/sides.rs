@@ -3,12 +3,12 @@
 use crate::machine::counts::AccessKind;
 use crate::machine::frame::SLOT_GAP;
 use crate::machine::locate::Region;
-use crate::machine::{Event, Machine, Outcome};
+use crate::machine::{Machine, Outcome};
 use crate::rules;
 use crate::sides::{HOST_STACK, Home, Residence};
 use alloc::format;
 use alloc::string::String;
-use warplens_base::diagnostic::{Diagnostic, Rule, shortened};
+use warplens_base::diagnostic::{Rule, shortened};
 use warplens_protocol::report::run::Ending;
 
 const USE_SYMBOL: &str = "The host reaches such a variable with `cudaMemcpyToSymbol` and `cudaMemcpyFromSymbol`, and gets \
@@ -25,7 +25,7 @@ impl Machine<'_> {
     }
 
     /// Of what an address points into.
-    fn object_at(&self, address: u64) -> String {
+    pub(super) fn object_at(&self, address: u64) -> String {
         let of_host = || {
             let mut slots = self.memory.sides.as_ref()?.host_slots.iter();
             slots.rfind(|(start, _)| start - SLOT_GAP <= address).map(|(_, name)| name.clone())
@@ -78,8 +78,18 @@ impl Machine<'_> {
 
     pub(crate) fn check_not_freed(&mut self, address: u64, kind: AccessKind) -> Outcome {
         let Some(residence) = self.residence_at(address).filter(|it| it.freed.is_some()) else { return Ok(()) };
-        let did = format!("{} `{}` after it was freed", kind.in_the_past(), self.object_at(address));
-        self.stop_at_object(&rules::USE_AFTER_FREE, self.they(&did), residence, "Free it only after its last use.")
+        self.use_after_free(kind.in_the_past(), address, residence)
+    }
+
+    fn use_after_free<T>(&mut self, did: &str, address: u64, residence: Residence) -> Outcome<T> {
+        let (after, help) = match residence.was_reset {
+            true => {
+                ("`cudaDeviceReset` had freed it", "A reset ends all allocations, streams and events. Call it last.")
+            }
+            false => ("it was freed", "Free it only after its last use."),
+        };
+        let did = format!("{did} `{}` after {after}", self.object_at(address));
+        self.stop_at_object(&rules::USE_AFTER_FREE, self.they(&did), residence, help)
     }
 
     /// `role` is what the address is to a call of the runtime.
@@ -114,7 +124,9 @@ impl Machine<'_> {
             _ => "`free` or `delete`",
         };
         let (residence, name) = (self.residence_at(address).unwrap_or_default(), self.object_at(address));
-        if residence.freed.is_some() {
+        if residence.was_reset {
+            return self.use_after_free("freed", address, residence);
+        } else if residence.freed.is_some() {
             let message = format!("the host freed `{name}` twice");
             return self.stop_at_object(&rules::USE_AFTER_FREE, message, residence, "Free it only once.");
         }
@@ -128,16 +140,5 @@ impl Machine<'_> {
             ),
         };
         self.stop_at_object(&rules::UNDEFINED_BEHAVIOR, format!("{} is given {what}", freer(by)), residence, &help)
-    }
-
-    pub(crate) fn unfinished_kernel(&mut self, address: u64, did: &str, launch: Event) {
-        if self.first_report(&rules::RACE, launch.site) {
-            let message =
-                format!("the host {did} `{}` while a kernel may still be writing it", self.object_at(address));
-            let found = Diagnostic::new(&rules::RACE, self.span_of(self.site), message)
-                .related(self.span_of(launch.site), "the kernel was launched here")
-                .help("A launch returns at once. Call `cudaDeviceSynchronize()` first.");
-            self.report(found, &[(self.event(self.mask), did)]);
-        }
     }
 }

@@ -31,6 +31,8 @@ pub(crate) struct Runtime {
     log: HostView,
     /// Those that are under way, the oldest first.
     transfers: Vec<queues::Transfer>,
+    /// The same for the streams of CUDA.
+    work: Vec<cuda::Work>,
     /// Of the directive at hand.
     queue: i64,
     /// What `acc.set` has made it.

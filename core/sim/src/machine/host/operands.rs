@@ -43,7 +43,7 @@ pub(crate) struct Section {
 }
 
 impl Section {
-    pub(super) fn whole(start: u64, length: u64) -> Self {
+    fn whole(start: u64, length: u64) -> Self {
         Self { start, length, run: length, repeats: Vec::new() }
     }
 

@@ -11,25 +11,46 @@ use alloc::vec::Vec;
 use core::ops::Range;
 use warplens_gpu::openacc::NO_QUEUE;
 
+/// The queues whose later work comes after some work: its own, and those that have been told to wait for one of these.
+#[derive(PartialEq, Eq)]
+pub(super) struct Followers(Vec<i64>);
+
+impl Followers {
+    pub(super) fn of(queue: i64) -> Self {
+        Self([queue].into())
+    }
+
+    pub(super) fn contains(&self, queue: i64) -> bool {
+        self.0.contains(&queue)
+    }
+
+    pub(super) fn remove(&mut self, queue: i64) {
+        self.0.retain(|&it| it != queue);
+    }
+
+    /// Notes a wait for some queues, or else for all. Says whether the work is over, since the waiter is the host.
+    pub(super) fn ends_with_wait(&mut self, awaited: Option<&[i64]>, waiter: i64) -> bool {
+        let is_awaited = awaited.is_none_or(|all| all.iter().any(|&queue| self.contains(queue)));
+        if is_awaited && !self.contains(waiter) {
+            self.0.push(waiter);
+        }
+        is_awaited && waiter == NO_QUEUE
+    }
+}
+
 pub(crate) struct Transfer {
     started: Event,
-    /// Its own, and those that have been told to wait for one of these.
-    queues: Vec<i64>,
+    followers: Followers,
     section: Section,
     to_device: bool,
     /// What the section will hold on the host, until that has landed.
     arriving: Option<Bytes>,
-    /// If it is a kernel of CUDA and no copy, which bytes of the section it has written.
-    written: Option<Vec<bool>>,
 }
 
 impl Transfer {
     /// Two reads of the host's bytes do not disturb each other.
     fn conflicts_with(&self, bytes: &Range<u64>, is_write: bool) -> bool {
-        let is_among = |written: &Vec<bool>| {
-            bytes.clone().any(|at| written.get(at.wrapping_sub(self.section.start) as usize) == Some(&true))
-        };
-        (is_write || !self.to_device) && self.section.overlaps(bytes) && self.written.as_ref().is_none_or(is_among)
+        (is_write || !self.to_device) && self.section.overlaps(bytes)
     }
 }
 
@@ -40,45 +61,9 @@ impl Machine<'_> {
 
     pub(super) fn enqueue(&mut self, section: &Section, to_device: bool, arriving: Option<Bytes>) -> Outcome {
         self.reserve(size_of::<Transfer>() as u64 + arriving.as_ref().map_or(0, |bytes| bytes.data.len() as u64))?;
-        let (started, queues) = (self.event(self.mask), [self.host.queue].into());
-        self.host.transfers.push(Transfer {
-            started,
-            queues,
-            section: section.clone(),
-            to_device,
-            arriving,
-            written: None,
-        });
+        let (started, followers) = (self.event(self.mask), Followers::of(self.host.queue));
+        self.host.transfers.push(Transfer { started, followers, section: section.clone(), to_device, arriving });
         Ok(())
-    }
-
-    /// For a copy or a kernel of CUDA, whose bytes are in place already. A loop that repeats it adds nothing.
-    pub(super) fn start_in_stream(
-        &mut self,
-        site: u32,
-        queue: i64,
-        section: Section,
-        to_device: bool,
-        mut written: Option<Vec<bool>>,
-    ) -> Outcome {
-        let is_same = |it: &Transfer| {
-            (it.started.site, it.queues[0], it.section.start, it.section.length, it.to_device)
-                == (site, queue, section.start, section.length, to_device)
-        };
-        if let Some(position) = self.host.transfers.iter().position(is_same) {
-            let earlier = self.host.transfers.remove(position).written;
-            written.iter_mut().flatten().zip(earlier.into_iter().flatten()).for_each(|(now, before)| *now |= before);
-        }
-        let started = Event { site, ..self.event(self.mask) };
-        self.host.transfers.push(Transfer {
-            started,
-            queues: [queue].into(),
-            section,
-            to_device,
-            arriving: None,
-            written,
-        });
-        self.spend(self.host.transfers.len() as u64)
     }
 
     /// For the host's own loads and stores.
@@ -107,7 +92,7 @@ impl Machine<'_> {
         for index in 0..self.host.transfers.len() {
             let earlier = &self.host.transfers[index];
             if section.runs().any(|run| earlier.conflicts_with(&run, !to_device)) {
-                if !earlier.queues.contains(&self.host.queue) {
+                if !earlier.followers.contains(self.host.queue) {
                     self.report_transfer(index, section.start, "started to copy");
                 }
                 self.land_transfer(index);
@@ -119,7 +104,7 @@ impl Machine<'_> {
 
     /// A device copy must outlive the transfers of other queues.
     pub(super) fn order_deletion(&mut self, bytes: Range<u64>) {
-        let is_cut_off = |it: &Transfer| !it.queues.contains(&self.host.queue) && it.section.overlaps(&bytes);
+        let is_cut_off = |it: &Transfer| !it.followers.contains(self.host.queue) && it.section.overlaps(&bytes);
         if let Some(index) = self.host.transfers.iter().position(is_cut_off) {
             self.report_transfer(index, bytes.start, "deleted the device copy of");
         }
@@ -127,32 +112,23 @@ impl Machine<'_> {
 
     fn report_transfer(&mut self, index: usize, address: u64, did: &str) {
         let Transfer { started, to_device, .. } = self.host.transfers[index];
-        if self.host.transfers[index].written.is_some() {
-            return self.unfinished_kernel(address, did, started);
-        }
         let way = if to_device { "from" } else { "to" };
         let did = format!("{did} `{}` while a copy {way} it was under way", self.shown(address));
-        let queue = if self.setup.program.is_main { "stream" } else { "queue" };
-        self.report_copy(self.event(self.mask), &did, started, &format!("Wait for the copy's {queue} first."));
+        self.report_copy(self.event(self.mask), &did, started, "Wait for the copy's queue first.");
     }
 
     /// Without a list, it is for all queues. With `NO_QUEUE` as the waiter, the host itself waits.
     pub(super) fn await_queues(&mut self, awaited: Option<&[i64]>, waiter: i64) {
         let awaited: Option<Vec<i64>> = awaited.map(|all| all.iter().map(|&queue| self.host.resolve(queue)).collect());
-        let is_awaited =
-            |it: &Transfer| awaited.as_ref().is_none_or(|all| it.queues.iter().any(|own| all.contains(own)));
         let waiter = self.host.resolve(waiter);
         self.progress.effort += self.host.transfers.len() as u64;
         for index in 0..self.host.transfers.len() {
-            let transfer = &mut self.host.transfers[index];
-            if is_awaited(transfer) && waiter == NO_QUEUE {
+            if self.host.transfers[index].followers.ends_with_wait(awaited.as_deref(), waiter) {
                 self.land_transfer(index);
-            } else if is_awaited(transfer) && !transfer.queues.contains(&waiter) {
-                transfer.queues.push(waiter);
             }
         }
         if waiter == NO_QUEUE {
-            self.host.transfers.retain(|transfer| !is_awaited(transfer));
+            self.host.transfers.retain(|transfer| !transfer.followers.contains(NO_QUEUE));
         }
     }
 

@@ -1,8 +1,8 @@
 //! Hands a launch, with all memory, to the device, and takes the memory back.
 
-use super::super::operands::Section;
-use super::STUB;
+use super::{Operation, STUB};
 use crate::bytes::Bytes;
+use crate::footprint::Touch;
 use crate::machine::counts::AccessKind;
 use crate::machine::frame::Taint;
 use crate::machine::{Machine, Outcome};
@@ -24,6 +24,8 @@ pub(crate) trait Device {
     fn describe_chip(&self, fact: u64) -> u64;
     /// The program has asked for the last error, so it knows of the launches that were refused.
     fn see_errors(&self);
+    /// Gives the device's variables their first values again.
+    fn reset_variables(&self, memory: &mut Memory);
     /// With the call of `exit`, unless `main` has returned.
     fn exit(&self, status: i32, call: Option<Span>);
 }
@@ -34,6 +36,8 @@ pub(crate) struct KernelFacts {
     /// Without what is dynamic.
     pub shared_bytes: u64,
     pub most_threads: u32,
+    /// As in [`Operation::Kernel`].
+    pub releases: bool,
 }
 
 pub(crate) struct Parameter {
@@ -70,8 +74,7 @@ pub(crate) struct Launched {
     pub added_steps: u64,
     pub effort: u64,
     pub printed: String,
-    /// Of each allocation that the host can reach too, the bytes that have changed.
-    pub changed: Vec<(usize, Vec<bool>)>,
+    pub touches: Vec<Touch>,
 }
 
 impl Machine<'_> {
@@ -116,10 +119,7 @@ impl Machine<'_> {
         if launched.ending != Ending::Finished {
             return Err(launched.ending);
         }
-        for (index, written) in launched.changed {
-            let section = Section::whole(self.memory.allocations[index].base, written.len() as u64);
-            self.start_in_stream(site, queue as i64, section, false, Some(written))?;
-        }
+        self.issue(Operation::Kernel { releases: kernel.releases }, queue as i64, launched.touches)?;
         self.spend(launched.effort).map(|()| launched.error)
     }
 

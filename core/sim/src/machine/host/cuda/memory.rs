@@ -1,7 +1,8 @@
 //! Allocations of either side, and the copies between them.
 
-use super::super::operands::Section;
+use super::{Device, Operation};
 use crate::bytes::{Bytes, UNWRITTEN};
+use crate::footprint::{Manner, Touch};
 use crate::library::Scalar;
 use crate::machine::counts::AccessKind;
 use crate::machine::locate::Location;
@@ -10,6 +11,7 @@ use crate::memory::Space;
 use crate::sides::{Home, Residence};
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 use warplens_base::limits::MAX_RUN_BYTES;
 use warplens_gpu::openacc::NO_QUEUE;
 use warplens_llvm::ir::Value;
@@ -63,7 +65,7 @@ impl Machine<'_> {
     }
 
     /// `cudaFree` frees managed memory too.
-    pub(super) fn free_for_host(&mut self, by: Home, address: u64) -> Outcome {
+    pub(super) fn free_for_host(&mut self, by: Home, address: u64, queue: i64) -> Outcome {
         if address == 0 {
             return Ok(());
         }
@@ -73,10 +75,30 @@ impl Machine<'_> {
             it.made.is_some() && it.freed.is_none() && (it.home == by || (by, it.home) == (Home::Device, Home::Managed))
         });
         let Some(index) = found.filter(|_| fits) else { return self.bad_free(by, address, found.is_some()) };
+        if queue != NO_QUEUE {
+            let all = Touch::new(index, Manner::WRITE, 0..self.memory.allocations[index].length);
+            self.issue(Operation::Free, queue, [all].into())?;
+        }
         let freed = Some(self.own_span());
         self.memory.release(index);
         self.memory.sides.get_or_insert_default().of_mut(index).freed = freed;
         Ok(())
+    }
+
+    /// Frees all that the runtime and the kernels have allocated.
+    pub(super) fn reset_device(&mut self, device: &dyn Device) -> Outcome {
+        let freed = Some(self.own_span());
+        for index in 0..self.memory.allocations.len() {
+            let is_of_kernel = core::mem::take(&mut self.memory.allocations[index].is_on_heap);
+            let residence = self.memory.sides.get_or_insert_default().of_mut(index);
+            residence.is_registered = false;
+            if is_of_kernel || residence.made.is_some() && residence.freed.is_none() && residence.is_on_device() {
+                (residence.freed, residence.was_reset) = (freed, true);
+                self.memory.release(index);
+            }
+        }
+        device.reset_variables(&mut self.memory);
+        self.spend(self.memory.allocations.iter().map(|it| 1 + it.length as u64 / 256).sum())
     }
 
     /// All of the allocation is pinned, or no longer.
@@ -115,7 +137,7 @@ impl Machine<'_> {
         }
     }
 
-    /// The bytes move at once. On a queue, the host must still keep clear of those that are pinned until it has waited.
+    /// The bytes move at once. Others must still keep clear of them, unless they are in memory that is not pinned.
     pub(super) fn copy_between_sides(
         &mut self,
         to: u64,
@@ -146,17 +168,32 @@ impl Machine<'_> {
         }
         let mut moved = Bytes::default();
         moved.take_from(self.bytes_at(source, 0), source.at..source.at + length as usize);
-        self.bytes_at(target, 0).copy_from(target.at, &moved, 0..length as usize);
-        for (address, is_read) in [(from, true), (to, false)] {
-            if queue != NO_QUEUE && self.residence_at(address).is_some_and(Residence::is_on_both_sides) {
-                let started = self.own_site().unwrap_or(self.site);
-                self.start_in_stream(started, queue, Section::whole(address, length), is_read, None)?;
-            }
-        }
-        Ok(())
+        let read = self
+            .is_in_reach_of_streams(from)
+            .then(|| Touch::new(source.index, Manner::READ, source.at..source.at + length as usize));
+        let written = self.write_for_runtime(to, target, &moved);
+        self.issue(Operation::Copy, queue, read.into_iter().chain(written).collect())
     }
 
-    pub(super) fn fill_on_device(&mut self, to: u64, byte: u8, length: u64) -> Outcome {
+    fn is_in_reach_of_streams(&self, address: u64) -> bool {
+        self.residence_at(address).is_some_and(Residence::is_on_device)
+    }
+
+    fn write_for_runtime(&mut self, to: u64, target: Location, new: &Bytes) -> Option<Touch> {
+        let length = new.data.len();
+        let touch = self.is_in_reach_of_streams(to).then(|| {
+            let all = Touch::new(target.index, Manner::WRITE, target.at..target.at + length);
+            let old = self.bytes_in(target.space, target.index, 0);
+            let changed = self
+                .is_being_written(target.index)
+                .then(|| all.bytes.filtered(|at| old.differs(at, new, at - target.at)));
+            Touch { changed, ..all }
+        });
+        self.bytes_at(target, 0).copy_from(target.at, new, 0..length);
+        touch
+    }
+
+    pub(super) fn fill_on_device(&mut self, to: u64, byte: u8, length: u64, queue: i64) -> Outcome {
         if length == 0 {
             return Ok(());
         }
@@ -164,7 +201,7 @@ impl Machine<'_> {
             return self.wrong_side("the target of `cudaMemset`", to, residence);
         }
         let (target, length) = (self.locate_for_runtime(to, length, AccessKind::Store)?, length as usize);
-        self.bytes_at(target, 0).copy_from(target.at, &Bytes::of(alloc::vec![byte; length]), 0..length);
-        Ok(())
+        let written = self.write_for_runtime(to, target, &Bytes::of(alloc::vec![byte; length]));
+        self.issue(Operation::Fill, queue, Vec::from_iter(written))
     }
 }

@@ -6,12 +6,14 @@
 mod launches;
 mod memory;
 mod printing;
+mod streams;
 
 use crate::code::Register;
 use crate::machine::{Machine, Outcome};
 use crate::sides::Home;
 use alloc::string::String;
 pub(crate) use launches::{Device, KernelFacts, LaunchCall, Launched, Parameter};
+pub(crate) use streams::{Operation, Work};
 use warplens_base::diagnostic::Span;
 use warplens_gpu::openacc::NO_QUEUE;
 use warplens_protocol::report::run::Ending;
@@ -37,6 +39,8 @@ pub(crate) enum Primitive {
     DescribeChip,
     SeeErrors,
     Wait,
+    Forget,
+    Reset,
     Clock,
     Write,
     /// With the position of the format.
@@ -71,6 +75,8 @@ impl Primitive {
                 "describe_chip" => Self::DescribeChip,
                 "see_errors" => Self::SeeErrors,
                 "wait" => Self::Wait,
+                "forget" => Self::Forget,
+                "reset" => Self::Reset,
                 "clock" => Self::Clock,
                 "write" => Self::Write,
                 "exit" => Self::Exit,
@@ -91,14 +97,14 @@ impl Machine<'_> {
         self.progress.has_changed_memory = true;
         match primitive {
             Primitive::Malloc => return self.allocate_for_host(Home::Heap, a, 0),
-            Primitive::Free => self.free_for_host(Home::Heap, a)?,
+            Primitive::Free => self.free_for_host(Home::Heap, a, NO_QUEUE)?,
             Primitive::Allocate => return self.allocate_for_host(memory::home_numbered(a), b, c),
-            Primitive::Release => self.free_for_host(memory::home_numbered(a), b)?,
+            Primitive::Release => self.free_for_host(memory::home_numbered(a), b, c as i64)?,
             Primitive::Register => self.register_host_memory(a, b != 0)?,
             Primitive::Describe => return Ok(self.describe_pointer(a, b)),
             Primitive::RefuseSymbol => return self.no_symbol(),
             Primitive::Copy => self.copy_between_sides(a, b, c, d, e as i64)?,
-            Primitive::Fill => self.fill_on_device(a, b as u8, c)?,
+            Primitive::Fill => self.fill_on_device(a, b as u8, c, d as i64)?,
             Primitive::Launch => return self.launch(device, given),
             Primitive::DescribeKernel => {
                 let kernel = self.kernel_of(device, a)?;
@@ -107,11 +113,13 @@ impl Machine<'_> {
             Primitive::DescribeChip => return Ok(device.describe_chip(a)),
             Primitive::SeeErrors => device.see_errors(),
             Primitive::Wait => {
-                self.await_queues((a as i64 != ALL_QUEUES).then_some(&[a as i64]), b as i64);
+                self.await_streams((a as i64 != ALL_QUEUES).then_some(a as i64), b as i64);
                 if b as i64 == NO_QUEUE {
                     self.flush_device_output();
                 }
             }
+            Primitive::Forget => self.forget_queue(a as i64),
+            Primitive::Reset => self.reset_device(device)?,
             Primitive::Clock => return Ok(self.totals.steps),
             Primitive::Write => self.write_out(a, b)?,
             Primitive::Print(format) => return self.print_for_host(from.get(format..).unwrap_or_default()),

@@ -2,6 +2,7 @@
 
 use crate::bytes::Bytes;
 use crate::code::Register;
+use crate::footprint::Manner;
 use crate::machine::counts::AccessKind;
 use crate::machine::frame::Taint;
 use crate::machine::locate::Location;
@@ -35,7 +36,7 @@ impl Machine<'_> {
     pub(super) fn locate_on_host(&mut self, address: u64, length: u64, kind: AccessKind) -> Outcome<Location> {
         self.check_side(0, address, kind)?;
         let location = self.locate_for_runtime(address, length, kind)?;
-        self.check_host_bytes(address..address + length, kind != AccessKind::Load, kind.in_the_past())?;
+        self.check_streams(address..address + length, Manner { writes: kind != AccessKind::Load, is_strong: false })?;
         Ok(location)
     }
 
