@@ -1,12 +1,7 @@
 // warplens: run
-#include <algorithm>
-#include <iostream>
-#include <list>
-#include <map>
-#include <set>
-#include <string>
-#include <unordered_map>
-#include <unordered_set>
+#include <bits/stdc++.h>
+#include <complex>
+#include <typeinfo>
 
 int main() {
   std::map<std::string, int> counts;
@@ -35,4 +30,9 @@ int main() {
   list.sort(), list.unique(), list.reverse(), list.swap(other), list.splice(++list.begin(), other);
   for (int each : list) std::cout << each;
   std::cout << '\n'; // prints: 954312
+
+  std::string letters = "bAaB";
+  std::stable_sort(letters.begin(), letters.end(), [](char a, char b) { return tolower(a) < tolower(b); });
+  std::complex<double> quotient = std::complex(6.0, 8.0) / std::complex(0.0, 2.0);
+  printf("%s %g %s\n", letters.c_str(), std::abs(quotient), typeid(float).name()); // prints: AabB 5 f
 }

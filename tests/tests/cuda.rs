@@ -82,7 +82,8 @@ fn warning(settings: Settings) -> Result<(), Failed> {
 }
 
 fn views(settings: Settings) -> Result<(), Failed> {
-    let graph = Some(GraphRequest { function: Some("stage".into()), structure: true, ..GraphRequest::default() });
+    let graph =
+        Some(GraphRequest { function: Some("stage".into()), structure: true, dot: true, ..GraphRequest::default() });
     let views = Views { lowered: Some(Stage::Llvm), graph, outline: true, ..running() };
     let report = ask(&format!("{STAGED}\n"), views, &settings);
 
@@ -98,6 +99,9 @@ fn views(settings: Settings) -> Result<(), Failed> {
     assert_eq!(outline, [("twice".into(), 1), ("stage".into(), 2)]);
     let blocks = &report.graph.ready().expect("a graph").structure[1].blocks;
     assert_eq!(blocks.iter().map(|block| block.line).collect::<Vec<_>>(), [2, 5, 8]);
+    let dot = report.graph.ready().and_then(|graph| graph.dot.as_ref()).expect("a drawing");
+    let words = ["lines 2–4", "per thread: tid\\l", "if (tid < n) { (splits warp)", "__syncthreads();"];
+    assert!(words.iter().all(|it| dot.contains(it)) && !dot.contains('%'), "{dot}");
     let trace = report.run.ready().and_then(|run| run.trace.as_ref()).expect("a trace");
     assert_eq!(trace.sites[0].line, 3);
     assert!(trace.sites.iter().all(|site| STAGED.lines().nth(site.line as usize - 1).unwrap().trim() == site.text));
@@ -145,7 +149,10 @@ fn launches(settings: Settings) -> Result<(), Failed> {
 
     let paused = run(Some(trace.steps.len() as u32 - 1));
     assert_eq!(paused.ending, Ending::Paused);
-    let [data] = &paused.snapshot.expect("a snapshot").buffers[..] else { panic!("not just the device's buffer") };
+    let snapshot = paused.snapshot.expect("a snapshot");
+    let values: Vec<_> = snapshot.values.iter().map(|it| (&*it.name, it.lanes[0].as_deref())).collect();
+    assert_eq!(values, [("out", Some("data")), ("value", Some("2"))]);
+    let [data] = &snapshot.buffers[..] else { panic!("not just the device's buffer") };
     assert_eq!((&*data.name, &data.elements[..]), ("data", &["2", "2", "1", "1"].map(|it| Some(it.into()))[..]));
     Ok(())
 }

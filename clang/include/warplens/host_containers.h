@@ -20,15 +20,8 @@ inline size_t hash_of(const Byte *bytes, size_t count) {
   return hash;
 }
 
-#ifdef _LIBCPP_VERSION
-// libc++ has its trees and lists in its headers.
-#define WARPLENS_IN_LIBCPP(name) "_ZNSt3" _LIBCPP_TOSTRING(_LIBCPP_ABI_NAMESPACE) name
-WARPLENS_DEFINE(size_t, next_prime, (size_t least), WARPLENS_IN_LIBCPP("12__next_primeEm")) { return least ? prime_from(least) : 0; }
-WARPLENS_DEFINE(size_t, hash_memory, (const Byte *bytes, size_t count), WARPLENS_IN_LIBCPP("13__hash_memoryEPKvm")) {
-  return hash_of(bytes, count);
-}
-#undef WARPLENS_IN_LIBCPP
-#else
+// libc++ has its trees and lists in its headers, and the page has the rest of it.
+#ifdef __GLIBCXX__
 WARPLENS_DEFINE(size_t, hash_bytes, (const Byte *bytes, size_t count, size_t), "_ZSt11_Hash_bytesPKvmm") { return hash_of(bytes, count); }
 
 struct Growth {

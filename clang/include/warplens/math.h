@@ -210,8 +210,15 @@ WARPLENS_IN_STD(frexp)
 WARPLENS_DEVICE double nan(const char *) { return __builtin_nan(""); }
 WARPLENS_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
 WARPLENS_DEVICE float fdividef(float x, float y) { return x / y; }
-WARPLENS_DEVICE float norm3df(float x, float y, float z) { return hypot(hypot(double(x), double(y)), double(z)); }
-WARPLENS_DEVICE float rnorm3df(float x, float y, float z) { return rhypot(hypot(double(x), double(y)), double(z)); }
+
+// The lengths of vectors, and their reciprocals.
+#define WARPLENS_NORMS(T, f)                                                                                          \
+  WARPLENS_DEVICE T norm3d##f(T x, T y, T z) { return hypot(hypot(double(x), double(y)), double(z)); }                \
+  WARPLENS_DEVICE T rnorm3d##f(T x, T y, T z) { return rhypot(hypot(double(x), double(y)), double(z)); }              \
+  WARPLENS_DEVICE T norm4d##f(T x, T y, T z, T w) { return hypot(hypot(double(x), double(y)), hypot(double(z), double(w))); } \
+  WARPLENS_DEVICE T rnorm4d##f(T x, T y, T z, T w) { return rhypot(hypot(double(x), double(y)), hypot(double(z), double(w))); }
+WARPLENS_NORMS(float, f)
+WARPLENS_NORMS(double, )
 
 // The host's `abs` comes with <stdlib.h>, for floats too.
 WARPLENS_DEVICE int abs(int x) { return __builtin_elementwise_abs(x); }

@@ -22,6 +22,8 @@
 #include "runtime_launches.h"
 #include "runtime_memory.h"
 
+#include "runtime_volumes.h"
+
 #ifndef __CUDA_ARCH__
 // Clang has no such attribute for CUDA, so the simulator knows the variable by its section.
 #undef __managed__
@@ -32,6 +34,15 @@
 
 // nvcc and g++ take an array of the host whose size is a variable, without a word.
 #pragma clang diagnostic ignored "-Wvla-extension"
+
+// Otherwise a product or a quotient of complex numbers is a call of the compiler's own library.
+#pragma STDC CX_LIMITED_RANGE ON
+
+// Otherwise `std::stable_sort` gets a warning about the library's own code.
+#ifdef _GLIBCXX17_DEPRECATED
+#undef _GLIBCXX17_DEPRECATED
+#define _GLIBCXX17_DEPRECATED
+#endif
 
 // Otherwise libstdc++ leaves parts of its templates to its compiled library.
 #ifdef _GLIBCXX_EXTERN_TEMPLATE

@@ -56,6 +56,8 @@ enum cudaFuncCache { cudaFuncCachePreferNone, cudaFuncCachePreferShared, cudaFun
   X(int, pageableMemoryAccess, PageableMemoryAccess, 88, 0) \
   X(int, hostNativeAtomicSupported, HostNativeAtomicSupported, 86, 0) \
   X(int, memoryPoolsSupported, MemoryPoolsSupported, 115, 1) \
+  X(int, streamPrioritiesSupported, StreamPrioritiesSupported, 78, 0) \
+  X(int, computePreemptionSupported, ComputePreemptionSupported, 90, chip(ChipFact::number) >= 60) \
   X(int, cooperativeLaunch, CooperativeLaunch, 95, chip(ChipFact::number) >= 60) \
   X(int, clusterLaunch, ClusterLaunch, 120, chip(ChipFact::number) >= 90)
 

@@ -39,6 +39,9 @@ static WARPLENS_INLINE bool is_device_memory(const void *address) {
   return __warplens_describe(address, Fact::memory) == cudaMemoryTypeDevice;
 }
 
+// The host waits for a fill only if it can reach the memory itself.
+WARPLENS_API finish_fill(void *to) { return is_device_memory(to) ? cudaSuccess : cudaStreamSynchronize(nullptr); }
+
 WARPLENS_API release(Memory memory, void *address, Queue queue = host) {
   if (queue == host) cudaDeviceSynchronize();
   if (is_device_memory(address)) allocated_bytes -= __warplens_describe(address, Fact::bytes_to_end);
@@ -124,14 +127,14 @@ WARPLENS_API cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t fr
 WARPLENS_API cudaMemsetAsync(void *to, int byte, size_t bytes, cudaStream_t stream = nullptr) {
   return __warplens_fill(to, byte, bytes, __warplens::queue_of(stream)), cudaSuccess;
 }
-// The host waits only if it can reach the memory itself.
-WARPLENS_API cudaMemset(void *to, int byte, size_t bytes) {
-  cudaMemsetAsync(to, byte, bytes);
-  return __warplens::is_device_memory(to) ? cudaSuccess : cudaStreamSynchronize(nullptr);
+WARPLENS_API cudaMemset(void *to, int byte, size_t bytes) { return cudaMemsetAsync(to, byte, bytes), __warplens::finish_fill(to); }
+WARPLENS_API cudaMemset2DAsync(void *to, size_t pitch, int byte, size_t width, size_t height, cudaStream_t stream = nullptr) {
+  for (size_t row = 0; row < height; row++) cudaMemsetAsync((char *)to + row * pitch, byte, width, stream);
+  return cudaSuccess;
 }
 WARPLENS_API cudaMemset2D(void *to, size_t pitch, int byte, size_t width, size_t height) {
-  for (size_t row = 0; row < height; row++) cudaMemset((char *)to + row * pitch, byte, width);
-  return cudaSuccess;
+  cudaMemset2DAsync(to, pitch, byte, width, height);
+  return __warplens::finish_fill(to);
 }
 
 template <class T>

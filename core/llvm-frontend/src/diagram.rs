@@ -7,6 +7,7 @@ use cranelift_entity::{PrimaryMap, SecondaryMap};
 use warplens_analysis::tokens::{Callees, FunctionCalls};
 use warplens_analysis::uniformity::{FunctionDivergence, ModuleDivergence};
 use warplens_base::diagnostic::{LineIndex, Span};
+use warplens_debug_info::DebugInfo;
 use warplens_draw as graph;
 use warplens_draw::{Diagram, Edge, Fault, Lines, Role, Row, TokenId, TokenUse};
 use warplens_flow::convergence::uniformity::Divergence;
@@ -15,7 +16,7 @@ use warplens_frontend::Source;
 use warplens_frontend::graph::{self as view, Drawable, condensed, starting_in};
 use warplens_llvm::ir::*;
 use warplens_protocol::report::{Finding, FunctionStructure, GraphView};
-use warplens_protocol::request::GraphRequest;
+use warplens_protocol::request::{GraphRequest, Language, Stage};
 
 /// Dropped from the names of callees, to save room. The first that fits is taken.
 const FAMILIAR_PREFIXES: [&str; 5] =
@@ -28,6 +29,7 @@ pub fn graph_view<'a>(
     source: &Source,
     findings: &[Finding],
     request: &GraphRequest,
+    stage: Stage,
 ) -> Option<GraphView> {
     let (text, index) = (source.text, source.lines());
     let (callees, kernels) = (&Callees::new(module), module.kernels());
@@ -39,6 +41,7 @@ pub fn graph_view<'a>(
         is_kernel: kernels.contains(&function.global),
         text,
         index,
+        cuda: (source.language == Language::Cuda && stage == Stage::Input).then_some(&source.debug_info),
     };
     view::view(&module.definitions().map(subject).collect::<Vec<_>>(), source, findings, request)
 }
@@ -51,6 +54,8 @@ struct Subject<'a> {
     is_kernel: bool,
     text: &'a str,
     index: &'a LineIndex<'a>,
+    /// If it is drawn as the CUDA that it came from.
+    cuda: Option<&'a DebugInfo>,
 }
 
 impl Drawable for Subject<'_> {
@@ -71,7 +76,12 @@ impl Drawable for Subject<'_> {
 
     fn diagram(&self, findings: &[Finding]) -> Diagram {
         let calls = FunctionCalls::new(self.callees, self.function, self.text);
-        Drawer::new(&calls, self.callees.module, self.text, self.index, self.divergences).diagram(findings)
+        let mut diagram =
+            Drawer::new(&calls, self.callees.module, self.text, self.index, self.divergences).diagram(findings);
+        if let Some(info) = self.cuda.filter(|_| cfg!(feature = "cuda")) {
+            crate::in_cuda::reword(&mut diagram, self.span(), info, self.text, self.index);
+        }
+        diagram
     }
 
     fn structure(&self) -> FunctionStructure {

@@ -12,6 +12,7 @@ mod diagram;
 mod dumps;
 mod frontend;
 mod help;
+mod in_cuda;
 mod several;
 
 pub use diagram::graph_view;

@@ -8,6 +8,7 @@ use warplens_base::input::unfenced;
 use warplens_base::limits;
 use warplens_base::sorting::Sorting;
 use warplens_cuda::{Joined, Read, in_main_file};
+use warplens_protocol::report::run::RunView;
 use warplens_protocol::report::{Finding, SourcePlace};
 use warplens_protocol::request::Compiled;
 use warplens_protocol::{Report, Request};
@@ -32,10 +33,7 @@ pub(crate) fn analyze(text: &str, request: &Request, compiled: &Compiled, caller
         }
     }
     if let Some(run) = report.run.ready_mut() {
-        for site in run.trace.iter_mut().flat_map(|trace| &mut trace.sites) {
-            let line = joined.cuda().get(to_cuda.span_of_lines(site.line, site.line).range());
-            site.text = shortened(line.unwrap_or_default().trim()).into();
-        }
+        speak_cuda(run, joined.cuda(), &to_cuda);
         let sites = run.trace.iter_mut().flat_map(|trace| &mut trace.sites).map(|site| &mut site.source);
         let branches = run.branches.iter_mut().map(|branch| &mut branch.source);
         for source in sites.chain(branches).chain(run.accesses.iter_mut().map(|access| &mut access.source)) {
@@ -75,6 +73,17 @@ fn hide_temporaries(finding: &mut Finding) {
 /// A place in the text itself says no more than its line does, unless calls lead to it.
 fn drop_if_evident(source: &mut Option<SourcePlace>, file: &str) {
     source.take_if(|place| place.file == file && place.chain.is_empty());
+}
+
+/// A step quotes its line of CUDA, and has only the values that are variables there.
+fn speak_cuda(run: &mut RunView, text: &str, lines: &LineIndex) {
+    for site in run.trace.iter_mut().flat_map(|trace| &mut trace.sites) {
+        let line = text.get(lines.span_of_lines(site.line, site.line).range());
+        (site.text, site.is_block_written) = (shortened(line.unwrap_or_default().trim()).into(), false);
+    }
+    if let Some(snapshot) = &mut run.snapshot {
+        snapshot.values.retain_mut(|value| value.source_name.take().map(|name| value.name = name).is_some());
+    }
 }
 
 /// A header's function stands at its first call. A finding may know the call that led to it.

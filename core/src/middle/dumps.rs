@@ -143,7 +143,7 @@ impl Analysis<'_> {
         let findings = findings::of(self.source, faults);
         let request = GraphRequest { function: piece.function.map(String::from), ..request.clone() };
         let view = match program.module() {
-            Some(module) => graph_view(module, &Default::default(), self.source, &findings, &request),
+            Some(module) => graph_view(module, &Default::default(), self.source, &findings, &request, Stage::Input),
             None => program.draw(self.source, Stage::Input, &findings, &request),
         };
         self.report.graph = view.ok_or(Blocked::NoFunction).into();

@@ -23,7 +23,7 @@ impl Analysis<'_> {
             Some(Picked { module, divergence: Some(divergence), .. })
                 if self.source.language.profile().is_drawn_as_llvm() =>
             {
-                graph_view(module, divergence, self.source, &findings, request)
+                graph_view(module, divergence, self.source, &findings, request, Stage::Input)
             }
             _ => program.draw(self.source, Stage::Input, &findings, request),
         };
@@ -52,7 +52,7 @@ impl Analysis<'_> {
             Some(UniformityInfo::new(&summary).completed()?.divergences())
         };
         let divergence = known.or_else(afresh).unwrap_or_default();
-        self.show_graph(graph_view(module, &divergence, self.source, &[], &request), stage);
+        self.show_graph(graph_view(module, &divergence, self.source, &[], &request, stage), stage);
     }
 
     /// A stage may change which function is the most interesting, but both sides must show the same one.

@@ -257,7 +257,7 @@ pub struct Site {
     /// Where it was compiled from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<SourcePlace>,
-    /// Its start, on one line.
+    /// Its start, on one line. For CUDA, that of its line there.
     pub text: String,
 }
 
@@ -296,7 +296,7 @@ pub struct Snapshot {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct LaneValues {
-    /// With its sigil.
+    /// With its sigil. For CUDA it is the variable's own.
     pub name: String,
     /// What debug info calls it. A stack slot is the address of its variable: `&sum`.
     #[serde(default, skip_serializing_if = "Option::is_none")]

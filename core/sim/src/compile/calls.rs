@@ -60,6 +60,8 @@ impl Compiler<'_> {
         let name = module.name(declared.name);
         if self.program.is_main && declared.intrinsic.is_none() && name != "__assert_fail" {
             return self.call_from_main(&name, inst, to);
+        } else if self.program.is_main && name.starts_with("llvm.va_start") {
+            return Err("a function of your own that takes `...`: make it a template with a parameter pack".into());
         }
         let is_known = match (gpu_op(module, callee), declared.intrinsic) {
             (Some(op), _) => self.gpu_call(op, inst, to, is_result_used)?,

@@ -1,5 +1,6 @@
 //! The values of constants, and the global variables and functions that they name.
 
+use super::program::TYPE_INFO;
 use super::{Compiled, Compiler};
 use crate::bits::{bytes_of, ones};
 use crate::bytes::{DEFINED, POISON, UNDEF, Word};
@@ -119,6 +120,11 @@ impl Compiler<'_> {
                 if self.program.is_main && variable.initializer.is_none() && !Self::may_be_declared(&name) =>
             {
                 return Err(format!("`{}`, which is not defined here", shortened(&name)));
+            }
+            GlobalKind::Variable(variable)
+                if self.program.is_main && variable.initializer.is_none() && name.starts_with(TYPE_INFO) =>
+            {
+                return self.type_info(id, name);
             }
             GlobalKind::Variable(variable) if !name.starts_with("@__spirv_") => variable,
             &GlobalKind::Function(function) if module.functions[function].is_definition() => {

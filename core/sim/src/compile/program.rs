@@ -2,10 +2,11 @@
 
 use super::{Compiled, Compiler};
 use crate::Input;
+use crate::bytes::{Bytes, DEFINED, Word};
 use crate::code::*;
 use crate::library::{Pure, Scalar};
 use crate::machine::Primitive;
-use crate::memory::Memory;
+use crate::memory::{Memory, Space};
 use crate::sides::Home;
 use alloc::format;
 use alloc::string::String;
@@ -18,6 +19,8 @@ use warplens_llvm::ir::{ConstantKind, FunctionId, GlobalId, GlobalKind, Instruct
 
 /// Our header puts the host's side of a `__managed__` variable here.
 const MANAGED_SECTION: &str = "warplens.managed";
+/// Before the mangled name of a type, in the symbol of its `std::type_info`.
+pub(super) const TYPE_INFO: &str = "@_ZTI";
 
 /// What all kernels of a program have in common.
 #[derive(Default)]
@@ -194,9 +197,20 @@ impl Compiler<'_> {
         spellings.find_map(|name| self.library(&format!("__nv_{name}"), inst))
     }
 
+    /// For a type of the C++ library, or a built-in one. It has a table of methods, a pointer to its name, and here that name.
+    pub(super) fn type_info(&mut self, id: GlobalId, symbol: String) -> Compiled<u64> {
+        let contents = [&[0; 16], &symbol.as_bytes()[TYPE_INFO.len()..], &[0]].concat();
+        let index = self.memory.allocate(symbol, Space::Constant, Scalar::Int(8), contents.len() as u64, DEFINED);
+        let allocation = &mut self.memory.allocations[index.ok_or("a `typeid`, for which it has no room")?];
+        allocation.bytes = Bytes::of(contents);
+        allocation.bytes.write(8, 8, Word::defined(allocation.base + 16));
+        self.addresses.insert(id, allocation.base);
+        Ok(allocation.base)
+    }
+
     /// Whether a variable that the host's side only declares may be taken as zeros. Nothing reads these for their value.
     pub(super) fn may_be_declared(name: &str) -> bool {
-        ["@stdout", "@stderr", "@stdin", "@__dso_handle", "@__libc_single_threaded"].contains(&name)
+        ["@stdout", "@stderr", "@stdin", "@__dso_handle", "@__libc_single_threaded", "@_ZSt7nothrow"].contains(&name)
             || name.starts_with("@_ZT")
     }
 }

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <warplens/complex.h>
