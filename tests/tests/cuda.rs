@@ -31,7 +31,7 @@ fn main() -> ExitCode {
     let with_clang = |clang: Tool| Settings { clang: Some(clang.path().into()), ..Settings::default() };
     let of_case = |case: Case| trial_with("clang", case.name.clone(), move |clang| holds(&case, &with_clang(clang)));
     let mut trials: Vec<Trial> = cases::of_cuda().into_iter().map(of_case).collect();
-    let tests: [(&str, Test); 9] = [
+    let tests: [(&str, Test); 10] = [
         ("a warning stands on CUDA's words and has its names", warning),
         ("the views lead to CUDA's lines", views),
         ("a fix-it is a fix, after characters of several bytes too", fix),
@@ -41,6 +41,7 @@ fn main() -> ExitCode {
         ("#line moves no finding", renumbered),
         ("colour codes are skipped", coloured),
         ("a program is told that it has no input and no files", input),
+        ("`main` is run under the name that it has on WebAssembly", main_on_wasm),
     ];
     trials.extend(tests.map(|(name, test)| trial_with("clang", name.into(), move |clang| test(with_clang(clang)))));
     warplens_tests::run(trials)
@@ -198,5 +199,15 @@ fn input(settings: Settings) -> Result<(), Failed> {
         assert_eq!((&*fault.code, fault.location.line), ("run/unsupported", 5));
         assert!(fault.message.contains("no input and no files"), "{}", fault.message);
     }
+    Ok(())
+}
+
+fn main_on_wasm(settings: Settings) -> Result<(), Failed> {
+    let text = "int main(int count, char **) { printf(\"%d\", count); }\n";
+    let request = Request { options: in_language(Language::Cuda), views: running(), ..Request::default() };
+    let mut compiled = compile(text, &request, &settings)?;
+    compiled.host = compiled.host.map(|ir| ir.replace("@main(", "@__main_argc_argv("));
+    let report = analyze(text, &Request { compiled: Some(compiled), ..request });
+    assert_eq!(report.run.ready().map(|run| &*run.printed), Some("1"));
     Ok(())
 }

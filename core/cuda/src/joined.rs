@@ -6,6 +6,8 @@ use warplens_protocol::request::Compiled;
 
 /// Clang writes the chip that it compiled for, and the newest PTX, which is not what the user asked to be held to.
 const TARGET_ATTRIBUTES: [&str; 2] = [" \"target-cpu\"=\"", " \"target-features\"=\""];
+/// What Clang calls a `main` with parameters if the host is WebAssembly, as on the page.
+const MAIN_ON_WASM: &str = "@__main_argc_argv(";
 
 /// The CUDA comes first, so its own spans need no change.
 pub struct Joined<'a> {
@@ -33,7 +35,8 @@ impl<'a> Joined<'a> {
             }
             Span::new(start, text.len() as u32)
         };
-        let (device, host) = (append(&compiled.device), compiled.host.as_deref().map(append));
+        let device = append(&compiled.device);
+        let host = compiled.host.as_deref().map(|ir| append(&ir.replace(MAIN_ON_WASM, "@main(")));
         Self { text, compiled, cuda: Span::new(0, cuda.len() as u32), device, host }
     }
 
