@@ -1,6 +1,9 @@
 // warplens: run
 #include <cstdio>
+#include <chrono>
 #include <getopt.h>
+#include <iostream>
+#include <sstream>
 
 int main(int count, char **arguments) {
   int size, used;
@@ -22,4 +25,19 @@ int main(int count, char **arguments) {
   const option options[] = {{"size", required_argument, nullptr, 's'}, {}};
   for (int it; (it = getopt_long(7, (char **)given, ":vn:", options, nullptr)) != -1;) printf("%c%s ", it, optarg ? optarg : "");
   printf("%c %s\n", optopt, given[optind]); // prints: v n4 n5 s6 ? x file
+
+  std::istringstream words("-3 4.5 x;y z\n7");
+  std::string first, second;
+  words >> size >> exact >> std::ws;
+  std::getline(words, first, ';') >> letter >> second >> used;
+  std::cout << size << exact << first << letter << second << used << words.eof() << words.fail() << !(words >> used) << '\n'; // prints: -34.5xyz7101
+  std::stringstream both;
+  both << "1,22," << 333;
+  while (std::getline(both, first, ',')) std::cout << first.size();
+  std::cout << ' ' << std::chrono::milliseconds(5) << '\n'; // prints: 123 5ms
+
+  int sorted[] = {1, 3, 5, 7}, (*order)(const void *, const void *) = [](const void *a, const void *b) { return *(int *)a - *(int *)b; };
+  for (int key = 0; key < 9; key++) assert(bsearch(&key, sorted, 4, sizeof key, order) == (key % 2 ? sorted + key / 2 : nullptr));
+  assert(div(7, 2).rem == 1 && isxdigit('F') && !isxdigit('g'));
+  perror("parsing"); // prints: parsing: Success
 }

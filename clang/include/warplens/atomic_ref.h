@@ -38,7 +38,7 @@ template <cuda::thread_scope> struct Scoped {
   WARPLENS_BOTH void fence(Order) {}
 };
 
-#ifdef __CUDA_ARCH__
+#if __CUDA_ARCH__ >= 700
 // PTX takes an order only as a word, and without optimization an argument is no constant. So each has its own case.
 #define WARPLENS_ATOM(scope, operation, ...)                                                    \
   if (order == cuda::memory_order_seq_cst) WARPLENS_VOLATILE("fence.sc." scope ";" : : : "memory")                                        \
@@ -108,6 +108,30 @@ WARPLENS_SCOPED(block, "cta")
 #undef WARPLENS_OF_BITS
 #undef WARPLENS_MODIFY
 #undef WARPLENS_ATOM
+#elif defined(__CUDA_ARCH__)
+// These chips have no orders, only fences.
+#define WARPLENS_SCOPED(name, suffix)                                                                              \
+  template <> struct Scoped<cuda::thread_scope_##name> {                                                           \
+    WARPLENS_DEVICE void fence(Order order) { if (order != cuda::memory_order_relaxed) __threadfence##suffix(); }  \
+    template <class T> WARPLENS_DEVICE T load(volatile T *address, Order order) { WARPLENS_FENCED(*address) }      \
+    template <class T> WARPLENS_DEVICE T exchange(T *address, T value, Order order) { WARPLENS_FENCED(atomicExch##suffix(address, value)) } \
+    template <class T> WARPLENS_DEVICE void store(T *address, T value, Order order) { exchange(address, value, order); } \
+    template <class T> WARPLENS_DEVICE T add(T *address, T value, Order order) { WARPLENS_FENCED(atomicAdd##suffix(address, value)) } \
+    template <class T> WARPLENS_DEVICE T swap_if(T *address, T expected, T value, Order order) {                   \
+      WARPLENS_FENCED(atomicCAS##suffix(address, expected, value))                                                 \
+    }                                                                                                              \
+  };
+#define WARPLENS_FENCED(operation)   \
+  if (releases(order)) fence(order); \
+  T old = operation;                 \
+  if (acquires(order)) fence(order); \
+  return old;
+
+WARPLENS_SCOPED(system, _system)
+WARPLENS_SCOPED(device, )
+WARPLENS_SCOPED(block, _block)
+#undef WARPLENS_FENCED
+#undef WARPLENS_SCOPED
 #else
 // The host has one thread, so only this scope has anybody else in it.
 template <> struct Scoped<cuda::thread_scope_system> {

@@ -21,6 +21,10 @@ WARPLENS_C(int, isalnum, (int c)) { return c_isalpha(c) || c_isdigit(c); }
 WARPLENS_C(int, isspace, (int c)) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 WARPLENS_C(int, isprint, (int c)) { return c >= ' ' && c <= '~'; }
 WARPLENS_C(int, ispunct, (int c)) { return c_isprint(c) && c != ' ' && !c_isalnum(c); }
+WARPLENS_C(int, isxdigit, (int c)) { return c_isdigit(c) || ((c | 32) >= 'a' && (c | 32) <= 'f'); }
+WARPLENS_C(int, isblank, (int c)) { return c == ' ' || c == '\t'; }
+WARPLENS_C(int, isgraph, (int c)) { return c_isprint(c) && c != ' '; }
+WARPLENS_C(int, iscntrl, (int c)) { return c >= 0 && c <= 127 && !c_isprint(c); }
 WARPLENS_C(int, tolower, (int c)) { return c_isupper(c) ? c - 'A' + 'a' : c; }
 WARPLENS_C(int, toupper, (int c)) { return c_islower(c) ? c - 'a' + 'A' : c; }
 
@@ -82,6 +86,11 @@ WARPLENS_C(const Byte *, strstr, (const Byte *text, const Byte *part)) {
 
 inline int error_number;
 WARPLENS_C(int *, __errno_location, ()) { return &error_number; }
+WARPLENS_C(const char *, strerror, (int error)) {
+  return error == 0 ? "Success" : error == ERANGE ? "Numerical result out of range" : "Unknown error";
+}
+WARPLENS_C(div_t, div, (int x, int y)) { return {x / y, x % y}; }
+WARPLENS_C(ldiv_t, ldiv, (long x, long y)) { return {x / y, x % y}; }
 WARPLENS_C(long, labs, (long x)) { return x < 0 ? -x : x; }
 
 inline int digit_of(char c) { return c_isdigit(c) ? c - '0' : c_isalpha(c) ? c_tolower(c) - 'a' + 10 : INT_MAX; }
@@ -217,6 +226,17 @@ WARPLENS_C(void, qsort, (char *all, size_t count, size_t size, int (*order)(cons
   free(spare);
 }
 
+WARPLENS_C(const void *, bsearch, (const void *key, const char *all, size_t count, size_t size, int (*order)(const void *, const void *))) {
+  while (count > 0) {
+    const char *middle = all + count / 2 * size;
+    int side = order(key, middle);
+    if (side == 0) return middle;
+    if (side > 0) all = middle + size, count--;
+    count /= 2;
+  }
+  return nullptr;
+}
+
 // Output. No file can be opened, so each is standard output or standard error.
 
 WARPLENS_C(size_t, fwrite, (const void *text, size_t size, size_t count, FILE *)) { return __warplens_write(text, size * count), count; }
@@ -225,6 +245,10 @@ WARPLENS_C(int, puts, (const char *text)) { return printf("%s\n", text); }
 WARPLENS_C(int, putchar, (int c)) { return printf("%c", c), Byte(c); }
 WARPLENS_C(int, fputc, (int c, FILE *)) { return c_putchar(c); }
 WARPLENS_C(int, putc, (int c, FILE *)) { return c_putchar(c); }
+WARPLENS_C(void, perror, (const char *text)) {
+  if (text && *text) printf("%s: ", text);
+  c_puts(c_strerror(error_number));
+}
 WARPLENS_C(int, fflush, (FILE *)) { return 0; }
 WARPLENS_C(int, setvbuf, (FILE *, char *, int, size_t)) { return 0; }
 WARPLENS_C(void, setbuf, (FILE *, char *)) {}

@@ -4,11 +4,6 @@
 #include "host_c_library.h"
 
 namespace __warplens::library {
-WARPLENS_C(int, isxdigit, (int c)) { return digit_of(char(c)) < 16; }
-WARPLENS_C(int, isblank, (int c)) { return c == ' ' || c == '\t'; }
-WARPLENS_C(int, isgraph, (int c)) { return c_isprint(c) && c != ' '; }
-WARPLENS_C(int, iscntrl, (int c)) { return c >= 0 && c <= 127 && !c_isprint(c); }
-
 inline size_t span_of(const char *text, const char *set, bool is_inside) {
   size_t length = 0;
   while (text[length] && bool(c_strchr(set, text[length])) == is_inside) length++;

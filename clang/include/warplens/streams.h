@@ -1,9 +1,10 @@
 // The streams of `char`, on top of `snprintf`. The C++ library keeps its own outside its headers, with their locales.
 //
-// Output to the terminal and to strings works. Input and files are only declared, so a use of them stops the run.
+// The terminal can be written, and strings read and written. A use of the terminal's input or of a file stops the run.
 #pragma once
 
 #include "primitives.h"
+#include <ctype.h>
 #include <ios>
 #include <stdio.h>
 #include <string>
@@ -32,13 +33,19 @@ public:
   char fill() const { return fill_; }
   char fill(char filler) { return exchange(fill_, filler); }
 
-  // Nothing that works here can fail.
-  bool good() const { return true; }
-  bool fail() const { return false; }
+  // Only a read can fail.
+  bool good() const { return !has_failed_ && !has_ended_; }
+  bool fail() const { return has_failed_; }
+  bool eof() const { return has_ended_; }
   bool bad() const { return false; }
-  bool operator!() const { return false; }
-  explicit operator bool() const { return true; }
-  void clear() {}
+  bool operator!() const { return has_failed_; }
+  explicit operator bool() const { return !has_failed_; }
+  void clear() { has_failed_ = has_ended_ = false; }
+
+  // <chrono> hands a stream's locale to another.
+  struct Locale {};
+  Locale getloc() const { return {}; }
+  void imbue(Locale) {}
   void tie(void *) {}
 
 protected:
@@ -46,6 +53,7 @@ protected:
   void apply(std::ios_base &(*manipulator)(std::ios_base &));
 
 private:
+  template <class> friend class Input;
   template <class T> static T exchange(T &place, T value) {
     T old = place;
     place = value;
@@ -55,6 +63,7 @@ private:
   Flags flags_ = std::ios_base::dec | std::ios_base::skipws;
   std::streamsize precision_ = 6, width_ = 0;
   char fill_ = ' ';
+  bool has_failed_ = false, has_ended_ = false;
 };
 
 extern "C" void a_manipulator_of_streams_that_is_not_modelled();
@@ -92,18 +101,79 @@ struct Setting {
   int value;
 };
 
+extern "C" [[noreturn]] void __warplens_read_input();
+
 // The members of an input stream. `Stream` is what derives from it.
-template <class Stream> struct Input {
-  template <class T> Stream &operator>>(T &&);
+template <class Stream> class Input {
+public:
+  int peek() {
+    if (!source_) __warplens_read_input();
+    if (position_ < source_->size() && !self().has_failed_) return (unsigned char)(*source_)[position_];
+    return self().has_ended_ |= !self().has_failed_, EOF;
+  }
+  int get() {
+    int c = peek();
+    return position_ += c != EOF, need(c != EOF), c;
+  }
+  Stream &get(char &c) {
+    if (int found = get(); found != EOF) c = char(found);
+    return self();
+  }
+  Stream &ignore(std::streamsize count = 1, int last = EOF) {
+    while (count-- > 0 && peek() != EOF && get() != last) {}
+    return self();
+  }
+  Stream &read_line(std::string &line, char end) {
+    if (self().good()) line.clear();
+    need(peek() != EOF);
+    for (int c; peek() != EOF && (c = get()) != (unsigned char)end;) line += char(c);
+    return self();
+  }
+  Stream &skip_blanks() {
+    while (isspace(peek())) position_++;
+    return self();
+  }
+
+  Stream &operator>>(std::basic_istream<char> &(*)(std::basic_istream<char> &)) { return skip_blanks(); }
+  Stream &operator>>(std::ios_base &(*manipulator)(std::ios_base &)) { return self().apply(manipulator), self(); }
+  Stream &operator>>(char &c) { return skip_blanks().get(c); }
+  Stream &operator>>(std::string &word) {
+    if (skip_blanks().peek() == EOF) return need(false);
+    for (word.clear(); peek() != EOF && !isspace(peek());) word += char(get());
+    return self();
+  }
+  Stream &operator>>(char *word) {
+    std::string found;
+    if (*this >> found) __builtin_memcpy(word, found.c_str(), found.size() + 1);
+    return self();
+  }
+  template <Number T> Stream &operator>>(T &number) {
+    if (skip_blanks().peek() == EOF) return need(false);
+    char *start = (char *)source_->c_str() + position_, *end;
+    int base = self().has(std::ios_base::hex) ? 16 : self().has(std::ios_base::oct) ? 8 : 10;
+    if constexpr (Floating<T>) number = T(strtod(start, &end));
+    else number = T(strtoull(start, &end, base));
+    position_ += end - start;
+    return peek(), need(end > start);
+  }
+
+  // These are for files.
   Stream &read(char *, std::streamsize);
   Stream &getline(char *, std::streamsize, char = '\n');
-  Stream &ignore(std::streamsize = 1, int = EOF);
   Stream &seekg(std::streamoff, std::ios_base::seekdir = std::ios_base::beg);
   std::streamoff tellg();
   std::streamsize gcount() const;
-  int get();
-  int peek();
-  bool eof() const;
+
+protected:
+  void read_from(const std::string &text) { source_ = &text, position_ = 0; }
+
+private:
+  Stream &self() { return static_cast<Stream &>(*this); }
+  Stream &need(bool has_worked) { return self().has_failed_ |= !has_worked, self(); }
+
+  // Null for the terminal and for files.
+  const std::string *source_ = nullptr;
+  size_t position_ = 0;
 };
 
 struct File {
@@ -238,13 +308,15 @@ public:
   string str() const { return text_; }
   void str(const string &text) { text_ = text, position_ = 0; }
 
+protected:
+  string text_;
+
 private:
   void write_at_position(const char *text, size_t length) {
     text_.replace(position_, length, text, length);
     position_ += length;
   }
 
-  string text_;
   size_t position_ = 0;
 };
 
@@ -252,12 +324,23 @@ template <> class basic_istream<char> : public __warplens::StreamState, public _
 
 template <> class basic_istringstream<char> : public istream {
 public:
-  explicit basic_istringstream(const string & = {});
+  explicit basic_istringstream(const string &text = {}) { str(text); }
+  basic_istringstream(const basic_istringstream &) = delete;
+
+  string str() const { return text_; }
+  void str(const string &text) { read_from(text_ = text); }
+
+private:
+  string text_;
 };
 
 template <> class basic_stringstream<char> : public ostringstream, public __warplens::Input<stringstream> {
 public:
-  using ostringstream::ostringstream;
+  basic_stringstream() { str({}); }
+  explicit basic_stringstream(const string &text) { str(text); }
+
+  string str() const { return text_; }
+  void str(const string &text) { ostringstream::str(text), read_from(text_); }
 };
 
 #define WARPLENS_FILE(name, ...)                                          \
@@ -271,9 +354,11 @@ WARPLENS_FILE(basic_ofstream, public ostream)
 WARPLENS_FILE(basic_fstream, public ostream, public __warplens::Input<fstream>)
 #undef WARPLENS_FILE
 
-istream &getline(istream &, string &, char = '\n');
-istream &ws(istream &);
-stringstream &getline(stringstream &, string &, char = '\n');
+// Not templates, so that they go before the library's.
+inline istream &getline(istream &stream, string &line, char end = '\n') { return stream.read_line(line, end); }
+inline stringstream &getline(stringstream &stream, string &line, char end = '\n') { return stream.read_line(line, end); }
+inline istream &operator>>(istream &stream, string &word) { return stream.operator>>(word); }
+inline istream &ws(istream &stream) { return stream.skip_blanks(); }
 
 inline constinit ostream cout, cerr, clog;
 inline constinit istream cin;

@@ -149,8 +149,8 @@ fn use_of_outside(symbol: &str) -> Option<String> {
     const OF_STREAMS: [(&str, &str); 4] = [
         ("fstreamIc", "a file stream"),
         ("__warplens4File", "a file stream"),
-        ("__warplens5Input", "a read from a stream"),
-        ("7getline", "`std::getline`"),
+        ("__warplens5Input", "this read from a stream"),
+        ("__warplens_read_input", "this read from a stream"),
     ];
     let name = symbol.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_");
     if OF_C.split(' ').any(|it| it == name) {
