@@ -53,9 +53,7 @@ fn analyze_for(caller: middle::Caller, text: &str, request: &Request) -> Report 
     }
     #[cfg(feature = "cuda")]
     if let Some(compiled) = &request.compiled {
-        return pasted::analyze_compiled(text, request, &|text| {
-            middle::cuda::analyze(text, request, compiled, caller)
-        });
+        return pasted::analyze_compiled(text, request, &|text| middle::cuda::analyze(text, request, compiled, caller));
     }
     pasted::analyze(text, request, &|text| middle::analyze(text, request, caller))
 }

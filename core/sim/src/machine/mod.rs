@@ -275,7 +275,15 @@ pub(crate) fn run(setup: Setup, mut memory: Memory) -> Result<Finished, usize> {
     let record::Recorder { trace, snapshot, .. } = recorder;
     let printed = String::from_utf8_lossy(&printed).into();
     let view = RunView { ending, totals, branches, accesses, printed, trace, snapshot, host, ..RunView::default() };
-    Ok(Finished { view, memory, faults: faults.found, visits: counts.visits, effort: progress.effort, observed, footprint })
+    Ok(Finished {
+        view,
+        memory,
+        faults: faults.found,
+        visits: counts.visits,
+        effort: progress.effort,
+        observed,
+        footprint,
+    })
 }
 
 impl Machine<'_> {
