@@ -119,7 +119,17 @@ WARPLENS_DEVICE_1(rsqrt)
 WARPLENS_DEVICE_1(sinpi)
 WARPLENS_DEVICE_2(rhypot)
 
-// nvcc gives the host this one of CUDA's own too.
+// nvcc gives the host some of CUDA's own too. The simulator knows them by these names.
+#define WARPLENS_ON_HOST(name)               \
+  double name(double) __asm__(#name);        \
+  float name(float) __asm__(#name "f");      \
+  float name##f(float) __asm__(#name "f");
+WARPLENS_ON_HOST(erfcinv)
+WARPLENS_ON_HOST(erfcx)
+WARPLENS_ON_HOST(erfinv)
+WARPLENS_ON_HOST(normcdf)
+WARPLENS_ON_HOST(normcdfinv)
+WARPLENS_ON_HOST(rcbrt)
 static WARPLENS_INLINE double rsqrt(double x) { return 1 / sqrt(x); }
 static WARPLENS_INLINE float rsqrt(float x) { return 1 / sqrtf(x); }
 static WARPLENS_INLINE float rsqrtf(float x) { return 1 / sqrtf(x); }
@@ -200,8 +210,15 @@ WARPLENS_IN_STD(frexp)
 WARPLENS_DEVICE double nan(const char *) { return __builtin_nan(""); }
 WARPLENS_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
 WARPLENS_DEVICE float fdividef(float x, float y) { return x / y; }
-WARPLENS_DEVICE float norm3df(float x, float y, float z) { return hypot(hypot(double(x), double(y)), double(z)); }
-WARPLENS_DEVICE float rnorm3df(float x, float y, float z) { return rhypot(hypot(double(x), double(y)), double(z)); }
+
+// The lengths of vectors, and their reciprocals.
+#define WARPLENS_NORMS(T, f)                                                                                          \
+  WARPLENS_DEVICE T norm3d##f(T x, T y, T z) { return hypot(hypot(double(x), double(y)), double(z)); }                \
+  WARPLENS_DEVICE T rnorm3d##f(T x, T y, T z) { return rhypot(hypot(double(x), double(y)), double(z)); }              \
+  WARPLENS_DEVICE T norm4d##f(T x, T y, T z, T w) { return hypot(hypot(double(x), double(y)), hypot(double(z), double(w))); } \
+  WARPLENS_DEVICE T rnorm4d##f(T x, T y, T z, T w) { return rhypot(hypot(double(x), double(y)), hypot(double(z), double(w))); }
+WARPLENS_NORMS(float, f)
+WARPLENS_NORMS(double, )
 
 // The host's `abs` comes with <stdlib.h>, for floats too.
 WARPLENS_DEVICE int abs(int x) { return __builtin_elementwise_abs(x); }

@@ -2,12 +2,14 @@
 
 use super::{Compiled, Compiler};
 use crate::Input;
+use crate::bytes::{Bytes, DEFINED, Word};
 use crate::code::*;
 use crate::library::{Pure, Scalar};
 use crate::machine::Primitive;
-use crate::memory::Memory;
+use crate::memory::{Memory, Space};
 use crate::sides::Home;
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 use hashbrown::HashMap;
 use warplens_base::diagnostic::shortened;
@@ -17,6 +19,8 @@ use warplens_llvm::ir::{ConstantKind, FunctionId, GlobalId, GlobalKind, Instruct
 
 /// Our header puts the host's side of a `__managed__` variable here.
 const MANAGED_SECTION: &str = "warplens.managed";
+/// Before the mangled name of a type, in the symbol of its `std::type_info`.
+pub(super) const TYPE_INFO: &str = "@_ZTI";
 
 /// What all kernels of a program have in common.
 #[derive(Default)]
@@ -138,6 +142,23 @@ fn constructors(module: &Module) -> Vec<Value> {
     entries.into_iter().map(|(_, entry)| entry[1]).collect()
 }
 
+/// What a function is called by a programmer, if it reads input or opens a file.
+fn use_of_outside(symbol: &str) -> Option<String> {
+    const OF_C: &str = "scanf fscanf getchar getc fgetc fgets gets getline fread read fopen fopen64 freopen open popen";
+    // Parts of the symbols that our streams only declare.
+    const OF_STREAMS: [(&str, &str); 4] = [
+        ("fstreamIc", "a file stream"),
+        ("__warplens4File", "a file stream"),
+        ("__warplens5Input", "this read from a stream"),
+        ("__warplens_read_input", "this read from a stream"),
+    ];
+    let name = symbol.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_");
+    if OF_C.split(' ').any(|it| it == name) {
+        return Some(format!("`{name}`"));
+    }
+    OF_STREAMS.iter().find(|(part, _)| symbol.contains(part)).map(|&(_, words)| words.into())
+}
+
 impl Compiler<'_> {
     /// A call, by the host's side, of a function that it only declares. Nothing stands in for an unknown one.
     pub(super) fn call_from_main(&mut self, name: &str, inst: &Instruction, to: Register) -> Compiled {
@@ -161,6 +182,8 @@ impl Compiler<'_> {
             self.elementwise(Function::Library(function), to, inst, inst.arguments())?;
         } else if name == "__cxa_allocate_exception" || name.contains("__throw_") {
             return Err(format!("a C++ exception, which `{}` would throw", shortened(name)));
+        } else if let Some(what) = use_of_outside(name) {
+            return Err(format!("{what}: a program has no input and no files here, so put its data into its text"));
         } else {
             return Err(format!("`{}`, which is neither defined here nor modelled", shortened(name)));
         }
@@ -174,9 +197,20 @@ impl Compiler<'_> {
         spellings.find_map(|name| self.library(&format!("__nv_{name}"), inst))
     }
 
+    /// For a type of the C++ library, or a built-in one. It has a table of methods, a pointer to its name, and here that name.
+    pub(super) fn type_info(&mut self, id: GlobalId, symbol: String) -> Compiled<u64> {
+        let contents = [&[0; 16], &symbol.as_bytes()[TYPE_INFO.len()..], &[0]].concat();
+        let index = self.memory.allocate(symbol, Space::Constant, Scalar::Int(8), contents.len() as u64, DEFINED);
+        let allocation = &mut self.memory.allocations[index.ok_or("a `typeid`, for which it has no room")?];
+        allocation.bytes = Bytes::of(contents);
+        allocation.bytes.write(8, 8, Word::defined(allocation.base + 16));
+        self.addresses.insert(id, allocation.base);
+        Ok(allocation.base)
+    }
+
     /// Whether a variable that the host's side only declares may be taken as zeros. Nothing reads these for their value.
     pub(super) fn may_be_declared(name: &str) -> bool {
-        ["@stdout", "@stderr", "@stdin", "@__dso_handle", "@__libc_single_threaded"].contains(&name)
+        ["@stdout", "@stderr", "@stdin", "@__dso_handle", "@__libc_single_threaded", "@_ZSt7nothrow"].contains(&name)
             || name.starts_with("@_ZT")
     }
 }
