@@ -92,9 +92,12 @@ export class Compiler {
     const device = await this.compileSide(job, "device");
     // The host's side would only repeat the errors.
     const host = job.compilesHost && device.ir ? await this.compileSide(job, "host") : undefined;
-    // For wasm, Clang renames a `main` that has parameters.
-    const hostIr = host?.ir.replaceAll("__main_argc_argv", "main") ?? null;
-    return { file: FILE, device: device.ir, host: hostIr, messages: device.messages + (host?.messages ?? "") };
+    return {
+      file: FILE,
+      device: device.ir,
+      host: host?.ir ?? null,
+      messages: device.messages + (host?.messages ?? ""),
+    };
   }
 
   private compileSide(job: Job, side: Side): Promise<CompiledSide> {

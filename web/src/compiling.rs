@@ -43,7 +43,8 @@ pub fn complete(text: &str, mut request: Request, answers: Vec<String>) -> Resul
 fn job(text: &str, request: &Request) -> JsValue {
     use warplens_core::cuda::Job;
 
-    let job = Job::new(text, request);
+    let text = warplens_core::text_for_clang(text, request);
+    let job = Job::new(&text, request);
     let json = serde_json::json!({
         "text": job.text,
         "chip": job.chip_for_clang(),
