@@ -109,7 +109,8 @@ fn analyze_stage(source: &Source, request: Request, stage: Option<Stage>) -> io:
     }
     let language = report.options.language.unwrap_or_default();
     let stages = arguments::stages_of(language);
-    if let Some(stage) = stage.filter(|stage| !stages.contains(stage)) {
+    // For a language that is not lowered, a note says more.
+    if let Some(stage) = stage.filter(|stage| !stages.contains(stage) && language.profile().is_lowered()) {
         let (language, names) = (language.title(), stages.iter().map(|stage| stage.name()).collect::<Vec<_>>());
         let problem = format!("{} is {language}, which has no stage `{}`", source.name, stage.name());
         return Err(io::Error::other(format!("{problem}: its stages are {}", names.join(", "))));

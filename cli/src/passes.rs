@@ -8,7 +8,7 @@ use serde::Serialize;
 use std::fmt::{self, Display};
 use std::io;
 use std::process::ExitCode;
-use warplens_core::diagnostic::counted;
+use warplens_core::diagnostic::{Severity, counted};
 use warplens_core::report::Listing;
 use warplens_core::report::passes::{PassList, PassRun};
 use warplens_core::request::{PassRequest, Stage, Views};
@@ -80,6 +80,10 @@ pub fn passes(arguments: &Passes) -> io::Result<ExitCode> {
     // An error that is no pass's has no other line to show in.
     if list.first_broken.is_none() && has_errors {
         render::findings(&source, &report.diagnostics)?;
+    } else {
+        // A note says what the verdict does not cover, such as most of machine code.
+        let notes: Vec<_> = report.diagnostics.into_iter().filter(|it| it.severity == Severity::Note).collect();
+        render::findings(&source, &notes)?;
     }
     if let Some(line) = arguments.diff {
         let listing = report

@@ -58,7 +58,8 @@ pub fn summary<'a>(
 ) -> io::Result<()> {
     let count = |severity| findings.clone().filter(|finding| finding.severity == severity).count();
     let (errors, warnings) = (counted(count(Severity::Error), "error"), counted(count(Severity::Warning), "warning"));
-    let hint = findings.clone().next().map(|first| format!(". Try `warplens explain {}`", first.code));
+    let first = findings.clone().min_by_key(|finding| finding.severity == Severity::Note);
+    let hint = first.map(|first| format!(". Try `warplens explain {}`", first.code));
     let examples = examples.map(|count| format!(", with {}", counted(count, "marked example"))).unwrap_or_default();
     output::remark(&format!(
         "{errors} and {warnings} in {}{examples}{}",

@@ -5,6 +5,7 @@ use warplens_frontend::Frontend;
 use warplens_frontend::dumps::{self, Readers};
 use warplens_frontend::help::EditorHelp;
 use warplens_llvm_frontend::Llvm;
+use warplens_protocol::language::MACHINE_CODE;
 use warplens_protocol::request::Language;
 
 /// Each line has a feature, its crate, and the type there that is named as the [`Language`] is. The four lists stand
@@ -24,6 +25,7 @@ languages! {
     "mim" => warplens_mim::Mim,
     "ptx" => warplens_ptx_frontend::Ptx,
     "cuda" => warplens_cuda::Cuda,
+    "mir" => warplens_mir::Mir,
 }
 
 /// Absent if its feature is off.
@@ -36,12 +38,21 @@ pub fn editor_help(language: Language) -> Option<&'static dyn EditorHelp> {
     HELP.iter().copied().find(|help| help.language() == language)
 }
 
-/// For a text of dumps.
-pub(crate) fn dump_readers(text: &str) -> Readers<'_> {
-    Readers { main: warplens_llvm_frontend::dump_reader(text), later: None }
+/// For the dumps of a tool that is given LLVM IR or MLIR. The error names a language in them that this build lacks.
+pub(crate) fn dump_readers(text: &str, language: Language) -> Result<Readers<'_>, Language> {
+    let reader = |language| match language {
+        Language::Llvm => Ok(warplens_llvm_frontend::dump_reader(text)),
+        #[cfg(feature = "mlir")]
+        Language::Mlir => Ok(warplens_mlir::dump_reader(text)),
+        #[cfg(feature = "mir")]
+        Language::Mir => Ok(warplens_mir::dump_reader(text)),
+        _ => Err(language),
+    };
+    let has_machine_code = language == Language::Llvm && text.contains(MACHINE_CODE);
+    Ok(Readers { main: reader(language)?, later: has_machine_code.then(|| reader(Language::Mir)).transpose()? })
 }
 
 pub(crate) fn guess(text: &str) -> Language {
     // A tool's messages, which can look like anything, may come before its first dump.
-    if dumps::has_header(text) { Language::Llvm } else { Language::guess(text) }
+    dumps::language_of_headers(text).unwrap_or_else(|| Language::guess(text))
 }

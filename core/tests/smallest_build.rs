@@ -66,6 +66,8 @@ fn it_names_what_it_lacks_and_passes_nothing() {
         (format!("; warplens: --fold\n{KERNEL}"), listing(Stage::Llvm), Feature::Specialize),
         ("__global__ void k() {}".into(), listing(Stage::Input), Feature::Language(Language::Cuda)),
         (".version 8.0".into(), listing(Stage::Input), Feature::Language(Language::Ptx)),
+        ("name: f\nbody: |".into(), listing(Stage::Input), Feature::Language(Language::Mir)),
+        ("// -----// IR Dump After CSE (cse) //----- //".into(), listing(Stage::Input), Feature::Dumps),
         ("plugin core;".into(), listing(Stage::Input), Feature::Language(Language::Mim)),
     ];
     for (text, views, feature) in cases {

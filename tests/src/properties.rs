@@ -30,6 +30,10 @@ pub fn ptx(bytes: &[u8]) {
     round_trip(Language::Ptx, &decode(bytes.into()));
 }
 
+pub fn mir(bytes: &[u8]) {
+    round_trip(Language::Mir, &decode(bytes.into()));
+}
+
 /// What is printed is valid, and is printed the same again.
 fn round_trip(language: Language, text: &str) {
     let print = |text| {

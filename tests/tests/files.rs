@@ -58,6 +58,9 @@ fn findings_in(text: &str, case: &Case) -> Vec<Finding> {
     }
     let mut findings = check_and_lower(text, case.options()).findings();
     findings.retain(|finding| is_about_lowering || !OF_LOWERING.iter().any(|it| finding.code.starts_with(it)));
+    // Every text of Machine IR gets this note. Its own page and the examples hold that.
+    let is_about_note = case.name.starts_with("example ") || case.name.contains("unchecked/machine-ir");
+    findings.retain(|finding| is_about_note || finding.code != "unchecked/machine-ir");
     findings
 }
 

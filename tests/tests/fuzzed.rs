@@ -11,6 +11,7 @@ fn property(target: &str) -> fn(&[u8]) {
         "mlir" => properties::mlir,
         "mim" => properties::mim,
         "ptx" => properties::ptx,
+        "mir" => properties::mir,
         "pipeline" => properties::pipeline,
         "link" => properties::link,
         _ => panic!("there is no target `{target}`"),

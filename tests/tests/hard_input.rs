@@ -402,3 +402,20 @@ fn many_kernels_with_many_callees_get_an_answer() {
     let text = format!("; warplens: --chip sm_80\n@s = internal addrspace(3) global i32 undef\n{functions}");
     assert_eq!(codes(text), ["unchecked/chip"]);
 }
+
+#[test]
+fn long_machine_ir_gets_an_answer() {
+    let count = 20_000;
+    let others =
+        |text: String| codes(text).into_iter().filter(|code| !code.ends_with("/machine-ir")).collect::<Vec<_>>();
+    let chain = repeated(count, |i| format!("bb.{i}:\n  %{i} = CONVERGENCECTRL_ANCHOR\n  S_BARRIER implicit %{i}\n"));
+    assert_eq!(others(chain), [""; 0]);
+    let operands = repeated(count, |i| format!(", implicit %{i}"));
+    assert_eq!(others(format!("bb.0:\n  S_ENDPGM {}0{operands}", "(".repeat(count))), [""; 0]);
+    let functions = repeated(count, |i| format!("---\nname: f{i}\nbody: |\n  bb.{}:\n", "9".repeat(i % 40 + 1)));
+    assert_eq!(others(functions), [""; 0]);
+    let function =
+        format!("# Machine code for function f:\nbb.0:\n{}# End machine code\n", "  S_NOP 0\n".repeat(count));
+    let complaint = "*** Bad machine code: No ***\n- function: f\n- instruction: S_NOP 0\n";
+    assert_eq!(others(function + &complaint.repeat(count)).len(), MAX_DIAGNOSTICS + 1);
+}

@@ -2,7 +2,7 @@
 
 use warplens_core::editor_help;
 use warplens_core::help::{Card, Guide, Kind};
-use warplens_core::request::Language::{self, Llvm, Mim, Mlir, Ptx};
+use warplens_core::request::Language::{self, Llvm, Mim, Mir, Mlir, Ptx};
 use warplens_tests::cases;
 
 fn guide(language: Language, marked: &str) -> (Guide, u32) {
@@ -75,6 +75,19 @@ fn mlir_names_are_found_in_their_scopes() {
     ] {
         assert_links(Mlir, marked);
     }
+}
+
+#[test]
+fn registers_and_blocks_of_machine_ir_are_found_in_their_function() {
+    let other = "---\nname: g\nbody: |\n  bb.1:\n    %0:_(s32) = G_IMPLICIT_DEF\n";
+    assert_links(
+        Mir,
+        &format!("name: f\nbody: |\n  bb.0:\n    ⁼%0:sreg_64 = COPY $exec\n    S_NOP 0, implicit °%0.sub0\n{other}"),
+    );
+    assert_links(Mir, &format!("name: f\nbody: |\n  bb.0:\n    G_BR %°bb.1\n  ⁼bb.1.exit:\n{other}"));
+    assert!(card(Mir, "bb.0:\n  ‸S_BARRIER").sentence.unwrap().contains("convergent"));
+    assert_eq!(proposals(Mir, "bb.0:\n  %all = CONVERGENCECTRL_ENTRY\n  S_BARRIER implicit %al‸"), ["%all"]);
+    assert_eq!(proposals(Mir, "bb.0:\n  %1 = CONVERGENCECTRL_L‸"), ["CONVERGENCECTRL_LOOP"]);
 }
 
 #[test]

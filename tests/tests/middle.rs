@@ -105,10 +105,14 @@ fn a_plain_check_of_mlir_finds_a_wrong_token() {
 }
 
 #[test]
-fn each_language_ends_in_ptx_by_way_of_llvm_ir() {
+fn each_language_but_machine_ir_ends_in_ptx_by_way_of_llvm_ir() {
     for profile in Language::ALL.map(Language::profile) {
         let stages: Vec<Stage> = profile.steps.iter().map(|step| step.stage).collect();
         assert_eq!(stages[0], Stage::Input);
+        if profile.language == Language::Mir {
+            assert!(stages.len() == 1 && !profile.is_lowered());
+            continue;
+        }
         assert!(stages.ends_with(&[profile.base, Stage::Replaced, Stage::Folded, Stage::Ptx]));
     }
 }

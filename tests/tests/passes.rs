@@ -93,7 +93,15 @@ fn main() -> ExitCode {
     }
     for scope in ["-print-module-scope=0", "-print-module-scope"] {
         trials.push(trial_with("llc", format!("llc {scope}"), move |llc| {
-            is_blameless(&llc, &["-mcpu=sm_80", "-filetype=null", "-print-after-all", scope])
+            let arguments = ["-mcpu=sm_80", "-filetype=null", "-print-after-all", scope];
+            is_blameless(&llc, &[&arguments[..], &["-stop-before=nvptx-isel"]].concat())?;
+            // Selection for NVPTX drops the token of a call, as llc's own verifier says.
+            let (report, list) = listed(&String::from_utf8_lossy(&llc.run(&arguments, KERNEL).stderr));
+            assert!(culprit(&list).is_some_and(|name| name.ends_with("(nvptx-isel)")));
+            assert!(errors(&report).iter().all(|&(code, _)| code == "convergence/mixed-control"));
+            let verified = llc.run(&["-mcpu=sm_80", "-filetype=null", "-verify-machineinstrs"], KERNEL);
+            assert!(String::from_utf8_lossy(&verified.stderr).contains("Cannot mix controlled and uncontrolled"));
+            Ok(())
         }));
     }
     trials.push(trial_with("llc", "llc for AMDGPU".into(), |llc| {
@@ -220,7 +228,7 @@ fn invalidated() {
 }
 
 fn unread() {
-    let bodies = ["# Machine code for function f:\nbb.0:\n", "-  ret i8 0\n+  ret i8 1\n", "> define\n", &CLEAN[..40]];
+    let bodies = [CLEAN, "-  ret i8 0\n+  ret i8 1\n", "> define\n", &CLEAN[..40]];
     let (report, list) = listed(&dumps("After", "f", &bodies));
     assert_eq!((errors(&report), report.findings().len(), list.first_broken), (vec![], 4, None));
     assert!(check("; *** IR Dump After P on [module] ***\ndeclare void @f()\n").passes.is_none());

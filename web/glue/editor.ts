@@ -50,7 +50,7 @@ export class Editor extends CodeView {
       assist,
       highlightActiveLine(),
       highlightActiveLineGutter(),
-      placeholder("Paste CUDA C++, LLVM IR, MLIR, Mim or PTX here, or drop a file."),
+      placeholder("Paste CUDA C++, LLVM IR, MLIR, Mim, PTX or Machine IR here, or drop a file."),
       // The app opens a dropped file; the editor's own way is to insert it.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of(({ docChanged, selectionSet, startState, state, transactions }) => {

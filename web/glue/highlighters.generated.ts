@@ -3,5 +3,6 @@
 export { cuda } from "./cuda";
 export { llvm } from "./llvm";
 export { mim } from "./mim";
+export { mir } from "./mir";
 export { mlir } from "./mlir";
 export { ptx } from "./ptx";

@@ -6,4 +6,5 @@ export const LANGUAGES = [
   { name: "mim", extension: "mim" },
   { name: "ptx", extension: "ptx" },
   { name: "cuda", extension: "cu" },
+  { name: "mir", extension: "mir" },
 ];

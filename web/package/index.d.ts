@@ -35,7 +35,7 @@ export interface Result {
 /** These override the text's own `warplens:` comment. */
 export interface Options {
   /** Without it the extension of `file` decides, or else the text. */
-  language?: "llvm" | "mlir" | "mim" | "ptx" | "cuda";
+  language?: "llvm" | "mlir" | "mim" | "ptx" | "cuda" | "mir";
   /** As in `sm_90a`. */
   chip?: string;
   /** As in `8.0`. */

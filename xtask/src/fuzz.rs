@@ -18,13 +18,14 @@ pub enum Target {
     Mlir,
     Mim,
     Ptx,
+    Mir,
     Pipeline,
     Link,
 }
 
 impl Target {
     fn name(self) -> &'static str {
-        ["llvm", "mlir", "mim", "ptx", "pipeline", "link"][self as usize]
+        ["llvm", "mlir", "mim", "ptx", "mir", "pipeline", "link"][self as usize]
     }
 
     fn starts_from(self, file: &Path) -> bool {
@@ -33,7 +34,8 @@ impl Target {
             Self::Mlir => &["mlir"],
             Self::Mim => &["mim"],
             Self::Ptx => &["ptx"],
-            Self::Pipeline => &["ll", "mlir", "mim", "ptx"],
+            Self::Mir => &["mir"],
+            Self::Pipeline => &["ll", "mlir", "mim", "ptx", "mir"],
             Self::Link => &["json", "txt"],
         };
         extensions.iter().any(|&wanted| file.extension().is_some_and(|extension| extension == wanted))

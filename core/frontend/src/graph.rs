@@ -5,10 +5,12 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 use warplens_base::diagnostic::{LineIndex, Severity, Span};
 use warplens_base::sorting::Sorting;
-use warplens_draw::{Diagram, Fault, Lines, to_dot, to_svg};
+use warplens_draw::{Diagram, Fault, Lines, Role, Row, TokenId, TokenUse, to_dot, to_svg};
 use warplens_flow::cfg::{BlockId, Cfg, CycleId, Cycles, FlowGraph};
+use warplens_flow::convergence::{CallId, FaultKind, TokenBody, Tokens};
 use warplens_protocol::report::{BlockStructure, CycleStructure, Finding, FunctionStructure, GraphView, file_name};
 use warplens_protocol::request::GraphRequest;
 
@@ -77,6 +79,57 @@ fn add_source(diagram: &mut Diagram, source: &Source) {
                 row.text = format!("{before}{name}{after}");
             }
         }
+    }
+}
+
+/// What the token rules add to the rows of one function.
+pub struct TokenMarks {
+    tokens: Tokens,
+    /// For [`Diagram::tokens`].
+    pub names: PrimaryMap<TokenId, String>,
+    token_of: SecondaryMap<CallId, Option<TokenId>>,
+}
+
+impl TokenMarks {
+    /// Checks the function, and numbers its tokens.
+    pub fn new(body: &impl TokenBody) -> Self {
+        let (mut names, mut token_of) = (PrimaryMap::new(), SecondaryMap::new());
+        for (id, _) in body.calls().iter().filter(|(_, call)| call.kind.defines_token()) {
+            token_of[id] = Some(names.push(body.token_name(id)));
+        }
+        Self { tokens: Tokens::new(body), names, token_of }
+    }
+
+    /// The row of a call, with its role and the token that it uses.
+    pub fn marked(&self, body: &impl TokenBody, id: CallId, row: Row) -> Row {
+        let call = &body.calls()[id];
+        let is_heart =
+            self.tokens.cycles.innermost(call.block).is_some_and(|cycle| self.tokens.heart(cycle) == Some(id));
+        // A misplaced heart is drawn as one too: that is what its fault is about.
+        let role = match self.token_of[id] {
+            Some(token) if is_heart || self.faults_of(id).any(|kind| kind.cycle().is_some()) => Role::Heart(token),
+            Some(token) => Role::Definition(token),
+            None => Role::Convergent,
+        };
+        let is_legal = !self.faults_of(id).any(FaultKind::forbids_use);
+        let uses = call.token().and_then(|token| self.token_of[token]).map(|token| TokenUse { token, is_legal });
+        Row { role, uses, ..row }
+    }
+
+    /// What one row shows of its findings, with the cycles that those of its call are about.
+    pub fn faults(&self, findings: &[Finding], call: Option<CallId>) -> Vec<Fault> {
+        faults(findings, |finding| {
+            let mut kinds = call.into_iter().flat_map(|call| self.faults_of(call));
+            kinds.find(|kind| kind.rule().code == finding.code).and_then(FaultKind::cycle)
+        })
+    }
+
+    fn faults_of(&self, call: CallId) -> impl Iterator<Item = FaultKind> {
+        let faults = &self.tokens.faults;
+        faults[faults.partition_point(|fault| fault.call < call)..]
+            .iter()
+            .take_while(move |fault| fault.call == call)
+            .map(|fault| fault.kind)
     }
 }
 

@@ -3,17 +3,16 @@
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
-use cranelift_entity::{PrimaryMap, SecondaryMap};
 use warplens_analysis::tokens::{Callees, FunctionCalls};
 use warplens_analysis::uniformity::{FunctionDivergence, ModuleDivergence};
 use warplens_base::diagnostic::{LineIndex, Span};
 use warplens_debug_info::DebugInfo;
 use warplens_draw as graph;
-use warplens_draw::{Diagram, Edge, Fault, Lines, Role, Row, TokenId, TokenUse};
+use warplens_draw::{Diagram, Edge, Fault, Lines, Row};
 use warplens_flow::convergence::uniformity::Divergence;
-use warplens_flow::convergence::{self, CallId, TokenBody, Tokens};
+use warplens_flow::convergence::{CallId, TokenBody};
 use warplens_frontend::Source;
-use warplens_frontend::graph::{self as view, Drawable, condensed, starting_in};
+use warplens_frontend::graph::{self as view, Drawable, TokenMarks, condensed, starting_in};
 use warplens_llvm::ir::*;
 use warplens_protocol::report::{Finding, FunctionStructure, GraphView};
 use warplens_protocol::request::{GraphRequest, Language, Stage};
@@ -108,9 +107,7 @@ struct Drawer<'a> {
     index: &'a LineIndex<'a>,
     calls: &'a FunctionCalls<'a>,
     divergences: Option<&'a FunctionDivergence>,
-    tokens: Tokens,
-    names: PrimaryMap<TokenId, String>,
-    token_of: SecondaryMap<CallId, Option<TokenId>>,
+    marks: TokenMarks,
 }
 
 impl<'a> Drawer<'a> {
@@ -121,11 +118,7 @@ impl<'a> Drawer<'a> {
         index: &'a LineIndex<'a>,
         divergences: Option<&'a FunctionDivergence>,
     ) -> Self {
-        let (mut names, mut token_of) = (PrimaryMap::new(), SecondaryMap::new());
-        for (id, _) in calls.calls().iter().filter(|(_, call)| call.kind.defines_token()) {
-            token_of[id] = Some(names.push(calls.token_name(id)));
-        }
-        Self { module, text, index, calls, divergences, tokens: Tokens::new(calls), names, token_of }
+        Self { module, text, index, calls, divergences, marks: TokenMarks::new(calls) }
     }
 
     fn diagram(self, findings: &[Finding]) -> Diagram {
@@ -134,7 +127,7 @@ impl<'a> Drawer<'a> {
         let ends = starts.chain([self.module.globals[function.global].span.end]);
         let blocks =
             function.body.blocks.keys().zip(ends).map(|(block, end)| self.block(block, end, findings)).collect();
-        Diagram { name: self.module.function_name(function).into(), blocks, tokens: self.names }
+        Diagram { name: self.module.function_name(function).into(), blocks, tokens: self.marks.names }
     }
 
     /// A finding belongs to the last label or instruction that starts at or before it.
@@ -145,13 +138,13 @@ impl<'a> Drawer<'a> {
         let mut findings_from = |start| starting_in(findings, Span::new(start, starts.next().unwrap_or(end)));
         let last = body.instructions_in(id).next_back().map_or(label, |(_, inst)| inst.span);
         let (mut rows, mut hidden) = (vec![], 0);
-        let faults = self.faults(findings_from(label.start), None);
+        let faults = self.marks.faults(findings_from(label.start), None);
         if !faults.is_empty() {
             rows.push(Row { text: format!("{name}:"), lines: self.lines(label), faults, ..Row::default() });
         }
         for (inst_id, inst) in body.instructions_in(id) {
             let call = self.calls.call_of[inst_id];
-            let faults = self.faults(findings_from(inst.span.start), call);
+            let faults = self.marks.faults(findings_from(inst.span.start), call);
             let is_jump = inst.op == Op::Br && inst.operands.is_empty();
             if call.is_some() || !faults.is_empty() || (inst.op.is_terminator() && !is_jump) {
                 let splits = self
@@ -196,18 +189,7 @@ impl<'a> Drawer<'a> {
         };
         let row = Row { text, lines: self.lines(inst.span), faults, ..Row::default() };
         let Some(id) = id else { return row };
-        let call = &self.calls.calls()[id];
-        let is_heart =
-            self.tokens.cycles.innermost(call.block).is_some_and(|cycle| self.tokens.heart(cycle) == Some(id));
-        // A misplaced heart is drawn as one too: that is what its fault is about.
-        let role = match self.token_of[id] {
-            Some(token) if is_heart || self.token_faults(id).any(|kind| kind.cycle().is_some()) => Role::Heart(token),
-            Some(token) => Role::Definition(token),
-            None => Role::Convergent,
-        };
-        let is_legal = !self.token_faults(id).any(convergence::FaultKind::forbids_use);
-        let uses = call.token().and_then(|token| self.token_of[token]).map(|token| TokenUse { token, is_legal });
-        Row { role, uses, ..row }
+        self.marks.marked(self.calls, id, row)
     }
 
     fn callee(&self, inst: &Instruction) -> String {
@@ -232,21 +214,6 @@ impl<'a> Drawer<'a> {
             .enumerate()
             .map(|(position, target)| Edge { to: target.block, label: label(position) })
             .collect()
-    }
-
-    fn token_faults(&self, call: CallId) -> impl Iterator<Item = convergence::FaultKind> {
-        let faults = &self.tokens.faults;
-        faults[faults.partition_point(|fault| fault.call < call)..]
-            .iter()
-            .take_while(move |fault| fault.call == call)
-            .map(|fault| fault.kind)
-    }
-
-    fn faults(&self, findings: &[Finding], call: Option<CallId>) -> Vec<Fault> {
-        view::faults(findings, |finding| {
-            let mut kinds = call.into_iter().flat_map(|call| self.token_faults(call));
-            kinds.find(|kind| kind.rule().code == finding.code).and_then(convergence::FaultKind::cycle)
-        })
     }
 
     /// From the IR, since a later stage may have replaced what the text says.

@@ -10,6 +10,7 @@ extern crate std;
 
 mod diagram;
 mod directives;
+mod dumps;
 mod frontend;
 mod gpu_op;
 mod help;
@@ -24,6 +25,7 @@ mod translate;
 mod units;
 mod verify;
 
+pub use dumps::dump_reader;
 pub use frontend::Mlir;
 pub use help::OPS as GLOSSARY;
 pub use parse::{Parsed, parse};

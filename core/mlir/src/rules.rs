@@ -2,8 +2,8 @@
 
 pub(crate) use warplens_llvm::rules::{
     ALIGNMENT, ATTRIBUTE, CALL, CAST, DATA_LAYOUT, DOMINANCE, ENTRY_BLOCK, EXCEPTION_HANDLING, GLOBAL, INDEX,
-    INVALID_CONSTANT, INVALID_TYPE, MEMORY_ACCESS, OPERAND, REDEFINED_NAME, TERMINATOR, TYPE_MISMATCH, UNDEFINED_NAME,
-    UNEXPECTED_TOKEN,
+    INVALID_CONSTANT, INVALID_TYPE, MEMORY_ACCESS, OPERAND, PARTIAL_DUMP, REDEFINED_NAME, TERMINATOR, TYPE_MISMATCH,
+    UNDEFINED_NAME, UNEXPECTED_TOKEN,
 };
 
 warplens_base::rules! {
@@ -15,6 +15,7 @@ warplens_base::rules! {
     INVALID_CLAUSE: Error = "acc/invalid-clause";
     INVALID_ACCESS_TYPE: Error = "memory/invalid-type";
     INVALID_ATOMIC: Error = "memory/invalid-atomic";
+    FAILED_PASS: Error = "pass/failed";
     FOREIGN_OP: Warning = "unchecked/op";
     FOREIGN_NAME: Warning = "unchecked/type-or-attribute";
 }

@@ -16,7 +16,7 @@ pub enum Language {
     /// LLVM IR, or the dumps of LLVM's passes.
     #[default]
     Llvm,
-    /// MLIR, in its custom or its generic form.
+    /// MLIR, in its custom or its generic form, or the dumps of its passes.
     Mlir,
     /// The language of MimIR.
     Mim,
@@ -24,7 +24,12 @@ pub enum Language {
     Ptx,
     /// CUDA C++, which Clang compiles first.
     Cuda,
+    /// LLVM's Machine IR: a `.mir` file, or a function as llc prints it.
+    Mir,
 }
+
+/// What llc starts each machine function with in a log. Its name follows.
+pub const MACHINE_CODE: &str = "# Machine code for function ";
 
 /// The facts of one language.
 pub struct Profile {
@@ -38,7 +43,8 @@ pub struct Profile {
     pub starts_line: fn(&str) -> bool,
     /// Its pipeline, in order.
     pub steps: &'static [Step],
-    /// The first stage that is LLVM IR. Those before it are the language's own.
+    /// The first stage that is LLVM IR. Those before it are the language's own. It is not among the steps of
+    /// a language that is not lowered.
     pub base: Stage,
     /// What a clean report has looked at.
     pub checked: &'static str,
@@ -187,11 +193,27 @@ static PROFILES: [Profile; Language::ALL.len()] = [
         caveat: None,
         chip_hint: "A comment such as `// warplens: --chip sm_80`",
     },
+    Profile {
+        language: Language::Mir,
+        name: "mir",
+        extension: "mir",
+        title: "Machine IR",
+        comment: "#",
+        starts_line: starts_as_mir,
+        steps: &[INPUT],
+        base: Stage::Llvm,
+        // No report of it is clean, since a note always says this.
+        checked: "Convergence tokens.",
+        checked_for_chip: "",
+        unchecked: "All else.",
+        caveat: None,
+        chip_hint: "Machine IR is checked for no chip",
+    },
 ];
 
 impl Language {
     /// In the order in which a text is tried against them.
-    pub const ALL: [Self; 5] = [Self::Llvm, Self::Mlir, Self::Mim, Self::Ptx, Self::Cuda];
+    pub const ALL: [Self; 6] = [Self::Llvm, Self::Mlir, Self::Mim, Self::Ptx, Self::Cuda, Self::Mir];
 
     /// All that is known of it.
     pub fn profile(self) -> &'static Profile {
@@ -276,6 +298,11 @@ impl Profile {
         self.own_stages().contains(&stage)
     }
 
+    /// Whether it is turned into LLVM IR, and so can be specialized, run and emitted.
+    pub fn is_lowered(&self) -> bool {
+        self.base != Stage::Llvm
+    }
+
     /// Whether it is lowered in steps that can each be listed.
     pub fn has_lowering_steps(&self) -> bool {
         self.base == Stage::Translated
@@ -337,9 +364,10 @@ fn starts_as_mlir(line: &str) -> bool {
     // LLVM's labels have dots too, as in `for.body:`.
     let is_label = op.len() == line.len() && rest.trim_start_matches('"').starts_with(':');
     name == "module"
-        || has_dialect && !is_label && !starts_as_ptx(line)
+        || has_dialect && !is_label && !starts_as_ptx(line) && name.split('.').next() != Some("bb")
         || line.starts_with("{-#")
-        || ['#', '!'].iter().any(|&sigil| definition(line, sigil).is_some())
+        // With a blank after it, `#` starts a comment of YAML.
+        || !line.starts_with("# ") && ['#', '!'].iter().any(|&sigil| definition(line, sigil).is_some())
 }
 
 fn starts_as_mim(line: &str) -> bool {
@@ -350,6 +378,13 @@ fn starts_as_mim(line: &str) -> bool {
     // Older Mim has a dot before its keywords, but no statement of it starts with `.extern`.
     let is_keyword = KEYWORDS.contains(&first_word(line.strip_prefix('.').unwrap_or(line)).0);
     line.starts_with("/*") || is_keyword && !starts_as_ptx(line)
+}
+
+fn starts_as_mir(line: &str) -> bool {
+    // A label of LLVM IR may be `name:` too, with at most a comment after it.
+    let has_name = line.strip_prefix("name: ").is_some_and(|name| !name.trim_start().starts_with(';'));
+    let is_block = line.strip_prefix("bb.").is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()));
+    has_name || is_block || line == "--- |" || line.starts_with(MACHINE_CODE)
 }
 
 fn starts_as_ptx(line: &str) -> bool {
@@ -426,6 +461,20 @@ mod tests {
     #[test]
     fn ptx_is_known_by_a_bare_instruction() {
         all_are(Language::Ptx, &["add.s32 %r1, %r2, 1; // one more", "$L__BB0_1:\n  @%p1 bra $L__BB0_1;"]);
+    }
+
+    #[test]
+    fn machine_ir_is_known_in_each_of_its_forms() {
+        all_are(
+            Language::Mir,
+            &[
+                "# RUN: llc -mtriple=amdgcn %s\n--- |\n  define void @f() {",
+                "---\nname:   f",
+                "# After Greedy Register Allocator\n# Machine code for function f: NoPHIs",
+                "bb.0 (%ir-block.0):",
+            ],
+        );
+        all_are(Language::Llvm, &["name:  ; preds = %0\n  ret void", "---\ndefine void @f() {"]);
     }
 
     #[test]

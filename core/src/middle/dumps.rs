@@ -11,30 +11,35 @@ use warplens_base::Printed;
 use warplens_base::diagnostic::{Diagnostic, Severity, Span};
 use warplens_debug_info::DebugInfo;
 use warplens_frontend::Reading;
-use warplens_frontend::dumps::{Dumps, Pass, Piece};
+use warplens_frontend::dumps::{Dumps, Pass, Piece, Readers};
 use warplens_llvm as llvm;
 use warplens_llvm_frontend::graph_view;
 use warplens_protocol::report::passes::{Effect, PassList, PassRun};
 use warplens_protocol::report::{Blocked, Listing, ListingLine, RemovedLine, View};
-use warplens_protocol::request::{GraphRequest, Stage};
+use warplens_protocol::request::{GraphRequest, Language, Stage};
 use warplens_protocol::rules::LANGUAGE;
-use warplens_protocol::{Report, Request};
+use warplens_protocol::{Feature, Report, Request};
 
-/// Absent if the text is not one of dumps.
-pub(super) fn analyze(text: &str, request: &Request, caller: Caller) -> Option<Report> {
+/// Absent if the text is not one of dumps. `language` is that of its headers. The error names what this build lacks.
+pub(super) fn analyze(
+    text: &str,
+    language: Language,
+    request: &Request,
+    caller: Caller,
+) -> Result<Option<Report>, Feature> {
     let (source, faults, _) = read_options(text, request);
+    let readers = languages::dump_readers(text, language).map_err(Feature::Language)?;
     let mut analysis = Analysis::new(&source, request, faults);
-    let debug_info = analysis.analyze_dumps(caller)?;
+    let Some(debug_info) = analysis.analyze_dumps(readers, caller) else { return Ok(None) };
     // Which dumps' debug info is wanted is known only now.
     let (mut with_places, ..) = read_options(text, request);
     with_places.debug_info = debug_info;
-    Some(Analysis { source: &with_places, ..analysis }.finish())
+    Ok(Some(Analysis { source: &with_places, ..analysis }.finish()))
 }
 
-impl Analysis<'_> {
+impl<'a> Analysis<'a> {
     /// Gives the debug info that its findings need. Absent if the text is not one of dumps.
-    fn analyze_dumps(&mut self, caller: Caller) -> Option<DebugInfo> {
-        let readers = languages::dump_readers(self.source.text);
+    fn analyze_dumps(&mut self, readers: Readers<'a>, caller: Caller) -> Option<DebugInfo> {
         let mut dumps =
             Dumps::read(self.source, readers, &|fault| findings::severity(self.source, fault) == Severity::Error)?;
         self.diagnostics.append(&mut dumps.diagnostics);
@@ -103,6 +108,7 @@ impl Analysis<'_> {
             changes: 0,
             new_warnings: 0,
             may_be_innocent: broken.peek().is_some()
+                && !dumps.has_failed(pass)
                 && (pass.is_input || broken.all(|&piece| dumps.pieces[piece].effect != Effect::Changed)),
         }
     }
@@ -164,11 +170,10 @@ impl Analysis<'_> {
 }
 
 fn mistaken_for_dumps() -> Diagnostic {
-    let message =
-        "this has the headers of LLVM's dumps, but no LLVM IR that can be read under them: nothing was checked";
+    let message = "this has the headers of dumps, but no code that can be read under them: nothing was checked";
     Diagnostic::new(&LANGUAGE, Span::default(), message).help(
-        "Paste the dumps whole, and not as diffs. If it is MLIR or Mim, remove the headers, or \
-               name the language with `--language`.",
+        "Paste the dumps whole, and not as diffs. If the code is not that of the tool whose headers these are, remove \
+         them, or name the language with `--language`.",
     )
 }
 

@@ -33,7 +33,7 @@ use core::mem::take;
 use warplens_base::diagnostic::{Basis, Diagnostic, LineIndex, Work};
 use warplens_base::input::{self, Foreign};
 use warplens_debug_info::DebugInfo;
-use warplens_frontend::dumps::has_header;
+use warplens_frontend::dumps::language_of_headers;
 use warplens_frontend::{Demand, Program, Reading, Source};
 use warplens_protocol::options::parse_comments;
 use warplens_protocol::report::run::Progress;
@@ -83,10 +83,11 @@ fn analyze_if_built(text: &str, request: &Request, caller: Caller) -> Result<Rep
         features::require(Feature::Language(Language::Cuda))?;
     }
     // A tool's messages, which can look like anything, may come before its first dump.
-    if has_header(text) {
-        if source.language == Language::Llvm {
+    if let Some(language) = language_of_headers(text) {
+        // A file of llc's dumps may be named for the machine code in it.
+        if source.language == language || (source.language, language) == (Language::Mir, Language::Llvm) {
             features::require_for_dumps(&request.views)?;
-            if let Some(report) = dumps::analyze(text, request, caller) {
+            if let Some(report) = dumps::analyze(text, language, request, caller)? {
                 return Ok(report);
             }
         }

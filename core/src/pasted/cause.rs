@@ -35,7 +35,7 @@ impl Cause {
             Self::Prompt => ("a shell prompt", "a prompt", "Remove the prompt", ""),
             Self::Message => ("a compiler's messages", "not IR", "Remove the messages", ""),
             Self::LineNumbers => ("line numbers in its margin", "a line number", "Remove the line numbers", ""),
-            Self::Indentation => ("indented dumps", "LLVM prints no blanks here", "Remove the indentation", ""),
+            Self::Indentation => ("indented dumps", "the tool prints no blanks here", "Remove the indentation", ""),
             Self::Diff => ("the prefixes of a diff", "part of a diff", "Keep the new side, without prefixes", ""),
             Self::Quotes => ("typographic quotes", "not a straight quote", "Write straight quotes", ""),
             Self::Marks => ("typographic dashes, dots or arrows", "not ASCII", "Write them in ASCII", ""),

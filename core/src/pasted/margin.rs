@@ -45,11 +45,12 @@ fn after_file_name(line: &str) -> Option<&str> {
 
 /// A report or a mail may indent all that it quotes. That does no harm to IR, but dumps are cut up by their margin.
 pub(super) fn indented_dumps(sheet: &Sheet) -> Option<Damage> {
-    let mut dumps = sheet.lines().skip_while(|line| !line.text.contains("*** IR "));
+    let mut dumps =
+        sheet.lines().skip_while(|line| !line.text.contains("*** IR ") && !line.text.contains("// IR Dump "));
     let header = dumps.next()?.text;
     let unindented = header.trim_start_matches([' ', '\t']);
     let indent = &header[..header.len() - unindented.len()];
-    // LLVM's own margin shows where a function closes.
+    // The tool's own margin shows where a function closes.
     let is_at_margin = |line: Line| line.text.starts_with('}');
     if indent.is_empty() || !has_header(unindented) || dumps.any(is_at_margin) {
         return None;

@@ -88,6 +88,7 @@ impl Plan {
         let is_emptied = !transforms && !options.specialize.is_empty();
         let profile = language.profile();
         let or_base = |stage| match stage {
+            _ if !profile.is_lowered() => Stage::Input,
             Stage::Replaced | Stage::Folded | Stage::Llvm if is_emptied => profile.base,
             _ => stage,
         };

@@ -6,6 +6,7 @@ mod intrinsics;
 mod languages;
 mod mlir;
 mod nvvm;
+mod opcodes;
 mod ptx;
 mod rules;
 mod tblgen;
@@ -34,6 +35,8 @@ pub enum Table {
     Scopes,
     /// The ops, attributes, types and enumerations of the MLIR dialects
     Mlir,
+    /// Which opcodes of Machine IR are convergent, for AMDGPU, NVPTX and all targets
+    Opcodes,
     /// The PTX that llc picks for each NVVM intrinsic
     Ptx,
     /// The list of diagnostic codes in docs/
@@ -53,6 +56,7 @@ impl Table {
             Self::Memory => chips::generate_memory(),
             Self::Scopes => chips::generate_scopes(),
             Self::Rules => rules::generate(),
+            Self::Opcodes => opcodes::generate(),
             Self::Ptx => ptx::generate(),
             Self::Mlir => mlir::generate(),
         }

@@ -1,4 +1,6 @@
-//! The lines with which LLVM's tools announce a dump.
+//! The lines with which the tools of LLVM and MLIR announce a dump.
+
+use warplens_protocol::request::Language;
 
 /// When a dump was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,6 +11,8 @@ pub enum Moment {
     Before,
     /// The pass has run.
     After,
+    /// The pass has run, and it or the verifier after it gave an error.
+    Failed,
     /// The pass changed nothing, and no IR follows.
     Omitted,
     /// The pass deleted the loop or the functions that it ran on. The whole module may follow.
@@ -24,7 +28,8 @@ pub struct Header<'a> {
     pub moment: Moment,
     /// Its name, as it is written there.
     pub pass: &'a str,
-    /// What the pass ran on, as LLVM puts it: `[module]`, `f`, `(f, g)` or `loop %l in function f`. May be empty.
+    /// What the pass ran on, as LLVM puts it: `[module]`, `f`, `(f, g)` or `loop %l in function f`. For MLIR it is `[module]` or
+    /// a symbol's name. May be empty.
     pub unit: &'a str,
 }
 
@@ -48,21 +53,42 @@ const ENDINGS: [(&str, Option<Moment>); 7] = [
     (" Started", None),
 ];
 
+const MLIR_OPENING: &str = "// -----// IR Dump ";
+
 /// Whether any line is the header of a dump.
 pub fn has_header(text: &str) -> bool {
-    // The search for one byte is fast, and ordinary IR has no stars at the start of a line.
-    let mut stars = text.match_indices('*').map(|(at, _)| at).filter(|&at| text[at..].starts_with("*** "));
-    stars.any(|at| {
-        let before = text[..at].trim_end_matches([';', '#', ' ', '\u{feff}']);
-        (before.is_empty() || before.ends_with('\n')) && text[at..].lines().next().and_then(Header::read).is_some()
-    })
+    language_of_headers(text).is_some()
+}
+
+/// LLVM IR or MLIR, by the tool whose headers the text has.
+pub fn language_of_headers(text: &str) -> Option<Language> {
+    let has = |opening: &str| {
+        // The search for one byte is fast, and ordinary code seldom has these.
+        let mut starts = text.match_indices(char::from(opening.as_bytes()[0])).map(|(at, _)| at);
+        starts.any(|at| {
+            text[at..].starts_with(opening) && {
+                let before = text[..at].trim_end_matches([';', '#', ' ', '\u{feff}']);
+                (before.is_empty() || before.ends_with('\n'))
+                    && text[at..].lines().next().and_then(Header::read).is_some()
+            }
+        })
+    };
+    if has("*** ") { Some(Language::Llvm) } else { has(MLIR_OPENING).then_some(Language::Mlir) }
 }
 
 impl<'a> Header<'a> {
+    /// For code that comes before the first header.
+    pub const INPUT: Self = Self { moment: Moment::Start, pass: "", unit: "" };
+    /// For the tool's own result.
+    pub const OUTPUT: Self = Self { moment: Moment::Start, pass: "Output", unit: "" };
+
     /// Absent for any other line.
     pub fn read(line: &'a str) -> Option<Self> {
-        let (title, after) =
-            line.trim_start_matches([';', '#', ' ', '\u{feff}']).strip_prefix("*** ")?.split_once(" ***")?;
+        let line = line.trim_start_matches([';', '#', ' ', '\u{feff}']);
+        if let Some(title) = line.strip_prefix(MLIR_OPENING) {
+            return Self::of_mlir(title.split_once(" //----- //")?.0);
+        }
+        let (title, after) = line.strip_prefix("*** ")?.split_once(" ***")?;
         let (title, moment) =
             OPENINGS.iter().find_map(|&(start, moment)| Some((title.strip_prefix(start)?, moment)))?;
         let ending = ENDINGS.iter().find_map(|&(end, moment)| Some((title.strip_suffix(end)?, moment)));
@@ -73,6 +99,21 @@ impl<'a> Header<'a> {
         let parts = title.split_once(" on ").filter(|parts| !is_prose(parts));
         let (pass, unit) = parts.unwrap_or((title, named_after.unwrap_or_default()));
         Some(Self { moment: said.unwrap_or(moment), pass, unit })
+    }
+
+    /// From a title such as `After CSE (cse) ('func.func' operation: @f)`. That of a failure has `Failed` after the name.
+    fn of_mlir(title: &'a str) -> Option<Self> {
+        let (moment, title) = title.split_once(' ')?;
+        let (pass, unit) = match title.split_once(" ('") {
+            Some((pass, op)) => (pass, op.split_once(": @").map_or("[module]", |(_, name)| name.trim_end_matches(')'))),
+            None => (title, ""),
+        };
+        match (moment, pass.split_once(" Failed")) {
+            ("After", Some((pass, _))) => Some(Self { moment: Moment::Failed, pass, unit }),
+            ("After", None) => Some(Self { moment: Moment::After, pass, unit }),
+            ("Before", _) => Some(Self { moment: Moment::Before, pass, unit }),
+            _ => None,
+        }
     }
 
     /// The start of the dump, if it is on the header's line. `llc` ends no line after the header of a call-graph pass.
@@ -104,6 +145,9 @@ mod tests {
             ("*** IR Dump After Work on loops (flag) *** (function: k)", After, "Work on loops (flag)", "k"),
             ("# *** IR Dump After Selection (isel) ***:", After, "Selection (isel)", ""),
             ("*** IR Dump After Selection (isel) on k ***", After, "Selection (isel)", "k"),
+            ("// -----// IR Dump Before CSE (cse) //----- //", Before, "CSE (cse)", ""),
+            ("// -----// IR Dump After CSE (cse) ('func.func' operation: @f) //----- //", After, "CSE (cse)", "f"),
+            ("// -----// IR Dump After P Failed (p) ('builtin.module' operation) //----- //", Failed, "P", "[module]"),
             ("*** IR Dump At Start ***", Start, "", ""),
         ];
         for (line, moment, pass, unit) in cases {

@@ -105,6 +105,12 @@ pub(super) fn follow<'a>(text: &'a str, dumps: &[Dump<'a>], readers: &Readers<'a
     follower.history
 }
 
+/// The header of a failure has the name of the pass without its flag.
+fn is_same_pass(before: &Dump, after: &Dump) -> bool {
+    let (old, new) = (before.header.pass, after.header.pass);
+    old == new || after.header.moment == Moment::Failed && old.starts_with(new)
+}
+
 impl<'a> Follower<'a, '_> {
     fn step(&mut self, index: usize) {
         let dump = &self.dumps[index];
@@ -130,7 +136,7 @@ impl<'a> Follower<'a, '_> {
             }
             moment => {
                 let passes = &mut self.history.passes;
-                passes.pop_if(|last| last.is_open && self.dumps[last.dump].header.pass == dump.header.pass);
+                passes.pop_if(|last| last.is_open && is_same_pass(&self.dumps[last.dump], dump));
                 let pass = self.add_pass(index, moment == Moment::Start);
                 pieces.for_each(|piece| self.credit(piece, pass));
                 if moment == Moment::Deleted && !dump.has_code() && !dump.header.unit.starts_with('(') {
@@ -183,7 +189,7 @@ impl<'a> Follower<'a, '_> {
     /// Gives the functions that the dump's modules have lost.
     fn note_members(&mut self, dump: &Dump<'a>) -> Vec<Subject<'a>> {
         let mut earlier: Vec<_> = match dump.is_module() {
-            true => self.members.drain().collect(),
+            true => core::mem::take(&mut self.members).into_iter().collect(),
             false => dump.modules.iter().filter_map(|module| self.members.remove_entry(module.name)).collect(),
         };
         earlier.order_by_key(|(module, _)| module.as_ptr());
@@ -201,8 +207,11 @@ impl<'a> Follower<'a, '_> {
     fn add_whole(&mut self, dump: usize, subject: Subject<'a>, spans: Vec<Span>, is_stale: bool) {
         let (language, module, function) = subject;
         let (text, pieces, reader) = (self.text, &mut self.history.pieces, self.readers.of(language));
+        // Instruction selection makes a machine function of the one that was last shown as LLVM IR.
+        let origin = self.trails.get(&(self.readers.main.language(), module, function)).and_then(|trail| trail.whole);
+        let origin = origin.filter(|_| self.dumps[dump].header.moment != Moment::Before);
         let trail = self.trails.entry(subject).or_default();
-        let old = trail.whole.replace(pieces.len()).map(|old| &pieces[old]);
+        let old = trail.whole.replace(pieces.len()).or(origin).map(|old| &pieces[old]);
         let follows_loop_changes = trail.loop_changes > 0;
         let is_equal = |old: &Piece| {
             let mut pairs = old.spans.iter().zip(&spans);
@@ -210,9 +219,11 @@ impl<'a> Follower<'a, '_> {
                 && pairs.all(|(old, new)| reader.is_same(&text[old.range()], &text[new.range()]))
         };
         let effect = match old {
+            Some(old) if old.language != language => Effect::Changed,
             Some(old) if is_equal(old) => Effect::Unchanged,
             Some(_) if !is_stale && !follows_loop_changes => Effect::Changed,
             Some(_) => Effect::Unknown,
+            None if language != self.readers.main.language() => Effect::First,
             // The last dump of the module lacks it.
             None if (self.members.contains_key("") || self.members.contains_key(module))
                 && function.is_some()

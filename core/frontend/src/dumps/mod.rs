@@ -15,10 +15,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 use hashbrown::{HashMap, HashSet};
-pub use header::{Header, Moment, has_header};
+pub use header::{Header, Moment, has_header, language_of_headers};
 pub use history::{Pass, Piece};
 pub use reader::{Definition, Dump, DumpReader, LooseBlock, ShownModule, Unread, bare};
-use warplens_base::diagnostic::{Diagnostic, Span};
+use warplens_base::diagnostic::{Diagnostic, Family, Span};
 use warplens_protocol::report::passes::Effect;
 use warplens_protocol::request::Language;
 
@@ -118,9 +118,9 @@ impl<'a> Dumps<'a> {
         self.diagnostics.extend(self.readers.later.iter().flat_map(|reader| reader.notes()));
     }
 
-    /// Whether no dump holds code that can be read, or machine code, so that nothing at all is checked.
+    /// Whether no dump holds code that can be read, so that nothing at all is checked.
     pub fn are_foreign(&self) -> bool {
-        self.dumps.iter().all(|dump| !dump.has_code() && dump.unread != Some(Unread::MachineCode))
+        self.dumps.iter().all(|dump| !dump.has_code())
     }
 
     fn pieces_of(&self, dump: usize) -> Range<usize> {
@@ -152,12 +152,16 @@ impl<'a> Dumps<'a> {
     ) {
         let (functions, mut keys) = (&self.dumps[self.pieces[pieces.start].dump].functions, Vec::new());
         for fault in faults {
+            // A dump is a record of what a pass did, and editing it mends nothing.
+            let fault = Diagnostic { fix: None, ..fault };
             let at = fault.primary.span.start;
             let position = functions.partition_point(|function| function.span.end < at);
             let is_inside = functions.get(position).is_some_and(|function| function.span.start <= at);
             let piece = if is_inside { pieces.start + position } else { pieces.end - 1 };
             let wording = fault.message.chars().filter(|letter| !letter.is_ascii_digit()).collect();
-            let key = (self.pieces[piece].function, fault.rule.code, wording);
+            // What is not known of one function, such as a dialect, is not known of the next either.
+            let function = self.pieces[piece].function.filter(|_| fault.rule.family() != Family::Unchecked);
+            let key = (function, fault.rule.code, wording);
             self.errors[piece].all += u32::from(is_error(&fault));
             if !seen.contains(&key) {
                 self.errors[piece].new += u32::from(is_error(&fault));
@@ -170,6 +174,9 @@ impl<'a> Dumps<'a> {
 
     fn with_culprit(&self, fault: Diagnostic, piece: &Piece) -> Diagnostic {
         let Some(pass) = piece.pass.map(|pass| &self.passes[pass]) else { return fault };
+        if fault.primary.span == self.title(pass) {
+            return fault;
+        }
         let name = warplens_base::diagnostic::shortened(self.name(pass));
         let text = match piece {
             _ if pass.is_input && piece.old_dump.is_none() => "it is there before any pass that is shown".into(),
@@ -207,6 +214,11 @@ impl<'a> Dumps<'a> {
         piece.and_then(|piece| piece.pass).unwrap_or_else(by_header)
     }
 
+    /// Whether the tool itself says that it failed.
+    pub fn has_failed(&self, pass: &Pass) -> bool {
+        self.dumps[pass.dump].header.moment == Moment::Failed
+    }
+
     /// The line of its header.
     pub fn title(&self, pass: &Pass) -> Span {
         self.dumps[pass.dump].title
@@ -219,6 +231,7 @@ impl<'a> Dumps<'a> {
         match (dump.header.unit, shown) {
             ("[module]", _) => "module".into(),
             ("", _) if dump.is_module() => "module".into(),
+            ("", _) if !dump.modules.is_empty() => format!("@{}", dump.modules[0].name),
             ("", None) => String::new(),
             ("", Some(function)) if dump.blocks.is_empty() => format!("@{function}"),
             ("", Some(function)) => format!("loop in @{function}"),
@@ -233,10 +246,9 @@ impl<'a> Dumps<'a> {
     pub fn effect(&self, pass: &Pass) -> Effect {
         let dump = &self.dumps[pass.dump];
         let has = |effect| pass.pieces.iter().any(|&piece| self.pieces[piece].effect == effect);
-        match (dump.header.moment, dump.unread) {
-            (Moment::Omitted, _) => Effect::Unchanged,
-            (Moment::Deleted, _) if pass.pieces.is_empty() => Effect::Deleted,
-            (_, Some(Unread::MachineCode)) => Effect::MachineCode,
+        match dump.header.moment {
+            Moment::Omitted => Effect::Unchanged,
+            Moment::Deleted if pass.pieces.is_empty() => Effect::Deleted,
             _ if pass.pieces.is_empty() => Effect::NotShown,
             _ if has(Effect::Changed) => Effect::Changed,
             _ if has(Effect::Unknown) => Effect::Unknown,

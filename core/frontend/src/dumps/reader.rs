@@ -19,8 +19,9 @@ pub trait DumpReader<'a> {
         false
     }
 
-    /// Where the tool's own result starts among the lines under a header, if it follows the dump.
-    fn output_start(&self, _header: &Header, _lines: &[&'a str]) -> Option<usize> {
+    /// Where a dump that has no header starts among the lines under one, and a header for it. The tool's own result
+    /// is such a dump.
+    fn next_dump(&self, _header: &Header, _lines: &[&'a str]) -> Option<(usize, Header<'a>)> {
         None
     }
 
@@ -37,13 +38,8 @@ pub trait DumpReader<'a> {
 
     /// Whether two stretches of code say the same.
     fn is_same(&self, old: &'a str, new: &'a str) -> bool {
-        old == new || self.has_same_lines(old, new)
-    }
-
-    /// The same, line by line.
-    fn has_same_lines(&self, old: &'a str, new: &'a str) -> bool {
         let counting = |code: &'a str| code.lines().map(|line| self.normalized(line)).filter(|line| !line.is_empty());
-        counting(old).eq(counting(new))
+        old == new || counting(old).eq(counting(new))
     }
 
     /// The blocks of a function, for a language in which a dump may show only some.
@@ -117,8 +113,6 @@ pub struct LooseBlock<'a> {
 /// What stands under a header in place of code that can be read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unread {
-    /// That of `llc`.
-    MachineCode,
     /// That of `-print-changed=diff`.
     Diff,
     /// The code ends too soon.

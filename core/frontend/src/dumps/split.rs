@@ -33,16 +33,12 @@ struct Splitter<'a, 'b> {
 impl<'a> Splitter<'a, '_> {
     /// `open` is the header above the lines, with its own line.
     fn close(&mut self, open: Option<(Header<'a>, &'a str)>, lines: &[&'a str]) {
-        let Some((header, title)) = open else { return self.add_unnamed("", lines) };
-        // The tool's own result may follow the last dump.
-        let end = self.readers.main.output_start(&header, lines).unwrap_or(lines.len());
-        self.add(header, title, &lines[..end]);
-        self.add_unnamed("Output", &lines[end..]);
-    }
-
-    fn add_unnamed(&mut self, pass: &'a str, lines: &[&'a str]) {
-        if let Some(first) = lines.first() {
-            self.add(Header { moment: Moment::Start, pass, unit: "" }, first, lines);
+        let (header, title) = open.unwrap_or((Header::INPUT, lines.first().copied().unwrap_or(&self.text[..0])));
+        let Readers { main, later } = &*self.readers;
+        let next = later.iter().chain([main]).find_map(|reader| reader.next_dump(&header, lines));
+        self.add(header, title, &lines[..next.map_or(lines.len(), |(start, _)| start)]);
+        if let Some((start, header)) = next {
+            self.add(header, lines[start], &lines[start..]);
         }
     }
 

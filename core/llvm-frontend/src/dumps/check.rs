@@ -110,8 +110,6 @@ pub(super) fn check(text: &str, dump: &Dump, borrowed: &Borrowed, function: &str
     diagnostics.order_by_key(|fault| fault.primary.span.start);
     for fault in diagnostics {
         fault.related.retain(|place| blocks.is_empty() || !place.span.range().is_empty());
-        // A dump is a record of what a pass did, and editing it mends nothing.
-        fault.fix = None;
     }
     fragment
 }

@@ -43,8 +43,8 @@ impl<'a> DumpReader<'a> for Reader<'a> {
         Language::Llvm
     }
 
-    fn output_start(&self, header: &Header, lines: &[&'a str]) -> Option<usize> {
-        split::output_start(header, lines)
+    fn next_dump(&self, header: &Header, lines: &[&'a str]) -> Option<(usize, Header<'a>)> {
+        Some((split::output_start(header, lines)?, Header::OUTPUT))
     }
 
     fn is_one_module(&self) -> bool {

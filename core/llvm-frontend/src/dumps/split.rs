@@ -19,6 +19,7 @@ pub(super) struct Outline<'a> {
 /// A module that starts after some code is no part of the dump.
 pub(super) fn output_start(header: &Header, lines: &[&str]) -> Option<usize> {
     let code = match header.moment {
+        Moment::Start => return None,
         Moment::Omitted | Moment::Ignored => 0,
         _ => lines.iter().position(|line| line.starts_with(['}', '#']) || label_of(line).is_some())?,
     };
@@ -80,12 +81,13 @@ pub(super) fn read<'a>(text: &'a str, dump: &mut Dump<'a>, lines: &[&'a str]) ->
     let mut outline = Outline::default();
     let first = lines.iter().copied().find(|line| !line.trim().is_empty()).unwrap_or_default();
     match dump.header.moment {
-        _ if first.starts_with("# Machine code") => dump.unread = Some(Unread::MachineCode),
         Moment::Before | Moment::After if is_diff(first) => dump.unread = Some(Unread::Diff),
         Moment::Before | Moment::After if starts_loose_blocks(first) => read_loop(text, dump, lines),
         _ => read_items(text, dump, &mut outline, lines),
     }
-    if dump.header.moment == Moment::After && !dump.has_code() && !is_blank_or_comment(first) {
+    // A call graph has a node for the callers outside its module.
+    let is_empty = is_blank_or_comment(first) || first.starts_with("Printing <null> Function");
+    if dump.header.moment == Moment::After && !dump.has_code() && !is_empty {
         dump.unread.get_or_insert(Unread::Unknown);
     }
     if outline.is_module {

@@ -49,8 +49,7 @@ impl Frontend for Mlir {
         if !diagnostics.iter().any(|each| each.blocks(Work::Lowering)) {
             stages.outline_kernels();
         }
-        let program = MlirProgram { stages, translated: Vec::new(), picked: None, marks: DivergenceMarks::default() };
-        Ok(Reading { program: Box::new(program), diagnostics, incomplete })
+        Ok(Reading { program: program_of(stages), diagnostics, incomplete })
     }
 
     fn second_module(&self, text: &str, lines: &[Line], findings: Option<&[Finding]>) -> Option<usize> {
@@ -61,6 +60,15 @@ impl Frontend for Mlir {
         }
         several::second_module(text, lines)
     }
+}
+
+/// Of code that has been checked, and is only to be shown.
+pub(crate) fn reading_of(Parsed { parts, diagnostics, incomplete }: Parsed) -> Reading {
+    Reading { program: program_of(Stages::new(parts)), diagnostics, incomplete }
+}
+
+fn program_of(stages: Stages) -> Box<dyn Program> {
+    Box::new(MlirProgram { stages, translated: Vec::new(), picked: None, marks: DivergenceMarks::default() })
 }
 
 struct MlirProgram {

@@ -23,7 +23,8 @@ mod unread;
 
 use super::ir::Module;
 use alloc::vec::Vec;
-use warplens_base::diagnostic::Diagnostic;
+use core::ops::Range;
+use warplens_base::diagnostic::{Diagnostic, Span};
 
 pub(super) use cursor::{Parse, Parser};
 pub(super) use form::Reader;
@@ -56,15 +57,23 @@ pub(crate) fn part_ends(text: &str) -> Vec<usize> {
 
 /// It always gives a module, however broken the text.
 pub fn parse(text: &str) -> Parsed {
-    let mut parsed = Parsed { parts: Vec::new(), diagnostics: Vec::new(), incomplete: false };
     let mut start = 0;
-    for end in part_ends(text) {
-        let mut parser = Parser::new(&text[..end], start);
+    parse_parts(text, part_ends(text).into_iter().map(|end| core::mem::replace(&mut start, end)..end))
+}
+
+/// One stretch of a text, as one part.
+pub(crate) fn parse_span(text: &str, span: Span) -> Parsed {
+    parse_parts(text, core::iter::once(span.range()))
+}
+
+fn parse_parts(text: &str, parts: impl Iterator<Item = Range<usize>>) -> Parsed {
+    let mut parsed = Parsed { parts: Vec::new(), diagnostics: Vec::new(), incomplete: false };
+    for part in parts {
+        let mut parser = Parser::new(&text[..part.end], part.start);
         parser.top_level();
         parsed.incomplete |= parser.incomplete;
         parsed.diagnostics.append(&mut parser.diagnostics);
         parsed.parts.push(parser.module);
-        start = end;
     }
     Parsed { diagnostics: foreign::merge_by_dialect(parsed.diagnostics, text), ..parsed }
 }

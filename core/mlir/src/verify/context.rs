@@ -19,6 +19,10 @@ pub(super) struct Context<'a> {
     /// The ops that are as their definitions declare, with no unknown or foreign type among their operands and results.
     pub sound: EntitySet<OpId>,
     pub llvm: super::llvm::Findings,
+    /// The text shows one op, and the module that is implied round it stands for one that is not known.
+    pub is_cut_out: bool,
+    /// A symbol was sought in that.
+    pub lacks_symbols: core::cell::Cell<bool>,
 }
 
 /// The first fault of an op.
@@ -257,12 +261,28 @@ impl<'a> Op<'a> {
         self.resolve(self.attr(attribute).known()?, kinds)
     }
 
+    /// Whether it is the module that stands in for what a dump does not show.
+    pub(crate) fn is_stand_in(&self) -> bool {
+        self.context.is_cut_out && self.name_span.range().is_empty() && self.parent().is_none()
+    }
+
+    /// For a table in which a symbol is sought. Nothing more is said if its members are not known.
+    pub(crate) fn require_shown(&self) -> Verdict {
+        if self.is_stand_in() {
+            self.context.lacks_symbols.set(true);
+            return Err(Stop(None));
+        }
+        Ok(())
+    }
+
     /// [`Op::symbol`] for a reference that stands anywhere.
     pub(crate) fn resolve(&self, reference: AttrId, kinds: &[&str]) -> Verdict<Self> {
         if !matches!(self.module[reference], Attr::SymbolRef(_)) {
             return Err(Stop(None));
         }
         let Some(target) = self.context.symbols.resolve(self.module, self.id, reference) else {
+            let table = self.module.ancestors(self.id).find(|&id| self.module[id].has_trait("symbol-table"));
+            self.other(table.known()?).require_shown()?;
             fail!(self, SYMBOL: "refers to {}, which is not defined", reference);
         };
         let target = self.other(target);

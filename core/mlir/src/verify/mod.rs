@@ -29,13 +29,24 @@ mod views;
 use super::ir::{Module, SymbolTables};
 use alloc::vec::Vec;
 use context::{Context, Op, Verdict};
+use core::cell::Cell;
 use warplens_base::diagnostic::Diagnostic;
 
 /// What MLIR's verifier would refuse in one part of a text.
 pub fn verify(module: &Module) -> Vec<Diagnostic> {
+    faults_in(module, false).0
+}
+
+/// The same for an op that a dump shows without the module round it. Also says whether it names a symbol of that.
+pub(crate) fn verify_cut_out(module: &Module) -> (Vec<Diagnostic>, bool) {
+    faults_in(module, true)
+}
+
+fn faults_in(module: &Module, is_cut_out: bool) -> (Vec<Diagnostic>, bool) {
     let mut faults = Vec::new();
     let sound = declared::sound_ops(module, &mut faults);
-    let context = Context { module, symbols: SymbolTables::new(module), sound, llvm: Default::default() };
+    let (symbols, lacks_symbols) = (SymbolTables::new(module), Cell::new(false));
+    let context = Context { module, symbols, sound, is_cut_out, lacks_symbols, llvm: Default::default() };
     for op in module.walk().map(|op| context.op(op)) {
         faults.extend(first_fault(&op).err().and_then(|stop| stop.0).map(|fault| *fault));
         structure::check_cut_out_kernel(&op, &mut faults);
@@ -43,7 +54,7 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
     }
     dialect_attributes::check(&context, &mut faults);
     dominance::check(module, &mut faults);
-    faults
+    (faults, context.lacks_symbols.get())
 }
 
 fn first_fault(op: &Op) -> Verdict {

@@ -26,7 +26,7 @@ fn is_cut_out_kernel(op: &Op) -> bool {
 
 /// It ends no other check of the op, so that the kernel is known to be sound when it is run.
 pub(super) fn check_cut_out_kernel(op: &Op, faults: &mut Vec<Diagnostic>) {
-    if is_cut_out_kernel(op) {
+    if is_cut_out_kernel(op) && !op.context.is_cut_out {
         let fault = fault!(op, REGION: "belongs directly in `gpu.module`, and stands in none");
         faults.push(fault.help("Put it between `gpu.module @kernels {` and `}`.").based_on(Basis::MissingContext));
     }
@@ -37,7 +37,7 @@ fn parent(op: &Op, def: &OpDef) -> Verdict {
         return Ok(());
     }
     let Some(parent) = op.parent() else { return Ok(()) };
-    if parent.def.is_none() || def.parents.contains(&parent.kind()) || is_cut_out_kernel(op) {
+    if parent.def.is_none() || def.parents.contains(&parent.kind()) || is_cut_out_kernel(op) || parent.is_stand_in() {
         return Ok(());
     }
     let wanted = def.parents.join(" ");

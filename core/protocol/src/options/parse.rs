@@ -43,7 +43,7 @@ pub fn parse_comments(text: &str) -> ParsedOptions<'_> {
     let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
     let mut parsed = ParsedOptions::default();
     for comment in lines.take_while(|line| is_comment(line)) {
-        let Some(line) = comment.trim_start_matches([';', '/']).trim_start().strip_prefix(MARK) else { continue };
+        let Some(line) = comment.trim_start_matches([';', '/', '#']).trim_start().strip_prefix(MARK) else { continue };
         if parsed.span == Span::default() || line.contains("--chip") {
             parsed.span = Span::of(comment, text);
         }
@@ -54,7 +54,7 @@ pub fn parse_comments(text: &str) -> ParsedOptions<'_> {
 
 /// In any language, since the options may be what names it.
 pub(super) fn is_comment(line: &str) -> bool {
-    line.starts_with(';') || line.starts_with("//")
+    line.starts_with(';') || line.starts_with("//") || line.starts_with("# ") || line.trim_end() == "#"
 }
 
 impl<'a> ParsedOptions<'a> {

@@ -72,8 +72,6 @@ pub enum Effect {
     Unknown,
     /// The loop or function that it ran on is gone.
     Deleted,
-    /// The dump is of Machine IR, which is not read.
-    MachineCode,
     /// No dump that can be read shows its result.
     NotShown,
 }
@@ -86,8 +84,7 @@ impl PassRun {
 
     /// A list may leave it out.
     pub fn is_quiet(&self) -> bool {
-        self.new_errors + self.changes + self.new_warnings == 0
-            && matches!(self.effect, Effect::Unchanged | Effect::MachineCode)
+        self.new_errors + self.changes + self.new_warnings == 0 && self.effect == Effect::Unchanged
     }
 
     /// A word or two for a list.
@@ -102,7 +99,6 @@ impl PassRun {
             Effect::First => "first dump",
             Effect::Unknown => "maybe changed",
             Effect::Deleted => "deleted",
-            Effect::MachineCode => "machine code",
             Effect::NotShown => "not shown",
         }
     }

@@ -74,7 +74,7 @@ pub fn PassesPane(props: &PassesPaneProps) -> Html {
     });
     let tools = html! {
         <>
-            {switch("All", "Also list the passes that changed nothing, and those on machine code", *shows_all, &set_all)}
+            {switch("All", "Also list the passes that changed nothing", *shows_all, &set_all)}
             {switch("Diff", "Show the lines added and removed since the dump before", props.shows_diff, &props.on_diff)}
         </>
     };
@@ -160,10 +160,9 @@ fn chosen_pass(list: &PassList) -> Option<&PassRun> {
 
 fn why_no_code(list: &PassList) -> &'static str {
     match chosen_pass(list).map(|pass| pass.effect) {
-        None => "No dump shows a change to LLVM IR.",
+        None => "No dump shows a change.",
         Some(Effect::Unchanged) => "This pass changed nothing, so LLVM left its dump out.",
         Some(Effect::Deleted) => "This pass deleted what it ran on. The next dump of the function shows the result.",
-        Some(Effect::MachineCode) => "This dump is machine code, which Warplens does not read.",
         Some(_) => "No dump that can be read shows what this pass did.",
     }
 }

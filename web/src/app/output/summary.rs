@@ -44,6 +44,7 @@ pub fn Summary(props: &SummaryProps) -> Html {
         Some(output) if output.language.profile().has_boundary() && output.listing.stage == Stage::Input => {
             html!(<span>{"The text, printed again"}</span>)
         }
+        Some(output) if !output.language.profile().is_lowered() => html!(<span>{"The text as it stands"}</span>),
         Some(_) if props.is_fold_stopped => html!(<span>{"Not folded: the tokens have errors"}</span>),
         Some(_) if !props.is_specialized && props.on_specialize.is_none() => {
             html!(<span>{"Give a parameter a value to specialize the code"}</span>)

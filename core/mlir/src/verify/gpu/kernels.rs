@@ -52,6 +52,7 @@ pub(super) fn launch(op: &Op) -> Verdict {
 
 pub(super) fn launch_function(op: &Op) -> Verdict {
     let module = op.enclosing("builtin.module").known()?;
+    module.require_shown()?;
     if module.attr("gpu.container_module") != Some(AttrId::UNIT) {
         let fault = fault!(op, "needs the module round it to have the attribute `gpu.container_module`");
         return Err(fault.help("write `module attributes {gpu.container_module} { … }`").into());
