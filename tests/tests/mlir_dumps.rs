@@ -55,10 +55,11 @@ const FLAGS: &[&[&str]] = &[
 ];
 
 fn main() -> ExitCode {
-    let plain: [(&str, fn()); 4] = [
+    let plain: [(&str, fn()); 5] = [
         ("the pass that brings a fault is blamed, with its diff and graphs", blame),
         ("a symbol is missed only where its module is shown", symbols),
         ("an alias counts as what it stands for", aliases),
+        ("a picked chip holds", chip),
         ("mangled dumps get an answer", mangled),
     ];
     let trial = |(name, test): (&str, fn())| Trial::test(name, move || Ok::<(), Failed>(()).inspect(|()| test()));
@@ -142,6 +143,13 @@ fn aliases() {
     let (one, two) = ("affine_map<() -> (1)>", "affine_map<() -> (2)>");
     let text = dumps(&[&aliased("#map", one), &with(one), &aliased("#map1", one), &aliased("#map1", two)]);
     assert_eq!(statuses(&text), ["first dump", "unchanged", "unchanged", "changed"]);
+}
+
+fn chip() {
+    let module = |op: &str| format!("gpu.module @m {{\n  gpu.func @k() kernel {{\n    {op}\n    gpu.return\n  }}\n}}");
+    let text = dumps(&[&module("nvvm.barrier0"), &module("nvvm.cluster.arrive")]);
+    let broken = |chip: &str| listed(&format!("// warplens: --chip {chip}\n{text}")).1.first_broken;
+    assert_eq!([broken("sm_80"), broken("sm_90")], [Some(1), None]);
 }
 
 fn mangled() {

@@ -24,12 +24,15 @@ impl Analysis<'_> {
         let mut seen = HashSet::new();
         for pieces in dumps.pieces.chunk_by(|a, b| a.dump == b.dump) {
             let changed = pieces.iter().filter(|piece| piece.effect != Effect::Unchanged).find_map(|piece| piece.pass);
-            let Some(index) = changed.filter(|_| dumps.dumps[pieces[0].dump].language == Language::Llvm) else {
+            let Some(index) = changed.filter(|_| dumps.dumps[pieces[0].dump].language != Language::Mir) else {
                 continue;
             };
             let (reading, mut faults) = (dumps.open(pieces[0].dump), Vec::new());
-            let Some(module) = reading.program.module() else { continue };
-            chips::check(module, self.source.text, Route::Llc, target, &mut faults);
+            if let Some(module) = reading.program.module() {
+                chips::check(module, self.source.text, Route::Llc, target, &mut faults);
+            } else if let Some(by_language) = reading.program.check_targets(self.source, false) {
+                faults = by_language.diagnostics;
+            }
             let (pass, run) = (&dumps.passes[index], &mut passes[index]);
             for mut fault in faults {
                 let is_error = findings::severity(self.source, &fault) == Severity::Error;
