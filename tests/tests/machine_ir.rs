@@ -214,7 +214,8 @@ fn mangled() {
             }
             properties::pipeline(lines.join("\n").as_bytes());
             let mut request = page_request(Options::default(), Stage::Input);
-            request.views.pass = PassRequest { index: Some(rng.usize(..4)), line: None, before: rng.bool() };
+            request.views.pass =
+                PassRequest { index: Some(rng.usize(..4)), line: None, before: rng.bool(), searches: false };
             assert!(!analyze(&lines.join("\n"), &request).diagnostics.is_empty());
         }
     }

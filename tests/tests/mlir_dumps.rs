@@ -164,7 +164,8 @@ fn mangled() {
             lines[at] = if rng.bool() { other } else { kept + ["", "é", "\"", "{", " loc(", "#"][rng.usize(..6)] };
         }
         let mut request = page_request(Options::default(), Stage::Input);
-        request.views.pass = PassRequest { index: None, line: Some(rng.u32(..lines.len() as u32)), before: rng.bool() };
+        request.views.pass =
+            PassRequest { index: None, line: Some(rng.u32(..lines.len() as u32)), before: rng.bool(), searches: false };
         let report = analyze(&lines.join("\n"), &request);
         assert!(report.findings().iter().all(|finding| finding.location.line as usize <= lines.len()));
     }
