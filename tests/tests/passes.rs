@@ -318,7 +318,8 @@ fn mangled() {
             let (at, other) = (rng.usize(..lines.len()), rng.usize(..lines.len()));
             lines[at] = if rng.bool() { lines[other] } else { &lines[at][..rng.usize(..=lines[at].len())] };
         }
-        let pass = PassRequest { index: None, line: Some(rng.u32(..lines.len() as u32)), before: rng.bool() };
+        let pass =
+            PassRequest { index: None, line: Some(rng.u32(..lines.len() as u32)), before: rng.bool(), searches: false };
         let report = with_views(&lines.join("\n"), pass);
         assert!(report.findings().iter().all(|finding| finding.location.line as usize <= lines.len()));
     }
