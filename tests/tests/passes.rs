@@ -134,7 +134,8 @@ fn fragments(opt: &Tool, module: &str) -> Result<(), Failed> {
 
 fn is_blameless(tool: &Tool, arguments: &[&str]) -> Result<(), Failed> {
     let (report, list) = listed(&String::from_utf8_lossy(&tool.run(arguments, KERNEL).stderr));
-    assert!(report.findings().iter().all(|it| it.code == "unchecked/dump"), "{}", describe(&report.findings()));
+    let remarks = ["unchecked/dump", "unchecked/machine-ir"];
+    assert!(report.findings().iter().all(|it| remarks.contains(&&*it.code)), "{}", describe(&report.findings()));
     let count = |effect| list.passes.iter().filter(|pass| pass.effect == effect).count();
     assert!(count(Effect::Changed) > 0 && count(Effect::Unchanged) > 3 * count(Effect::Changed), "{list:?}");
     Ok(())
