@@ -93,7 +93,15 @@ fn main() -> ExitCode {
     }
     for scope in ["-print-module-scope=0", "-print-module-scope"] {
         trials.push(trial_with("llc", format!("llc {scope}"), move |llc| {
-            is_blameless(&llc, &["-mcpu=sm_80", "-filetype=null", "-print-after-all", scope])
+            let arguments = ["-mcpu=sm_80", "-filetype=null", "-print-after-all", scope];
+            is_blameless(&llc, &[&arguments[..], &["-stop-before=nvptx-isel"]].concat())?;
+            // Selection for NVPTX drops the token of a call, as llc's own verifier says.
+            let (report, list) = listed(&String::from_utf8_lossy(&llc.run(&arguments, KERNEL).stderr));
+            assert!(culprit(&list).is_some_and(|name| name.ends_with("(nvptx-isel)")));
+            assert!(errors(&report).iter().all(|&(code, _)| code == "convergence/mixed-control"));
+            let verified = llc.run(&["-mcpu=sm_80", "-filetype=null", "-verify-machineinstrs"], KERNEL);
+            assert!(String::from_utf8_lossy(&verified.stderr).contains("Cannot mix controlled and uncontrolled"));
+            Ok(())
         }));
     }
     trials.push(trial_with("llc", "llc for AMDGPU".into(), |llc| {
@@ -126,7 +134,8 @@ fn fragments(opt: &Tool, module: &str) -> Result<(), Failed> {
 
 fn is_blameless(tool: &Tool, arguments: &[&str]) -> Result<(), Failed> {
     let (report, list) = listed(&String::from_utf8_lossy(&tool.run(arguments, KERNEL).stderr));
-    assert!(report.findings().iter().all(|it| it.code == "unchecked/dump"), "{}", describe(&report.findings()));
+    let remarks = ["unchecked/dump", "unchecked/machine-ir"];
+    assert!(report.findings().iter().all(|it| remarks.contains(&&*it.code)), "{}", describe(&report.findings()));
     let count = |effect| list.passes.iter().filter(|pass| pass.effect == effect).count();
     assert!(count(Effect::Changed) > 0 && count(Effect::Unchanged) > 3 * count(Effect::Changed), "{list:?}");
     Ok(())
@@ -220,7 +229,7 @@ fn invalidated() {
 }
 
 fn unread() {
-    let bodies = ["# Machine code for function f:\nbb.0:\n", "-  ret i8 0\n+  ret i8 1\n", "> define\n", &CLEAN[..40]];
+    let bodies = [CLEAN, "-  ret i8 0\n+  ret i8 1\n", "> define\n", &CLEAN[..40]];
     let (report, list) = listed(&dumps("After", "f", &bodies));
     assert_eq!((errors(&report), report.findings().len(), list.first_broken), (vec![], 4, None));
     assert!(check("; *** IR Dump After P on [module] ***\ndeclare void @f()\n").passes.is_none());
@@ -310,7 +319,8 @@ fn mangled() {
             let (at, other) = (rng.usize(..lines.len()), rng.usize(..lines.len()));
             lines[at] = if rng.bool() { lines[other] } else { &lines[at][..rng.usize(..=lines[at].len())] };
         }
-        let pass = PassRequest { index: None, line: Some(rng.u32(..lines.len() as u32)), before: rng.bool() };
+        let pass =
+            PassRequest { index: None, line: Some(rng.u32(..lines.len() as u32)), before: rng.bool(), searches: false };
         let report = with_views(&lines.join("\n"), pass);
         assert!(report.findings().iter().all(|finding| finding.location.line as usize <= lines.len()));
     }
