@@ -19,6 +19,7 @@ const LANGUAGES: Record<string, string> = {
   ".mim": "Mim",
   ".ptx": "PTX",
   ".cu": "CUDA C++",
+  ".mir": "Machine IR",
 };
 
 /** It changes the title if it is taken for markup. */

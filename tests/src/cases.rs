@@ -146,7 +146,8 @@ fn rule_pages() -> Vec<Case> {
     examples.flatten().collect()
 }
 
-fn examples() -> Vec<Case> {
+/// Those of the playground's menu.
+pub fn examples() -> Vec<Case> {
     let folder = root().join("static/examples");
     let groups: Vec<serde_json::Value> =
         serde_json::from_str(&read(&folder.join("index.json"))).expect("a list of groups");

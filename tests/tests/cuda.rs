@@ -69,7 +69,21 @@ fn holds(case: &Case, settings: &Settings) -> Result<(), Failed> {
     let expected: Vec<&str> = case.text.lines().filter_map(|line| Some(line.split_once("// prints: ")?.1)).collect();
     let printed = report.run.ready().map_or("", |run| &run.printed);
     assert_eq!(printed.lines().collect::<Vec<_>>(), expected);
+    if case.name.starts_with("example ") {
+        goes_through_the_stages(&case.text, settings);
+    }
     Ok(())
+}
+
+fn goes_through_the_stages(text: &str, settings: &Settings) {
+    let mut request = Request::default();
+    assert_eq!(warplens_core::language_of(text, &request), Language::Cuda);
+    request.compiled = Some(compile(text, &request, settings).expect("Clang to run"));
+    request.options.fold = Some(true);
+    for step in Language::Cuda.profile().steps {
+        request.views.lowered = Some(step.stage);
+        assert!(analyze(text, &request).lowered.ready().is_some(), "there is no {}", step.label);
+    }
 }
 
 fn warning(settings: Settings) -> Result<(), Failed> {

@@ -93,7 +93,7 @@ fn pages_are_whole() -> Result<(), Failed> {
 }
 
 fn examples_are_complete() -> Result<(), Failed> {
-    let listed: Vec<Case> = cases::all().into_iter().filter(|case| case.name.starts_with("example ")).collect();
+    let listed = cases::examples();
     let files = cases::entries(&cases::root().join("static/examples"));
     assert_eq!(listed.len(), files.iter().filter(|path| !path.ends_with("index.json")).count());
     for rule in catalog::rules().filter(|rule| rule.code.starts_with("convergence/")) {
