@@ -77,7 +77,7 @@ writeFileSync(join(folder, "LICENSES.txt"), licences());
 const build = {
   program: writePack("program", program()),
   library: writePack("library", library()),
-  headers: { ...treeOf("clang/include"), ...treeOf("web/clang/include") },
+  headers: { cuda: treeOf("clang/include"), library: treeOf("web/clang/include") },
 };
 buildSync({
   entryPoints: ["web/clang/worker.ts"],

@@ -8,9 +8,10 @@ const FILE = "input.cu";
 const DEVICE = "nvptx64-nvidia-cuda";
 /** Its pointers have 64 bits, so both sides lay out a struct alike. */
 const HOST = "wasm64-wasip1";
-/** In the order of search. The first holds our own headers. */
+/** In the order of search. The first two are ours: clang/include, and include/ beside this file. */
 const INCLUDE_FOLDERS = [
-  "/warplens",
+  "/warplens/cuda",
+  "/warplens/library",
   "/usr/include/cuda_wrappers",
   "/usr/include/c++/v1",
   "/usr/include",
@@ -70,12 +71,12 @@ function flagsOf(job: Job, side: Side): string[] {
 }
 
 /**
- * The `#include <…>` lines that a text starts with. Nothing before them can change what they mean, so they can be
+ * The `#include` lines that a text starts with. Nothing before them can change what they mean, so they can be
  * compiled once for many edits. Their guards then make the text's own lines free.
  */
 function leadingIncludes(text: string): string {
   // A line that ends in a backslash goes on in the next, and ends the search.
-  const parts = text.matchAll(/\s+|\/\/.*(?<!\\)$|\/\*[\s\S]*?\*\/|(#[ \t]*include[ \t]*<[\w./+-]+>)/gmy);
+  const parts = text.matchAll(/\s+|\/\/.*(?<!\\)$|\/\*[\s\S]*?\*\/|(#[ \t]*include[ \t]*[<"][\w./+-]+[>"])/gmy);
   return [...parts].flatMap(([, include]) => (include ? [`${include}\n`] : [])).join("");
 }
 

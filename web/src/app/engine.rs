@@ -67,10 +67,7 @@ impl Engine {
 
     /// Takes the place of any live analysis of this playground that has not begun. That one gets no reply.
     pub fn analyze_live(&self, analysis: Analysis, on_fetched: Callback<Fetched>, reply: Callback<Outcome>) {
-        let on_progress = on_fetched.when(|progress: String| {
-            let (done, all) = progress.split_once(' ')?;
-            Some(Fetched { done: done.parse().ok()?, all: all.parse().ok()? })
-        });
+        let on_progress = on_fetched.when(fetched);
         let first = first_checker(&analysis);
         self.checkers.ask(
             Job { live_for: Some(self.asker(Purpose::Check)), on_progress, ..analysis_job(analysis, None, reply) },
@@ -103,6 +100,12 @@ impl Engine {
             on_progress,
             ..analysis_job(analysis, stop_after, reply)
         });
+    }
+
+    /// The earlier version may be the first text to need Clang.
+    pub fn compare(&self, analysis: Analysis, on_fetched: Callback<Fetched>, reply: Callback<Outcome>) {
+        let (live_for, on_progress) = (Some(self.asker(Purpose::Compare)), on_fetched.when(fetched));
+        self.ask_a_runner(Job { live_for, on_progress, ..analysis_job(analysis, None, reply) });
     }
 
     /// For a live question that needs the simulator, and whose progress is not shown.
@@ -148,6 +151,12 @@ impl Engine {
         let answer = answer(to_bytes(&question), |job| self.arrays.ask(job)).await;
         from_bytes(&answer).unwrap_or_else(|| Err("the reader of such files gave no answer".into()))
     }
+}
+
+/// From a word of progress, if that is of Clang's worker.
+fn fetched(progress: String) -> Option<Fetched> {
+    let (done, all) = progress.split_once(' ')?;
+    Some(Fetched { done: done.parse().ok()?, all: all.parse().ok()? })
 }
 
 fn first_checker(analysis: &Analysis) -> usize {

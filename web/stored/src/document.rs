@@ -154,11 +154,17 @@ impl Document {
             pristine: false,
             function: None,
             acc_lookup: None,
+            earlier_text: self.shown_earlier_text(),
             run: TypedLaunch::default(),
             ..self.clone()
         };
         pasted.reset();
         pasted
+    }
+
+    /// One that is out of sight stays with its own text: it must not go into a link, or to a text that is pasted.
+    pub fn shown_earlier_text(&self) -> Option<Rc<str>> {
+        self.earlier_text.clone().filter(|_| self.shows_comparison && !self.compares_folding)
     }
 
     /// Takes away the name of the file that the text no longer is, and the language that came with that name.

@@ -11,7 +11,6 @@ use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct EarlierEditorProps {
-    /// The editor starts with it, and from then on only tells of its changes.
     pub text: Rc<str>,
     pub findings: Vec<Finding>,
     /// The last one that was pointed at.
@@ -21,14 +20,24 @@ pub struct EarlierEditorProps {
 
 #[component]
 pub fn EarlierEditor(EarlierEditorProps { text, findings, place, on_text }: &EarlierEditorProps) -> Html {
+    let held = use_mut_ref(|| text.clone());
     let editor = use_memo((), |()| {
-        let on_change = glue::function(on_text.reform(|edit: glue::Edit| Edit::from(edit).text));
+        let held = held.clone();
+        let on_change = glue::function(on_text.reform(move |edit: glue::Edit| {
+            held.replace(Edit::from(edit).text);
+            held.borrow().clone()
+        }));
         Editor::new("Earlier version", text, &on_change, &glue::function(Callback::<u32>::noop()))
     });
     let own = editor.clone();
     use_effect_with((), move |()| move || own.destroy());
     let own = editor.clone();
-    use_effect_with(text.clone(), move |text| own.set_language(Language::guess(text).name()));
+    use_effect_with(text.clone(), move |text| {
+        if held.replace(text.clone()) != *text {
+            own.replace(text);
+        }
+        own.set_language(Language::guess(text).name());
+    });
     let own = editor.clone();
     use_effect_with(findings.clone(), move |findings| own.set_findings(&json(findings)));
     let own = editor.clone();

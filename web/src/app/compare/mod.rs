@@ -27,6 +27,8 @@ pub struct ComparePaneProps {
     pub is_current: bool,
     /// The name of the chosen pass, in a text of dumps.
     pub pass: Option<String>,
+    /// The source is CUDA with a `main`, of which only the kernels are compared.
+    pub is_program: bool,
     pub functions: Shared<Vec<FunctionOutline>>,
     pub typed: TypedLaunch,
     pub on_event: Callback<CompareEvent>,
@@ -60,6 +62,8 @@ pub fn ComparePane(props: &ComparePaneProps) -> Html {
     let tools = html! {
         <>
             if is_text {
+                <button class="wl-button" title="Make the source, as it is now, the earlier version"
+                    onclick={props.on_event.reform(|_| CompareEvent::TakeSource)}>{"Take source"}</button>
                 <button class="wl-button" title="Let the two versions change places"
                     onclick={props.on_event.reform(|_| CompareEvent::Swap)}>{"Swap"}</button>
             }
@@ -129,6 +133,12 @@ fn verdict(props: &ComparePaneProps) -> Html {
         None => ("", Icon::Pause, "Comparing…", String::new()),
         Some(Err(failure)) => not_compared(&failure.title()),
         Some(Ok(report)) => match (report.comparison.ready().map(|it| it.verdict), report.comparison.blocked()) {
+            (Some(Verdict::Same), _) if props.is_program => (
+                "",
+                Icon::Note,
+                "The kernels are the same on what was tried",
+                "The host's code was not compared.".into(),
+            ),
             (Some(Verdict::Same), _) => ("wl-passed", Icon::Passed, "The same on what was tried", String::new()),
             (Some(Verdict::Changed), _) => ("wl-error", Icon::Error, "Changed", String::new()),
             (Some(Verdict::Unconstrained), _) => {

@@ -141,6 +141,7 @@ fn verdict(list: &PassList, search: Search, on_pick: &Callback<usize>) -> Html {
         let outcome = match search {
             Search::Running => "comparing what they do…",
             Search::Failed => "and comparing what they do failed",
+            Search::Partial => "no rule broken, not all compared",
             Search::Done => "no error found",
         };
         return html!(<span class="wl-detail">{format!("{}, {outcome}", counted(list.passes.len(), "run"))}</span>);

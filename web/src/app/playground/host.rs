@@ -72,7 +72,7 @@ impl Host for Browser {
             Effect::Compare(analysis) => {
                 let asked = analysis.clone();
                 let compared = move |outcome| Message::Compare(CompareEvent::Compared(asked.clone().into(), outcome));
-                engine.simulate(Purpose::Compare, analysis.clone(), link.callback(compared));
+                engine.compare(analysis.clone(), link.callback(Message::Fetched), link.callback(compared));
             }
             Effect::Search(analysis) => {
                 let asked = analysis.clone();

@@ -245,7 +245,7 @@ impl Playground {
         let pass = state.pass_list().and_then(|list| list.passes.get(list.chosen?));
         Some(html! {
             <ComparePane key={state.generation} earlier={state.compared_with()?} {answer} is_current={is_current == Some(true)}
-                pass={pass.map(|pass| pass.name.clone())} functions={functions.clone()}
+                is_program={state.results.text.is_program()} pass={pass.map(|pass| pass.name.clone())} functions={functions.clone()}
                 typed={state.document.run.for_text(functions)} on_event={link.callback(Message::Compare)}
                 on_run_event={link.callback(Message::Run)} on_reveal={self.reveal_from(PaneId::Compare)} />
         })

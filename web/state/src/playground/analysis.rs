@@ -106,7 +106,8 @@ impl Playground {
 
     /// Adds what a later question has found in the present text. `amend` makes any other change to the report.
     pub(super) fn add_findings(&mut self, findings: &[Finding], amend: impl FnOnce(&mut Report)) {
-        let Some(mut report) = self.current_report().map(|report| Report::clone(report)) else { return };
+        let Some(report) = self.current_report().filter(|_| self.results.failure.is_none()) else { return };
+        let mut report = Report::clone(report);
         let is_new = |finding: &&Finding| !report.diagnostics.contains(finding) && !is_leftover(finding);
         report.view_findings = findings.iter().filter(is_new).cloned().collect();
         (report.diagnostics, report.view_findings) = (report.findings(), Vec::new());

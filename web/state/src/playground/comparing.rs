@@ -17,6 +17,8 @@ pub enum CompareEvent {
     Edited(Rc<str>),
     /// Compares the text with its own folding, or with the earlier version.
     WithFolding(bool),
+    /// The source as it is now becomes the earlier version.
+    TakeSource,
     /// The two versions change places.
     Swap,
     /// Asks again, after a failure.
@@ -56,6 +58,10 @@ impl Playground {
 
     /// The last answer, and whether it is of the present texts and launch.
     pub fn comparison(&self) -> Option<(Result<Shared<Report>, Failure>, bool)> {
+        // The source was not even checked, so any answer is of another text.
+        if let Some(failure) = &self.results.failure {
+            return Some((Err(failure.clone()), !self.is_checking()));
+        }
         let CompareState { asked, answer } = &self.transient.compare;
         let (question, outcome) = answer.as_ref()?;
         Some((outcome.clone(), asked.as_ref() == Some(question) && self.current_report().is_some()))
@@ -74,6 +80,7 @@ impl Playground {
             CompareEvent::Edited(text) => {
                 self.change(|document| (document.earlier_text, document.pristine) = (Some(text), false));
             }
+            CompareEvent::TakeSource => self.change(|document| document.earlier_text = Some(document.text.clone())),
             CompareEvent::WithFolding(folds) => self.change(|document| document.compares_folding = folds),
             CompareEvent::Swap => {
                 let mut swapped = self.document.pasted_over(self.document.earlier_text.clone().unwrap_or_default());
@@ -86,6 +93,7 @@ impl Playground {
                 self.analyze();
             }
             CompareEvent::Compared(question, outcome) if self.transient.compare.asked.as_ref() == Some(&*question) => {
+                self.fetched = None;
                 self.transient.compare.answer = Some((*question, outcome.map(|report| Shared::new(*report))));
                 self.compare_after_check();
             }

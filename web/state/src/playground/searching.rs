@@ -4,7 +4,9 @@
 use super::Playground;
 use crate::checker::{Analysis, Failure};
 use crate::host::Effect;
+use warplens_base::diagnostic::Family;
 use warplens_protocol::Report;
+use warplens_protocol::report::Finding;
 use warplens_protocol::request::PassRequest;
 
 /// How far the search is.
@@ -14,6 +16,8 @@ pub enum Search {
     Running,
     /// The worker crashed or hung.
     Failed,
+    /// It ended, but some of the code could not be run.
+    Partial,
     /// The list of passes has what it found.
     Done,
 }
@@ -27,9 +31,11 @@ pub(super) struct SearchState {
 impl Playground {
     /// Of the present list of passes.
     pub fn search(&self) -> Search {
-        match self.transient.search.answer {
+        let is_gap = |finding: &Finding| finding.family() == Family::Unchecked;
+        match &self.transient.search.answer {
             None => Search::Running,
             Some(Err(_)) => Search::Failed,
+            Some(Ok(report)) if report.view_findings.iter().any(is_gap) => Search::Partial,
             Some(Ok(_)) => Search::Done,
         }
     }

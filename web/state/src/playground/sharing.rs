@@ -4,6 +4,7 @@ use super::Playground;
 use crate::host::Effect;
 use crate::notice::Notice;
 use crate::subject::Subject;
+use warplens_stored::document::Document;
 use warplens_stored::link;
 
 impl Playground {
@@ -40,8 +41,10 @@ impl Playground {
     /// What the Share menu makes its texts of.
     pub fn subject(&self) -> Subject {
         let results = &self.results;
+        // In dumps, Compare is of a pass.
+        let earlier_text = self.document.shown_earlier_text().filter(|_| self.pass_list().is_none());
         Subject {
-            document: self.document.clone(),
+            document: Document { earlier_text, ..self.document.clone() },
             facts: results.text.clone(),
             shows_run: self.shows_run(),
             report: self.current_report().cloned(),

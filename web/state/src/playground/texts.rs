@@ -136,7 +136,9 @@ impl Playground {
     }
 
     pub(super) fn edit_output(&mut self) {
-        let Some(output) = self.results.output.clone().filter(|_| self.can_edit_output()) else { return };
+        let Some(output) = self.results.output.clone().filter(|_| self.can_edit_output() && !self.is_checking()) else {
+            return;
+        };
         let chip = self.results.report.as_ref().and_then(|report| report.options.chip());
         let mut document = Document {
             name: file_names::file_name(&self.document.name, Stage::Llvm, Language::Llvm),

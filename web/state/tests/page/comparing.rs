@@ -3,7 +3,9 @@
 use crate::Page;
 use warplens_core::analyze;
 use warplens_protocol::report::comparison::Verdict;
+use warplens_state::checker::Failure;
 use warplens_state::playground::{CompareEvent, Earlier, Message, PassEvent, Search};
+use warplens_stored::link;
 
 const HALF: &str = "define ptx_kernel void @half(ptr %p) {
   %n = load i32, ptr %p
@@ -83,4 +85,26 @@ fn dumps_are_searched_once_for_all_their_passes() {
 
     page.edit(&format!("{DUMPS}\n"));
     assert_eq!((page.search(), page.pass_list().unwrap().first_broken), (Search::Running, None));
+}
+
+#[test]
+fn a_check_that_fails_takes_the_verdict_away() {
+    let mut page = Page::with(HALF);
+    page.compare(CompareEvent::Show(true));
+    page.state.update(page.edited("__global__ void k() {}"));
+    let asked = page.browser.question.take().unwrap();
+    page.send(Message::Analyzed(asked.into(), Err(Failure::NoClang)));
+    assert!(matches!(page.comparison(), Some((Err(Failure::NoClang), true))));
+}
+
+#[test]
+fn an_earlier_version_that_is_out_of_sight_is_in_no_link_and_no_pasted_text() {
+    let in_link = |page: &Page| link::read(&page.subject().link("").unwrap()[1..]).unwrap().unwrap().earlier_text;
+    let mut page = Page::with(HALF);
+    page.compare(CompareEvent::Show(true));
+    assert_eq!(in_link(&page).as_deref(), Some(HALF));
+    page.compare(CompareEvent::Show(false));
+    assert_eq!(in_link(&page), None);
+    page.paste("; another");
+    assert_eq!(page.document.earlier_text, None);
 }
