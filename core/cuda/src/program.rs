@@ -6,7 +6,6 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
-use warplens_analysis::uniformity::UniformityInfo;
 use warplens_base::Printed;
 use warplens_base::diagnostic::{Diagnostic, Span};
 use warplens_debug_info::DebugInfo;
@@ -14,7 +13,6 @@ use warplens_frontend::{Demand, Lowering, Program, Reading, Source, Translation}
 use warplens_llvm::ir::Module;
 use warplens_llvm::{parse, verify};
 use warplens_protocol::report::Blocked;
-use warplens_protocol::report::uniformity::UniformityView;
 use warplens_protocol::request::Stage;
 
 /// What came of a [`Joined`] text.
@@ -77,16 +75,6 @@ impl Program for CudaProgram {
         }
         let translation = Translation { module: self.device.take(), host: self.host.take(), ..Translation::default() };
         Lowering { translations: vec![translation], picked: Some(0), ..Lowering::default() }
-    }
-
-    fn mark_divergence(
-        &mut self,
-        source: &Source,
-        _: usize,
-        _: &Module,
-        uniformity: &UniformityInfo,
-    ) -> Option<UniformityView> {
-        Some(uniformity.view(source.text, source.lines(), None))
     }
 
     fn stage_for(&self, wanted: Stage) -> Result<Stage, Blocked> {

@@ -58,15 +58,15 @@ pub trait Program {
     }
 
     /// Puts what differs between the threads of a translation onto the text, and keeps that for [`Program::draw`].
-    /// `index` is into [`Lowering::translations`].
+    /// `index` is into [`Lowering::translations`]. By default the text is taken to hold the LLVM IR itself.
     fn mark_divergence(
         &mut self,
-        _source: &Source,
+        source: &Source,
         _index: usize,
         _module: &Module,
-        _uniformity: &UniformityInfo,
+        uniformity: &UniformityInfo,
     ) -> Option<UniformityView> {
-        None
+        Some(uniformity.view(source.text, source.lines(), None))
     }
 
     /// The functions with their parameters, if they are not those of the LLVM IR.

@@ -1,12 +1,14 @@
 //! The text that is analysed, with the options in force.
 
 use alloc::string::ToString;
+use alloc::vec::Vec;
 use core::cell::OnceCell;
 use warplens_base::diagnostic::{LineIndex, Span};
 use warplens_debug_info::DebugInfo;
 use warplens_gpu::target::{Chip, Choice, PtxVersion};
 use warplens_protocol::Options;
 use warplens_protocol::options::ParsedOptions;
+use warplens_protocol::report::FunctionOutline;
 use warplens_protocol::request::Language;
 
 /// What every stage may look at. It does not change once the text has been read.
@@ -21,7 +23,11 @@ pub struct Source<'a> {
     pub is_language_guessed: bool,
     /// What the text says of the source that it was compiled from.
     pub debug_info: DebugInfo,
+    /// The text's functions, once the middle has needed them.
+    pub outline: OnceCell<Vec<FunctionOutline>>,
     comment: ParsedOptions<'a>,
+    /// They stand in for `lines`.
+    to_cuda: Option<&'a LineIndex<'a>>,
     /// A clean check never needs it.
     lines: OnceCell<LineIndex<'a>>,
 }
@@ -37,20 +43,22 @@ impl<'a> Source<'a> {
             language,
             is_language_guessed,
             debug_info: DebugInfo::default(),
+            outline: OnceCell::new(),
             comment,
+            to_cuda: None,
             lines: OnceCell::new(),
         }
     }
 
     /// Turns offsets into lines and columns.
     pub fn lines(&self) -> &LineIndex<'a> {
-        self.lines.get_or_init(|| LineIndex::new(self.text))
+        self.to_cuda.unwrap_or_else(|| self.lines.get_or_init(|| LineIndex::new(self.text)))
     }
 
     /// For a text that is CUDA followed by its LLVM IR. The lines lead from the one to the other.
-    pub fn take_as_cuda(&mut self, lines: LineIndex<'a>) {
+    pub fn take_as_cuda(&mut self, lines: &'a LineIndex<'a>) {
         (self.language, self.options.language) = (Language::Cuda, Some(Language::Cuda));
-        self.lines = lines.into();
+        self.to_cuda = Some(lines);
     }
 
     /// The text's `warplens:` comment, or else its start: where a fault in the options is shown.

@@ -3,13 +3,11 @@
 use crate::several;
 use alloc::boxed::Box;
 use alloc::vec;
-use warplens_analysis::uniformity::UniformityInfo;
 use warplens_base::diagnostic::Diagnostic;
 use warplens_frontend::{Demand, Frontend, Line, Lowering, Program, Reading, Source, Translation};
 use warplens_llvm::ir::Module;
 use warplens_llvm::{Parsed, parse, verify};
 use warplens_protocol::report::Finding;
-use warplens_protocol::report::uniformity::UniformityView;
 
 /// The language.
 pub struct Llvm;
@@ -38,15 +36,5 @@ impl Program for AsWritten {
 
     fn module(&self) -> Option<&Module> {
         self.0.as_ref()
-    }
-
-    fn mark_divergence(
-        &mut self,
-        source: &Source,
-        _: usize,
-        _: &Module,
-        uniformity: &UniformityInfo,
-    ) -> Option<UniformityView> {
-        Some(uniformity.view(source.text, source.lines(), None))
     }
 }

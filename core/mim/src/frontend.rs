@@ -7,9 +7,12 @@ use crate::{Parsed, check, diagram, parse, print};
 use alloc::boxed::Box;
 use alloc::vec;
 use hashbrown::HashSet;
+use warplens_analysis::uniformity::UniformityInfo;
 use warplens_base::Printed;
 use warplens_base::diagnostic::{Diagnostic, Span};
 use warplens_frontend::{Demand, Frontend, Line, Lowering, Program, Reading, Source, Translation};
+use warplens_llvm::ir as llvm;
+use warplens_protocol::report::uniformity::UniformityView;
 use warplens_protocol::report::{Blocked, Finding, GraphView};
 use warplens_protocol::request::{GraphRequest, Language, Stage};
 use warplens_protocol::rules::LANGUAGE;
@@ -44,6 +47,17 @@ struct MimProgram {
 }
 
 impl Program for MimProgram {
+    /// One term may be many values, one for each of its uses.
+    fn mark_divergence(
+        &mut self,
+        _: &Source,
+        _: usize,
+        _: &llvm::Module,
+        _: &UniformityInfo,
+    ) -> Option<UniformityView> {
+        None
+    }
+
     fn lower(&mut self, source: &Source, demand: &Demand) -> Lowering {
         if demand.is_broken {
             return Lowering::default();

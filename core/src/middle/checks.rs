@@ -170,7 +170,10 @@ impl Analysis<'_> {
             self.diagnostics.push(fault);
         }
         // This comes last, since it leaves out the functions that have errors.
-        let summary = ModuleSummary::new(lifted.unwrap_or(module), &source.options, &self.diagnostics);
+        let mut summary = ModuleSummary::new(lifted.unwrap_or(module), &source.options, &self.diagnostics);
+        if cfg!(feature = "cuda") && source.language == Language::Cuda {
+            summary.speak_of(&source.debug_info.variables);
+        }
         let uniformity = UniformityInfo::new(&summary);
         let warnings = summary.check_assembly(module, source.text).into_iter().chain(uniformity.warnings());
         let mut warnings: Vec<_> = warnings.filter(|it| program.can_obey(it.rule)).collect();

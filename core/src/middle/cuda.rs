@@ -1,8 +1,6 @@
 //! CUDA C++ that a shell has compiled. The middle works on its LLVM IR, and the report stands on the CUDA.
 
-use super::{Caller, analyze_reading, features, refuse};
-use alloc::string::String;
-use alloc::vec::Vec;
+use super::{Caller, analyze_reading, complete_source, features, read_options, refuse};
 use warplens_base::diagnostic::{LineIndex, Location, shortened};
 use warplens_base::input::unfenced;
 use warplens_base::limits;
@@ -19,18 +17,18 @@ pub(crate) fn analyze(text: &str, request: &Request, compiled: &Compiled, caller
         return refuse(request, limits::text_too_long());
     }
     let joined = Joined::new(&unfenced(text), compiled);
-    let Read { reading, origins } = warplens_cuda::read(&joined);
+    let Read { mut reading, origins } = warplens_cuda::read(&joined);
     let to_cuda = LineIndex::new(joined.cuda()).with_origins(origins);
-    let mut report = match analyze_reading(&joined.text, Some(&to_cuda), request, reading, caller) {
+    let (mut source, faults, _) = read_options(&joined.text, request);
+    source.take_as_cuda(&to_cuda);
+    let renamed = complete_source(&mut source, faults, request, &mut reading);
+    let mut report = match analyze_reading(&source, renamed.as_ref().unwrap_or(request), reading, caller) {
         Ok(report) => report,
         Err(feature) => return features::report_missing(text, request, feature),
     };
 
     for finding in report.diagnostics.iter_mut().chain(&mut report.view_findings) {
         follow_calls(finding, &compiled.file, joined.cuda(), &to_cuda);
-        if finding.code.starts_with("divergence/") {
-            hide_temporaries(finding);
-        }
     }
     if let Some(run) = report.run.ready_mut() {
         speak_cuda(run, joined.cuda(), &to_cuda);
@@ -49,25 +47,6 @@ pub(crate) fn analyze(text: &str, request: &Request, compiled: &Compiled, caller
     }
     report.diagnostics.order_by_key(|finding| finding.location.bytes.start);
     report
-}
-
-/// The IR's own values mean nothing beside CUDA. A label starts with the one that it stands on.
-fn hide_temporaries(finding: &mut Finding) {
-    let labels = finding.related.iter_mut().map(|place| &mut place.text).chain([&mut finding.label]);
-    for label in labels.filter(|label| label.contains("`%")) {
-        let (mut words, mut rest) = (String::new(), label.as_str());
-        while let Some((before, opened)) = rest.split_once("`%")
-            && let Some((_, after)) = opened.split_once('`')
-        {
-            words.extend([before, if words.is_empty() && before.is_empty() { "this" } else { "that" }]);
-            rest = after;
-        }
-        *label = words + rest;
-    }
-    // As in "`i` may be `i`", of two values of one variable.
-    finding.related.retain(
-        |place| !matches!(place.text.split('`').collect::<Vec<_>>()[..], ["", one, _, other, ..] if one == other),
-    );
 }
 
 /// A place in the text itself says no more than its line does, unless calls lead to it.

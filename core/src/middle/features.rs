@@ -60,7 +60,8 @@ pub(super) fn require_for_dumps(views: &Views) -> Result<(), Feature> {
 
 /// Without their reader, the nodes of debug info would be taken for errors.
 pub(super) fn require_for_text(text: &str) -> Result<(), Feature> {
-    let lacks_reader = !has(Feature::DebugInfo) && (text.contains("!DI") || text.contains("!GenericDINode"));
+    let starts_node = |rest: &str| rest.starts_with("DI") || rest.starts_with("GenericDINode");
+    let lacks_reader = !has(Feature::DebugInfo) && text.split('!').skip(1).any(starts_node);
     if lacks_reader { Err(Feature::DebugInfo) } else { Ok(()) }
 }
 

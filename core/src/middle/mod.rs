@@ -30,7 +30,7 @@ use crate::{catalog, languages};
 use alloc::vec::Vec;
 use checks::Picked;
 use core::mem::take;
-use warplens_base::diagnostic::{Basis, Diagnostic, LineIndex, Work};
+use warplens_base::diagnostic::{Basis, Diagnostic, Work};
 use warplens_base::input::{self, Foreign};
 use warplens_debug_info::DebugInfo;
 use warplens_frontend::dumps::has_header;
@@ -76,7 +76,7 @@ pub(crate) fn analyze(text: &str, request: &Request, caller: Caller) -> Report {
 
 /// The error names what this build lacks.
 fn analyze_if_built(text: &str, request: &Request, caller: Caller) -> Result<Report, Feature> {
-    let (source, _, names_unknown_code) = read_options(text, request);
+    let (mut source, faults, names_unknown_code) = read_options(text, request);
     features::require_for_request(&request.views, names_unknown_code)?;
     features::require_for_options(&source.options)?;
     if source.language == Language::Cuda {
@@ -95,33 +95,40 @@ fn analyze_if_built(text: &str, request: &Request, caller: Caller) -> Result<Rep
     }
     let frontend = languages::frontend(source.language).ok_or(Feature::Language(source.language))?;
     features::require_for_text(text)?;
-    match frontend.read(&source) {
-        Ok(reading) => analyze_reading(text, None, request, reading, caller),
-        Err(other_language) => Ok(give_up(text, request, *other_language)),
-    }
+    let mut reading = match frontend.read(&source) {
+        Ok(reading) => reading,
+        Err(other_language) => return Ok(give_up(text, request, *other_language)),
+    };
+    let renamed = complete_source(&mut source, faults, request, &mut reading);
+    analyze_reading(&source, renamed.as_ref().unwrap_or(request), reading, caller)
 }
 
-/// `to_cuda` is for a text that is CUDA, followed by its LLVM IR.
-fn analyze_reading(
-    text: &str,
-    to_cuda: Option<&LineIndex>,
+/// Gives the source its debug info, and the reading the faults of the options. Gives the request anew, if it names a
+/// function as the source does.
+fn complete_source(
+    source: &mut Source,
+    mut faults: Vec<Diagnostic>,
     request: &Request,
+    reading: &mut Reading,
+) -> Option<Request> {
+    let Reading { program, diagnostics, .. } = reading;
+    faults.append(diagnostics);
+    *diagnostics = faults;
+    if !features::has(Feature::DebugInfo) {
+        return None;
+    }
+    let of_language = program.debug_info();
+    source.debug_info = of_language.or_else(|| program.module().map(DebugInfo::of_module)).unwrap_or_default();
+    in_source::resolve_names(source, request, &**program, diagnostics)
+}
+
+fn analyze_reading<'a>(
+    source: &'a Source<'a>,
+    request: &'a Request,
     Reading { mut program, diagnostics, incomplete }: Reading,
     caller: Caller,
 ) -> Result<Report, Feature> {
-    let (mut source, mut faults, _) = read_options(text, request);
-    if let Some(lines) = to_cuda {
-        source.take_as_cuda(lines.clone());
-    }
-    faults.extend(diagnostics);
-    let mut renamed = None;
-    if features::has(Feature::DebugInfo) {
-        let of_language = program.debug_info();
-        source.debug_info = of_language.or_else(|| program.module().map(DebugInfo::of_module)).unwrap_or_default();
-        renamed = in_source::resolve_names(&mut source, request, &*program, &mut faults);
-    }
-
-    let mut analysis = Analysis::new(&source, renamed.as_ref().unwrap_or(request), faults);
+    let mut analysis = Analysis::new(source, request, diagnostics);
     analysis.report.incomplete = incomplete;
     let picked = analysis.check(&mut *program)?;
     analysis.make_views(&*program, picked, caller);
@@ -172,8 +179,8 @@ impl<'a> Analysis<'a> {
     fn make_views(&mut self, program: &dyn Program, picked: Result<Picked, Blocked>, caller: Caller) {
         let (views, picked_ref) = (&self.request.views, picked.as_ref().map_err(|&reason| reason));
         if views.outline {
-            let of_module = || Some(outline::functions(&picked_ref.ok()?.module, self.source.lines()));
-            self.report.functions = program.outline(self.source).or_else(of_module).unwrap_or_default();
+            let module = picked_ref.ok().map(|picked| &picked.module);
+            self.report.functions = outline::of(self.source, program, module).unwrap_or_default().into();
         }
         #[cfg(feature = "sim")]
         if let Some(later) = caller.later {

@@ -3,8 +3,22 @@
 use alloc::vec::Vec;
 use warplens_analysis::specialize::{self, Scope};
 use warplens_base::diagnostic::LineIndex;
+use warplens_frontend::{Program, Source};
 use warplens_llvm::ir::{Module, Op};
 use warplens_protocol::report::{Counts, FunctionOutline, ParameterOutline};
+
+/// That of the language, or else that of the module. It is made once.
+pub(super) fn of<'a>(
+    source: &'a Source,
+    program: &dyn Program,
+    module: Option<&Module>,
+) -> Option<&'a [FunctionOutline]> {
+    if let Some(known) = source.outline.get() {
+        return Some(known);
+    }
+    let made = program.outline(source).or_else(|| Some(functions(module?, source.lines())))?;
+    Some(source.outline.get_or_init(|| made))
+}
 
 pub(super) fn functions(module: &Module, lines: &LineIndex) -> Vec<FunctionOutline> {
     let (kernels, marked) = (module.kernels(), specialize::marked_parameters(module));

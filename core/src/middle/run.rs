@@ -57,7 +57,7 @@ impl Analysis<'_> {
         let Simulation { view, faults, reached } = simulate(&input, request);
         self.view_diagnostics.extend(faults);
         if request.only_own_findings {
-            let functions = program.outline(source).unwrap_or_else(|| outline::functions(module, source.lines()));
+            let functions = outline::of(source, program, Some(&picked.module)).unwrap_or_default();
             self.drop_findings_outside(&reached, functions.iter().map(|it| it.location.bytes).collect());
         }
         view

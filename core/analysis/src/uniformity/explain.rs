@@ -70,18 +70,42 @@ impl Instances<'_> {
         quoted(self.summary.module, self.summary.module.globals[self.function(link).global].name)
     }
 
+    /// As the subject of a sentence.
     fn name(&self, link: Link) -> String {
+        self.own_name(link).unwrap_or_else(|| "this".into())
+    }
+
+    /// In the words of a later link.
+    fn earlier_name(&self, link: Link) -> String {
+        self.own_name(link).unwrap_or_else(|| "that".into())
+    }
+
+    /// Whether both are values of one variable, of which the words would be "`i` may be `i`".
+    pub(crate) fn repeats(&self, link: Link, earlier: Link) -> bool {
+        self.summary.variables.is_some()
+            && link.instance == earlier.instance
+            && self.own_name(link).is_some_and(|name| Some(name) == self.own_name(earlier))
+    }
+
+    fn own_name(&self, link: Link) -> Option<String> {
         let (module, function) = (self.summary.module, self.function(link));
-        let written = |name| format!("`{}`", shortened(&module.written_local(function, name)));
+        let written = |name| {
+            let own = module.written_local(function, name);
+            let shown = match self.summary.variables {
+                Some(variables) => variables.local(module.globals[function.global].span, &own)?,
+                None => &own,
+            };
+            Some(format!("`{}`", shortened(shown)))
+        };
         // The lifted parts of assembly without a result have nothing to go by.
         let is_in_text = |&name: &Name| function.written_names.is_empty() || function.written_names.get(name).is_some();
         let local = |value| match value {
-            Value::Parameter(position) => Some(written(function.parameters[position as usize].name)),
-            Value::Inst(id) => function.body.instructions[id].name.filter(is_in_text).map(written),
+            Value::Parameter(position) => written(function.parameters[position as usize].name),
+            Value::Inst(id) => function.body.instructions[id].name.filter(is_in_text).and_then(written),
             _ => None,
         };
         let behind = |pointer| local(pointer).map(|pointer| format!("what {pointer} holds"));
-        let name = match self.origin(link) {
+        match self.origin(link) {
             Origin::Parameter(position) => local(Value::Parameter(position)),
             Origin::Inst(id) | Origin::ShufflePart(id, _) | Origin::SlotRead(id) | Origin::FieldRead(id, _) => {
                 local(Value::Inst(id))
@@ -92,8 +116,7 @@ impl Instances<'_> {
             Origin::Left(..) => Some("a field that a call sets".into()),
             Origin::Result => Some(format!("the result of {}", self.function_name(link))),
             Origin::Constant(_) => None,
-        };
-        name.unwrap_or_else(|| "this".into())
+        }
     }
 
     /// The cause, and the instance whose nodes it names.
@@ -156,12 +179,12 @@ impl Instances<'_> {
         let (name, link) = (self.name(link), self.telling_part(link));
         let (divergence, (instance, cause)) = (self.divergence(link), self.cause(link));
         let is_branch = self.all[link.instance].flow.data.nodes[link.node].kind == NodeKind::Branch;
-        let (who, from) = (self.threads_or_warps(link), self.name(earlier));
+        let (who, from) = (self.threads_or_warps(link), self.earlier_name(earlier));
         let subject = if is_branch { "this branch" } else { &name };
         match cause {
             Cause::Join(_) => return format!("{name} depends on which way they went"),
             Cause::Exit { value, .. } => {
-                let value = self.name(Link { instance, node: value, ..link });
+                let value = self.earlier_name(Link { instance, node: value, ..link });
                 return format!("{subject} uses {value}, from a loop that they leave in different rounds");
             }
             Cause::Irreducible(_) => {

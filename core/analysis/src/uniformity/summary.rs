@@ -10,6 +10,7 @@ use cranelift_entity::{PrimaryMap, SecondaryMap};
 use hashbrown::HashMap;
 use warplens_base::diagnostic::{Diagnostic, Work};
 use warplens_base::sorting::Sorting;
+use warplens_debug_info::Variables;
 use warplens_llvm::gpu_op::{axis_of, nvvm_ir_op};
 use warplens_llvm::ir::*;
 use warplens_protocol::Options;
@@ -18,6 +19,8 @@ use warplens_protocol::Options;
 pub struct ModuleSummary<'a> {
     pub(super) module: &'a Module,
     pub(super) options: &'a Options,
+    /// Present if the reader sees the source, and not the IR.
+    pub(super) variables: Option<&'a Variables>,
     pub(super) annotations: Annotations,
     pub(super) functions: PrimaryMap<FunctionId, FunctionSummary>,
     builtins: PrimaryMap<GlobalId, Option<Builtin>>,
@@ -45,6 +48,11 @@ pub(super) struct FunctionSummary {
 }
 
 impl<'a> ModuleSummary<'a> {
+    /// For a reader who sees only the source: explanations name its variables, and no other value.
+    pub fn speak_of(&mut self, variables: &'a Variables) {
+        self.variables = Some(variables);
+    }
+
     /// Functions in which `found` has an error are left out, unless the error is about chips or tokens.
     pub fn new(module: &'a Module, options: &'a Options, found: &[Diagnostic]) -> Self {
         let errors = found.iter().filter(|each| each.blocks(Work::Uniformity));
@@ -65,6 +73,7 @@ impl<'a> ModuleSummary<'a> {
         let mut summary = Self {
             module,
             options,
+            variables: None,
             annotations: Annotations::new(module),
             functions: module.functions.values().map(summarized).collect(),
             builtins: module.globals.keys().map(|global| Builtin::of(module, global)).collect(),

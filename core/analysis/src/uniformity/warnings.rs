@@ -305,9 +305,12 @@ impl Checker<'_> {
         let chain: Vec<Link> = core::iter::successors(Some(branch), |&link| instances.earlier(link)).collect();
         let left_out = LINKS_AT_EACH_END..chain.len().saturating_sub(LINKS_AT_EACH_END);
         for (index, &link) in chain.iter().enumerate().rev().filter(|(index, _)| !left_out.contains(index)) {
-            let mut words = instances.words(link, chain.get(index + 1).copied());
+            let earlier = chain.get(index + 1).copied();
+            let mut words = instances.words(link, earlier);
             if index + 1 == left_out.start && !left_out.is_empty() {
                 words = format!("{} later, {words}", counted(left_out.len(), "step"));
+            } else if earlier.is_some_and(|earlier| instances.repeats(link, earlier)) {
+                continue;
             }
             warning.add_related(instances.span(link), words);
         }

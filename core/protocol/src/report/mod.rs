@@ -243,7 +243,7 @@ pub struct Refusal {
 pub struct FunctionOutline {
     /// Without its sigil.
     pub name: String,
-    /// Demangled, and with its parameters if another function has the same.
+    /// Demangled, and with its parameters if another function has the same. Of a kernel that was outlined, its launch.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_name: Option<String>,
     /// Demangled, with its parameters.

@@ -24,8 +24,7 @@ pub(in crate::middle) fn resolve_names(
 ) -> Option<Request> {
     let mut renamed = Request { options: request.options.clone(), views: request.views.clone(), ..Request::default() };
     function_names(&mut source.options).chain(names_in_views(&mut renamed)).next()?;
-    let of_module = || Some(outline::functions(program.module()?, source.lines()));
-    let mut functions = program.outline(source).or_else(of_module)?;
+    let mut functions = outline::of(source, program, program.module())?.to_vec();
     name_functions(&source.debug_info, &mut functions);
 
     let span = source.options_span();

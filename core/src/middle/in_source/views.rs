@@ -13,7 +13,10 @@ use warplens_protocol::report::FunctionOutline;
 pub(in crate::middle) fn name_functions(info: &DebugInfo, functions: &mut [FunctionOutline]) {
     let mut uses: HashMap<String, usize> = HashMap::new();
     for function in &mut *functions {
-        (function.source_name, function.signature) = (demangled(&function.name), signature(&function.name));
+        // A language has named those that it made up.
+        if function.source_name.is_none() {
+            (function.source_name, function.signature) = (demangled(&function.name), signature(&function.name));
+        }
         *uses.entry(function.source_name.as_ref().unwrap_or(&function.name).clone()).or_default() += 1;
         for parameter in &mut function.parameters {
             let name = info.variables.local(parameter.location.bytes, &format!("%{}", parameter.name));
