@@ -129,28 +129,34 @@ fn side_picker(props: &GraphPaneProps, drawn: Stage) -> Html {
 }
 
 pub fn export(drawing: &Drawing, format: GraphFormat, engine: &Engine, on_notice: Callback<Notice>) {
-    let function = &drawing.view.function;
-    let subject = drawing.function().unwrap_or("host_and_device");
-    let mut stem: String = subject.chars().take(100).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
-    stem += &stage_suffix(drawing.view.stage);
-    let save = move |text: Option<String>| {
-        let (extension, media_type) =
-            if format == GraphFormat::Svg { ("svg", "image/svg+xml") } else { ("dot", "text/vnd.graphviz") };
-        if text.and_then(|text| download(&format!("{stem}.{extension}"), media_type, &text).ok()).is_none() {
+    let (subject, view) = (drawing.function().map(String::from), &drawing.view);
+    let (suffix, svg) = (stage_suffix(view.stage), view.svg.clone());
+    let save = move |outcome: Outcome| {
+        let report = outcome.ok().unwrap_or_default();
+        let shown = subject.as_ref().map(|name| FunctionOutline::shown_name_among(&report.functions, name));
+        let stem = file_stem(shown.as_deref().unwrap_or("host_and_device"));
+        let (extension, media_type, text) = match format {
+            GraphFormat::Svg => ("svg", "image/svg+xml", svg.clone()),
+            GraphFormat::Dot => ("dot", "text/vnd.graphviz", report.graph.into_ready().and_then(|graph| graph.dot)),
+        };
+        if text.and_then(|text| download(&format!("{stem}{suffix}.{extension}"), media_type, &text).ok()).is_none() {
             on_notice.emit(Notice::warning("The graph could not be exported."));
         }
     };
-    if format == GraphFormat::Svg {
-        return save(drawing.view.svg.clone());
-    }
     let mut analysis = drawing.source.clone();
-    let graph = GraphRequest {
-        function: Some(function.clone()),
-        stage: Some(drawing.view.stage),
+    let graph = (format == GraphFormat::Dot).then(|| GraphRequest {
+        function: Some(view.function.clone()),
+        stage: Some(view.stage),
         dot: true,
         ..GraphRequest::default()
-    };
-    analysis.request.views = Views { graph: Some(graph), pass: analysis.request.views.pass, ..Views::default() };
-    let reply = move |outcome: Outcome| save(outcome.ok().and_then(|report| report.graph.into_ready()?.dot));
-    engine.analyze(analysis, reply.into());
+    });
+    // The outline has the function's name in the source.
+    analysis.request.views = Views { graph, outline: true, pass: analysis.request.views.pass, ..Views::default() };
+    engine.analyze(analysis, save.into());
+}
+
+/// As in `reduce_128`, for `reduce<128>`.
+fn file_stem(name: &str) -> String {
+    let words = name.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty());
+    Vec::from_iter(words).join("_").chars().take(100).collect()
 }
