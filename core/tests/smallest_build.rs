@@ -46,6 +46,8 @@ fn it_names_what_it_lacks_and_passes_nothing() {
         (format!("{KERNEL}\n@tile = addrspace(3) global [9000 x i8] undef"), listing(Stage::Input), Feature::Emit),
         (format!("{KERNEL}\ndeclare float @llvm.exp.f32(float)"), listing(Stage::Input), Feature::Emit),
         (calling("@llvm.exp.f32(float 1.0)"), listing(Stage::Input), Feature::Emit),
+        (KERNEL.replace("%n, %n", "1, 2"), listing(Stage::Input), Feature::Emit),
+        (KERNEL.replace("ret void", "sitofp i32 %n to fp128\n  ret void"), listing(Stage::Input), Feature::Emit),
         (format!("{KERNEL}\ndeclare i32 @__nvvm_reflect(ptr)"), listing(Stage::Input), Feature::Emit),
         (format!("{KERNEL}\ndeclare void @f() \"target-cpu\"=\"sm_80\""), listing(Stage::Input), Feature::Emit),
         (format!("{KERNEL}\ndeclare void @f() \"nvvm.maxntid\"=\"32\""), listing(Stage::Input), Feature::Emit),

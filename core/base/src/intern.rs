@@ -101,7 +101,8 @@ impl Symbols {
 
     /// For showing: bytes that are not UTF-8 become U+FFFD. Indexing gives the exact bytes.
     pub fn text(&self, symbol: Symbol) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self[symbol])
+        // The strict check is much faster on ASCII.
+        str::from_utf8(&self[symbol]).map_or_else(|_| String::from_utf8_lossy(&self[symbol]), Cow::Borrowed)
     }
 }
 

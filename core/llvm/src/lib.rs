@@ -15,6 +15,7 @@ pub mod build;
 pub mod gpu_op;
 pub mod intrinsics;
 pub mod ir;
+pub mod math;
 pub mod parse;
 mod print;
 pub mod reflect;

@@ -43,3 +43,11 @@ target triple = "nvptx64-nvidia-cuda"
 define ptx_kernel void @k() {
   ret void
 }
+; -----
+; What is only declared takes its room too.
+; warplens: --chip sm_80
+target triple = "nvptx64-nvidia-cuda"
+@table = external addrspace(4) global [20000 x float] ; error: chip/over-limit
+define ptx_kernel void @k() {
+  ret void
+}

@@ -9,3 +9,11 @@ define ptx_kernel void @kernel(ptr %out, i32 %value) {
   call void asm sideeffect "frobnicate.b32 $0;", "r"(i32 %rank) ; warning: unchecked/chip
   ret void
 }
+; -----
+; A placeholder must name an operand.
+; warplens: --chip sm_80
+target triple = "nvptx64-nvidia-cuda"
+define i32 @f(i32 %x) {
+  %y = call i32 asm "mov.u32 $0, $2;", "=r,r,~{memory}"(i32 %x) ; error: chip/unsupported
+  ret i32 %y
+}

@@ -209,3 +209,86 @@ new:
 done:
   ret void
 }
+; -----
+; It is followed through the intrinsics on integers,
+; warplens: --chip sm_80
+target triple = "nvptx64-nvidia-cuda"
+@arch = private unnamed_addr constant [12 x i8] c"__CUDA_ARCH\00"
+declare i32 @__nvvm_reflect(ptr)
+define void @k(ptr %out, float %x) {
+  %chip = call i32 @__nvvm_reflect(ptr @arch)
+  %low = call i32 @llvm.umin.i32(i32 %chip, i32 1000)
+  %rest = call i32 @llvm.usub.sat.i32(i32 %low, i32 890)
+  %has = icmp ne i32 %rest, 0
+  br i1 %has, label %new, label %done
+new:
+  call void @llvm.nvvm.griddepcontrol.wait()
+  br label %done
+done:
+  ret void
+}
+; -----
+; which may also keep the code,
+; warplens: --chip sm_80
+target triple = "nvptx64-nvidia-cuda"
+@arch = private unnamed_addr constant [12 x i8] c"__CUDA_ARCH\00"
+declare i32 @__nvvm_reflect(ptr)
+define void @k(ptr %out, float %x) {
+  %chip = call i32 @__nvvm_reflect(ptr @arch)
+  %high = call i32 @llvm.umax.i32(i32 %chip, i32 1000)
+  %has = icmp uge i32 %high, 900
+  br i1 %has, label %new, label %done
+new:
+  call void @llvm.nvvm.griddepcontrol.wait() ; error: chip/unsupported
+  br label %done
+done:
+  ret void
+}
+; -----
+; through an overflow,
+; warplens: --chip sm_80
+target triple = "nvptx64-nvidia-cuda"
+@arch = private unnamed_addr constant [12 x i8] c"__CUDA_ARCH\00"
+declare i32 @__nvvm_reflect(ptr)
+define void @k(ptr %out, float %x) {
+  %chip = call i32 @__nvvm_reflect(ptr @arch)
+  %pair = call { i32, i1 } @llvm.usub.with.overflow.i32(i32 890, i32 %chip)
+  %has = extractvalue { i32, i1 } %pair, 1
+  br i1 %has, label %new, label %done
+new:
+  call void @llvm.nvvm.griddepcontrol.wait()
+  br label %done
+done:
+  ret void
+}
+; -----
+; and through a float.
+; warplens: --chip sm_80
+target triple = "nvptx64-nvidia-cuda"
+@arch = private unnamed_addr constant [12 x i8] c"__CUDA_ARCH\00"
+declare i32 @__nvvm_reflect(ptr)
+define void @k(ptr %out, float %x) {
+  %chip = call i32 @__nvvm_reflect(ptr @arch)
+  %number = sitofp i32 %chip to float
+  %has = fcmp oge float %number, 900.0
+  br i1 %has, label %new, label %done
+new:
+  call void @llvm.nvvm.griddepcontrol.wait()
+  br label %done
+done:
+  ret void
+}
+; -----
+; Math that only other chips choose is dropped.
+; warplens: --chip sm_80
+target triple = "nvptx64-nvidia-cuda"
+@arch = private unnamed_addr constant [12 x i8] c"__CUDA_ARCH\00"
+declare i32 @__nvvm_reflect(ptr)
+define void @k(ptr %out, float %x) {
+  %chip = call i32 @__nvvm_reflect(ptr @arch)
+  %has = icmp uge i32 %chip, 900
+  %y = call float @llvm.exp.f32(float %x)
+  %z = select i1 %has, float %y, float %x
+  store float %z, ptr %out
+  ret void
+}

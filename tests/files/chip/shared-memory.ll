@@ -102,3 +102,31 @@ define ptx_kernel void @k() { ; error: chip/over-limit
   store volatile i8 1, ptr addrspace(3) @b
   ret void
 }
+; -----
+; Inline assembly can declare some. This just fits,
+; warplens: --chip sm_80
+target triple = "nvptx64-nvidia-cuda"
+@tile = internal addrspace(3) global [49001 x i8] undef
+define void @f() {
+  call void asm sideeffect "{ .shared .v2 .b32 own[18]; st.volatile.shared.u8 [own], 1; }", ""()
+  ret void
+}
+define ptx_kernel void @k() {
+  store volatile i8 0, ptr addrspace(3) @tile
+  call void @f()
+  ret void
+}
+; -----
+; and this does not.
+; warplens: --chip sm_80
+target triple = "nvptx64-nvidia-cuda"
+@tile = internal addrspace(3) global [49001 x i8] undef
+define void @f() {
+  call void asm sideeffect "{ .shared .v2 .b32 own[19]; st.volatile.shared.u8 [own], 1; }", ""()
+  ret void
+}
+define ptx_kernel void @k() { ; error: chip/over-limit
+  store volatile i8 0, ptr addrspace(3) @tile
+  call void @f()
+  ret void
+}

@@ -45,7 +45,7 @@ define ptr @grows(i32 %n) {
 define void @assembly(i32 %x, ptr %p) {
   call void asm "st.u32 [$0], 1;", "m"(ptr %p) ; error: ptx/unsupported
   call void asm "bar.sync $0;", "n"(i32 %x) convergent ; error: ptx/unsupported
-  call void asm "mov.u32 $1, 1;", "r"(i32 %x) ; error: ptx/unsupported
+  call void asm "mov.u32 ${x}, 1;", "r"(i32 %x) ; error: ptx/unsupported
   ret void
 }
 ; -----

@@ -3,8 +3,8 @@
 use super::kernels::Test;
 use super::{mlir, parts, run, translated};
 use libtest_mimic::Failed;
-use warplens_core::Options;
-use warplens_core::request::{Launch, Stage};
+use warplens_core::request::{Launch, Stage, Views};
+use warplens_core::{Options, Request, analyze};
 use warplens_tests::reference::Tool;
 use warplens_tests::{check, describe, lower, numbers_in, simulate, with_values};
 
@@ -15,6 +15,8 @@ pub const ALL: &[Test] = &[
     ("a launch has the dynamic shared memory that it asks for", dynamic_shared_memory),
     ("a grid that outgrows guessed buffers is guessed too", large_grid),
     ("captured results of one op keep their numbers", captured_pack),
+    ("a run takes the constants that the host passes", constant_arguments),
+    ("an outlined kernel is shown as its launch", shown_names),
 ];
 
 pub fn agrees(opt: &Tool, text: &str) -> Result<(), Failed> {
@@ -137,5 +139,44 @@ fn captured_pack() -> Result<(), Failed> {
     let folded = lower(&text, Stage::Llvm, with_values(&["f_kernel:0#1=7", "f_kernel:0#0=2"], true))?;
     assert!(folded.contains("store i32 5"), "{folded}");
     assert_eq!(describe(&check(&lower(&text, Stage::Outlined, mlir())?).findings()), "nothing");
+    Ok(())
+}
+
+fn constant_arguments() -> Result<(), Failed> {
+    let text = "module attributes {gpu.container_module} {
+        gpu.module @m { gpu.func @k(%out: memref<i32>, %n: i32, %scale: f32, %flip: i1, %open: i32) kernel {
+          %whole = arith.fptosi %scale : f32 to i32\n%product = arith.muli %n, %whole : i32
+          %chosen = arith.select %flip, %product, %open : i32
+          memref.store %chosen, %out[] : memref<i32>\ngpu.return\n} }
+        func.func @f(%out: memref<i32>, %open: i32) {
+          %one = arith.constant 1 : index\n%n = arith.constant -7 : i32
+          %scale = arith.constant 3.1 : f32\n%flip = arith.constant true
+          gpu.launch_func @m::@k blocks in (%one, %one, %one) threads in (%one, %one, %one)
+            args(%out : memref<i32>, %n : i32, %scale : f32, %flip : i1, %open : i32)
+          return\n} }";
+    let run = |args: &[&str]| {
+        let run = Launch { args: args.iter().map(|&it| it.into()).collect(), ..Launch::default() };
+        simulate(text, Options { run, ..mlir() }).run.into_ready().unwrap()
+    };
+    let as_written = run(&[]);
+    assert_eq!(numbers_in(&as_written.args[0]), [-21]);
+    assert_eq!(as_written.guessed, ["%out", "%open"]);
+    assert_eq!(numbers_in(&run(&["", "2"]).args[0]), [6]);
+    Ok(())
+}
+
+fn shown_names() -> Result<(), Failed> {
+    let (plain, named) = (launch("", ""), launch("function(@work)", ""));
+    let text = format!(
+        "func.func @f(%n: index) {{\n{plain}\nreturn }}\nfunc.func @g(%n: index) {{\n{plain}\n{named}\nreturn }}"
+    );
+    let views = Views { outline: true, ..Views::default() };
+    let report = analyze(&text, &Request { options: mlir(), views, ..Request::default() });
+    let kernels =
+        report.functions.iter().filter(|it| it.is_kernel).map(|it| format!("{}: {}", it.name, it.shown_name()));
+    assert_eq!(
+        Vec::from_iter(kernels),
+        ["f_kernel: gpu.launch in @f", "g_kernel: gpu.launch in @g, line 6", "work: @work"]
+    );
     Ok(())
 }

@@ -20,6 +20,7 @@ pub fn trials() -> Vec<Trial> {
     for (name, setup, has_test) in ADDRESSES {
         trials.push(trial_with_ptxas(format!("atomics on {name}"), move |tools| atomics(tools, setup, has_test)));
     }
+    trials.push(trial_with_ptxas("math that constants make plain".into(), plain_math));
     trials
 }
 
@@ -123,5 +124,26 @@ fn atomics(tools: &LlcAndPtxas, setup: &str, has_test: bool) -> Result<(), Faile
     let wanted: Vec<u64> = (0..32).map(|t| t << 32 | (if t == 0 { 7 } else { t + 100 }) ^ 64).collect();
     let ptx = stores(tools, "define ptr @same(ptr %p) { ret ptr %p }", &body, &[0], &wanted)?;
     assert_eq!((ptx.contains("isspacep.local"), ptx.contains("atom.")), (has_test, has_test), "{ptx}");
+    Ok(())
+}
+
+/// Each result is exact, for the powers of sixteen.
+fn plain_math(tools: &LlcAndPtxas) -> Result<(), Failed> {
+    let input = [1.0f64, 16.0, 256.0, 0.0625].map(f64::to_bits);
+    let cases = [
+        ("double @llvm.powi(double %x, i32 0)", [1.0f64; 4]),
+        ("double @llvm.powi(double %x, i32 5)", [1.0, 1048576.0, 1099511627776.0, 1.0 / 1048576.0]),
+        ("double @llvm.powi(double %x, i32 -2)", [1.0, 1.0 / 256.0, 1.0 / 65536.0, 256.0]),
+        ("fast double @llvm.pow(double %x, double 0.25)", [1.0, 2.0, 4.0, 0.5]),
+        ("fast double @llvm.pow(double %x, double 0.75)", [1.0, 8.0, 64.0, 0.125]),
+        ("double @llvm.log2(double 8.0)", [3.0; 4]),
+    ];
+    for (call, wanted) in cases {
+        let body = format!(
+            "%at = getelementptr double, ptr %in, i32 %t\n%x = load double, ptr %at\n\
+             %dead = call double @llvm.exp(double %x)\n%y = call {call}\n%r = bitcast double %y to i64"
+        );
+        stores(tools, "", &body, &input, &wanted.map(f64::to_bits))?;
+    }
     Ok(())
 }

@@ -12,19 +12,22 @@ mod variables;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::cell::Cell;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use dead_code::{DeadCode, Guarded};
-pub use math::MathCall;
+pub use math::{Argument, Goal, MathCall, Obstacle};
 pub use needs_limits::needs_limits;
 pub use own::OwnTarget;
 pub use resources::{check_resources, list_resources};
 use warplens_base::diagnostic::{Diagnostic, Span, shortened};
-use warplens_flow::cfg::FlowGraph;
+use warplens_flow::cfg::Cfg;
 use warplens_gpu::target::{
     Checker, Matrix, Operations, PtxVersion, Support, Target, Versions, assembly, rules, table,
 };
 use warplens_llvm::intrinsics::Intrinsic;
 use warplens_llvm::ir::{
-    BlockId, ConstantKind, Flags, Function, Instruction, ItemKind, Module, Op, Operand, TypeId, Value,
+    BlockId, ConstantKind, Function, GlobalId, InstId, Instruction, ItemKind, Linkage, Module, Op, Operand, TypeId,
+    Value,
 };
 
 /// How the names of other back ends' intrinsics start.
@@ -74,7 +77,7 @@ pub fn check(
         return None;
     }
     let mut checker = Checker::new(target, diagnostics);
-    let dead = cfg!(feature = "limits").then(|| DeadCode::on(module, target.chip));
+    let dead = cfg!(feature = "limits").then(|| DeadCode::on(module, route, target.chip));
     list_operations(module, text, route, dead.as_slice(), &mut checker);
     if let Some(dead) = &dead {
         resources::hold(module, route, dead, &mut checker);
@@ -88,7 +91,7 @@ pub fn matrix(module: &Module, text: &str) -> Option<Matrix> {
         return None;
     }
     let mut matrix = Matrix::default();
-    let dead = if cfg!(feature = "limits") { DeadCode::on_each_chip(module) } else { Vec::new() };
+    let dead = if cfg!(feature = "limits") { DeadCode::on_each_chip(module, Route::Llc) } else { Vec::new() };
     list_operations(module, text, Route::Llc, &dead, &mut matrix);
     Some(matrix)
 }
@@ -100,61 +103,70 @@ fn list_operations(module: &Module, text: &str, route: Route, dead: &[DeadCode],
         if cfg!(feature = "assembly")
             && let ConstantKind::InlineAsm(asm) = &constant.kind
         {
-            assemblies.push((id, assembly::mentions(&module.symbols.text(asm.text))));
+            let (written, constraints) = (module.symbols.text(asm.text), module.symbols.text(asm.constraints));
+            let missing = assembly::missing_operand(&written, assembly::operand_count(&constraints));
+            assemblies.push((id, assembly::mentions(&written), missing));
         }
     }
-    let require = |operations: &mut dyn Operations, inst: &Instruction| {
+    let mut supports = Supports::new();
+    let mut require = |operations: &mut dyn Operations, function: &Function, inst: &Instruction| {
         if module.inline_asm(inst).is_some()
             && let Value::Const(callee) = inst.operands[0].value
-            && let Ok(index) = assemblies.binary_search_by_key(&callee, |(id, _)| *id)
+            && let Ok(index) = assemblies.binary_search_by_key(&callee, |(id, ..)| *id)
         {
-            assembly::require(operations, &assemblies[index].1, inst.operands[0].span, text);
+            let (_, mentions, missing) = &assemblies[index];
+            assembly::require(operations, mentions, inst.operands[0].span, text);
+            missing.iter().for_each(|name| assembly::refuse_operand(operations, name, inst.operands[0].span, text));
         } else if let Some(owner) = foreign_owner(module, inst) {
             operations.refuse(inst.operands[0].span, callee_name(module, inst), &format!("which belongs to `{owner}`"));
         } else if is_dynamic_alloca(module, inst) {
             operations.require(inst.span, "alloca of a size that varies", Some(&dynamic_alloca_support()));
-        } else if let Some(intrinsic) = module.called_intrinsic(inst) {
-            if intrinsic.name.starts_with("nvvm.") {
-                require_intrinsic(operations, module, inst, intrinsic);
-            } else if cfg!(feature = "limits") && route == Route::Llc {
-                require_math(operations, module, inst, intrinsic);
+        } else if let Some(intrinsic) = module.called_intrinsic(inst).filter(|it| it.name.starts_with("nvvm.")) {
+            require_intrinsic(operations, module, inst, intrinsic, &mut supports);
+        } else if cfg!(feature = "limits")
+            && route == Route::Llc
+            && let Some(obstacle) = math::obstacle(module, function, inst)
+        {
+            match inst.call() {
+                Some(_) => obstacle.tell(operations, inst.operands[0].span, callee_name(module, inst)),
+                None => obstacle.tell(operations, inst.span, inst.op.keyword()),
             }
         } else {
             memory::require(operations, module, inst);
         }
     };
-    for (_, function) in module.definitions() {
-        for (block, inst) in reachable(function) {
-            if cfg!(feature = "limits") && dead.iter().any(|case| case.has(function, block)) {
-                let live = dead.iter().filter(|case| !case.has(function, block)).map(|case| case.chips);
+    for function in compiled(module, route) {
+        for (block, id, inst) in reachable(function) {
+            if cfg!(feature = "limits") && dead.iter().any(|case| case.has(function, block, id)) {
+                let live = dead.iter().filter(|case| !case.has(function, block, id)).map(|case| case.chips);
                 if let Some(live_on) = live.reduce(|all, one| all.union(&one)) {
-                    require(&mut Guarded::new(operations, &live_on), inst);
+                    require(&mut Guarded::new(operations, &live_on), function, inst);
                 }
             } else {
-                require(operations, inst);
+                require(operations, function, inst);
             }
         }
     }
 }
 
-/// llc drops the blocks that nothing leads to, as clang leaves them at `-O0` where it has decided a branch.
-fn reachable(function: &Function) -> impl Iterator<Item = (BlockId, &Instruction)> {
-    let graph = FlowGraph::new(&function.body);
-    function.body.walk().filter(move |&(block, ..)| graph.is_reachable(block)).map(|(block, _, inst)| (block, inst))
+/// llc only declares a function that is `available_externally`.
+fn compiled(module: &Module, route: Route) -> impl Iterator<Item = &Function> {
+    let is_dropped = move |function: &Function| {
+        route == Route::Llc && module.globals[function.global].linkage() == Linkage::AvailableExternally
+    };
+    module.definitions().map(|(_, function)| function).filter(move |function| !is_dropped(function))
 }
 
-fn require_math(operations: &mut dyn Operations, module: &Module, inst: &Instruction, intrinsic: Intrinsic) {
-    let types = &module.types;
-    let Some(float) = inst.arguments().first().and_then(|first| types.suffix(types.scalar(first.ty))) else { return };
-    let constants: Vec<_> = inst.arguments().iter().map(|it| module.as_constant(it.value).is_some()).collect();
-    let call = MathCall {
-        written: callee_name(module, inst),
-        name: intrinsic.name,
-        float: &float,
-        may_approximate: inst.flags.contains(Flags::AFN),
-        constants: &constants,
-    };
-    call.require(operations, inst.operands[0].span);
+/// llc drops the blocks that nothing leads to, as clang leaves them at `-O0` where it has decided a branch.
+fn reachable(function: &Function) -> impl Iterator<Item = (BlockId, InstId, &Instruction)> {
+    let (body, mut reached, mut pending) = (&function.body, EntitySet::new(), Vec::new());
+    pending.extend(body.blocks.keys().next());
+    while let Some(block) = pending.pop() {
+        if reached.insert(block) {
+            pending.extend(body.successors(block));
+        }
+    }
+    body.walk().filter(move |&(block, ..)| reached.contains(block))
 }
 
 fn is_dynamic_alloca(module: &Module, inst: &Instruction) -> bool {
@@ -201,10 +213,30 @@ fn other_target(module: &Module) -> Option<(Span, String)> {
     (!triple.starts_with("nvptx")).then(|| (item.span, triple.into()))
 }
 
-fn require_intrinsic(operations: &mut dyn Operations, module: &Module, inst: &Instruction, intrinsic: Intrinsic) {
-    // An immediate that an older signature lacks is upgraded to 0.
-    let support = Call::of(module, inst, intrinsic).support(|position| {
-        inst.arguments().get(position).map_or(Some(0), |argument: &Operand| module.as_unsigned(argument.value))
+/// For each callee, the row of the table that its last call had, with the types of its first argument and its result.
+/// One that an immediate decides is not kept.
+type Supports = SecondaryMap<GlobalId, Option<((Option<TypeId>, TypeId), Option<Support>)>>;
+
+fn require_intrinsic(
+    operations: &mut dyn Operations,
+    module: &Module,
+    inst: &Instruction,
+    intrinsic: Intrinsic,
+    supports: &mut Supports,
+) {
+    let Some(callee) = module.callee(inst) else { return };
+    let types = (inst.arguments().first().map(|first| first.ty), inst.ty);
+    let support = supports[callee].filter(|last| last.0 == types).map(|last| last.1).unwrap_or_else(|| {
+        let has_immediate = Cell::new(false);
+        let support = Call::of(module, inst, intrinsic).support(|position| {
+            has_immediate.set(true);
+            // An immediate that an older signature lacks is upgraded to 0.
+            inst.arguments().get(position).map_or(Some(0), |argument: &Operand| module.as_unsigned(argument.value))
+        });
+        if !has_immediate.get() {
+            supports[callee] = Some((types, support));
+        }
+        support
     });
     // What is left of the old names becomes plain instructions. A malformed call has had its diagnostic.
     if support.is_some() || (!intrinsic.has_old_name && is_well_formed(module, inst, intrinsic)) {

@@ -1,7 +1,9 @@
 //! Tells the modules that a build without the feature `limits` can judge. Its code is small, as that build has to be.
 
+use super::instructions;
 use warplens_gpu::target::memory::{CONSTANT, SHARED};
-use warplens_llvm::ir::{Attr, Module, Sizes, TypeId};
+use warplens_llvm::ir::{Attr, Instruction, Module, Sizes, TypeId};
+use warplens_llvm::reflect::has_constant_step;
 
 /// How the names, attributes and annotations end that only the feature understands.
 const ENDINGS: &str = "target-cpu nvvm_reflect nvvm.reflect maxntid maxntidx maxntidy maxntidz reqntid reqntidx reqntidy \
@@ -22,15 +24,26 @@ pub fn needs_limits(module: &Module) -> bool {
         }
         let signature = module.types.signature(global.value_type);
         let parameters = signature.map_or(&[][..], |it| &it.parameters);
-        // The name of each function of math is one word. One that is not declared has no signature.
+        // The name of each function of math is one word, unless it is constrained. One that is not declared has no
+        // signature.
         let takes_float = parameters.first().is_some_and(|&first| module.types.is_float(module.types.scalar(first)));
-        let is_math = global.intrinsic.is_some_and(|it| !it.name.contains('.')) && (takes_float || signature.is_none());
-        let has_byval = module.function(id).is_some_and(|function| {
-            function.parameters.iter().any(|parameter| module.has_attribute(parameter.attrs, Attr::ByVal))
+        let is_math = global.intrinsic.is_some_and(|it| {
+            it.name.contains(".constrained.") || !it.name.contains('.') && (takes_float || signature.is_none())
         });
-        if is_math || has_byval || parameters.iter().map(|&ty| room(ty, 0)).sum::<u64>() > SURELY_FITS {
+        let is_telling = module.function(id).is_some_and(|function| {
+            function.parameters.iter().any(|parameter| module.has_attribute(parameter.attrs, Attr::ByVal))
+                || has_constant_step(module, function)
+        });
+        if is_math || is_telling || parameters.iter().map(|&ty| room(ty, 0)).sum::<u64>() > SURELY_FITS {
             return true;
         }
     }
-    variables > SURELY_FITS || module.symbols.any(|name| ENDINGS.split(' ').any(|end| name.ends_with(end.as_bytes())))
+    let is_wide = |ty: TypeId| {
+        let scalar = module.types.scalar(ty);
+        module.types.primitive_bits(scalar).is_some_and(|bits| bits > 64)
+    };
+    let computes_wide = |inst: &Instruction| is_wide(inst.ty) || inst.operands.iter().any(|it| is_wide(it.ty));
+    instructions(module).any(computes_wide)
+        || variables > SURELY_FITS
+        || module.symbols.any(|name| ENDINGS.split(' ').any(|end| name.ends_with(end.as_bytes())))
 }

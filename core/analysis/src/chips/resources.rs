@@ -3,7 +3,7 @@
 use super::bounds::Bounds;
 use super::dead_code::{DeadCode, Guarded};
 use super::variables::{Layout, Variables};
-use super::{Route, other_target};
+use super::{Route, compiled, other_target};
 use alloc::vec::Vec;
 use hashbrown::HashMap;
 use warplens_base::diagnostic::{Diagnostic, Span};
@@ -14,12 +14,12 @@ use warplens_llvm::ir::{Annotations, Attr, AttrValue, Function, Module, Size, Si
 /// For a language that holds its own operations to the chip. Gives the PTX version that the module was held to.
 pub fn check_resources(module: &Module, route: Route, target: Target, diagnostics: &mut Vec<Diagnostic>) -> PtxVersion {
     let mut checker = Checker::new(target, diagnostics);
-    hold(module, route, &DeadCode::on(module, target.chip), &mut checker);
+    hold(module, route, &DeadCode::on(module, route, target.chip), &mut checker);
     checker.finish()
 }
 
 pub(super) fn hold(module: &Module, route: Route, dead: &DeadCode, checker: &mut Checker) {
-    let kernels = kernels(module);
+    let kernels = kernels(module, route);
     for (_, bounds) in &kernels {
         bounds.require(checker, route);
         bounds.warning().into_iter().for_each(|warning| checker.report(warning));
@@ -37,8 +37,8 @@ pub fn list_resources(module: &Module, route: Route, matrix: &mut Matrix) -> Vec
     if other_target(module).is_some() {
         return Vec::new();
     }
-    let (kernels, mut all, mut index_of) = (kernels(module), Vec::<(Use, Support)>::new(), HashMap::new());
-    for dead in DeadCode::on_each_chip(module) {
+    let (kernels, mut all, mut index_of) = (kernels(module, route), Vec::<(Use, Support)>::new(), HashMap::new());
+    for dead in DeadCode::on_each_chip(module, route) {
         let Count { uses, first_uncounted } = count(module, &kernels, route, &dead);
         if let Some(span) = first_uncounted {
             matrix.require(span, "static shared memory", None);
@@ -56,10 +56,12 @@ pub fn list_resources(module: &Module, route: Route, matrix: &mut Matrix) -> Vec
     all
 }
 
-fn kernels(module: &Module) -> Vec<(&Function, Bounds)> {
+fn kernels(module: &Module, route: Route) -> Vec<(&Function, Bounds)> {
     let (kernels, annotations) = (module.kernels(), Annotations::new(module));
-    let functions = module.definitions().map(|(_, function)| function);
-    functions.filter(|it| kernels.contains(&it.global)).map(|it| (it, Bounds::of(module, &annotations, it))).collect()
+    compiled(module, route)
+        .filter(|it| kernels.contains(&it.global))
+        .map(|it| (it, Bounds::of(module, &annotations, it)))
+        .collect()
 }
 
 struct Count {

@@ -1,12 +1,14 @@
 //! Which shared and constant variables ptxas makes room for, and in which order. The order decides the padding.
 
 use super::dead_code::DeadCode;
-use super::{Route, reachable};
+use super::{Route, compiled, reachable};
 use alloc::vec::Vec;
 use cranelift_entity::SecondaryMap;
 use hashbrown::HashSet;
 use warplens_base::diagnostic::Span;
 use warplens_base::sorting::Sorting;
+use warplens_gpu::StateSpace;
+use warplens_gpu::syntax::{self, Directive, Space, StatementKind};
 use warplens_gpu::target::memory::{CONSTANT, SHARED};
 use warplens_llvm::ir::*;
 
@@ -57,6 +59,8 @@ pub(super) struct Variables<'a> {
     addressed: Vec<GlobalId>,
     /// What tables such as `@llvm.used` name. They are not in the PTX themselves.
     listed: Vec<GlobalId>,
+    /// The shared variables that each function's inline assembly declares, with their bytes and their alignments.
+    in_assembly: SecondaryMap<GlobalId, Vec<(Span, (u64, u64))>>,
     /// The function that declares a variable.
     owners: SecondaryMap<GlobalId, Option<GlobalId>>,
     /// The functions that are used above their definitions.
@@ -78,6 +82,7 @@ impl<'a> Variables<'a> {
             is_indirect: SecondaryMap::new(),
             addressed: Vec::new(),
             listed: Vec::new(),
+            in_assembly: SecondaryMap::new(),
             owners: SecondaryMap::new(),
             is_used_early: SecondaryMap::new(),
             dynamic_align: None,
@@ -85,9 +90,15 @@ impl<'a> Variables<'a> {
             uses_left: MAX_USES_FOLLOWED,
         };
         let kernels = module.kernels();
+        let is_counted = |global: &Global| matches!(global.address_space, SHARED | CONSTANT);
+        if module.globals.values().any(is_counted)
+            || module.constants.iter().any(|(_, it)| matches!(it.kind, ConstantKind::InlineAsm(_)))
+        {
+            compiled(module, route).for_each(|function| variables.read_code(function, dead, &kernels));
+        }
+        variables.has_shared |= variables.in_assembly.values().any(|declared| !declared.is_empty());
         for (id, global) in &module.globals {
             match &global.kind {
-                GlobalKind::Function(function) => variables.read_code(&module.functions[*function], dead, &kernels),
                 GlobalKind::Variable(table) if module.reserved_name(id).is_some() => {
                     if let Some(Operand { value: Value::Const(contents), .. }) = table.initializer {
                         module.for_each_global_in(contents, &mut |global| variables.listed.push(global));
@@ -117,12 +128,16 @@ impl<'a> Variables<'a> {
     }
 
     fn read_code(&mut self, function: &Function, dead: &DeadCode, kernels: &HashSet<GlobalId>) {
-        let code: Vec<_> = match self.route {
+        let code: &mut dyn Iterator<Item = _> = match self.route {
             // ptxas makes room even for what only unreachable code names.
-            Route::Written => function.body.walk().map(|(block, _, inst)| (block, inst)).collect(),
-            _ => reachable(function).collect(),
+            Route::Written => &mut function.body.walk(),
+            _ => &mut reachable(function),
         };
-        for (_, inst) in code.into_iter().filter(|&(block, _)| !dead.has(function, block)) {
+        for (.., inst) in code.filter(|&(block, id, _)| !dead.has(function, block, id)) {
+            if let Some(asm) = self.module.inline_asm(inst).filter(|_| self.route != Route::Written) {
+                let declared = shared_in_assembly(&self.module.symbols.text(asm.text));
+                self.in_assembly[function.global].extend(declared.into_iter().map(|size| (inst.span, size)));
+            }
             let callee = self.module.callee(inst);
             if let Some(callee) = callee {
                 self.named[function.global].push(callee);
@@ -210,36 +225,45 @@ impl<'a> Variables<'a> {
         let all = &self.module.globals;
         let is_in_space =
             |&id: &GlobalId| all[id].address_space == space && matches!(all[id].kind, GlobalKind::Variable(_));
-        let mut variables: Vec<GlobalId> = globals.filter(is_in_space).filter(|&id| self.size(id).0 > 0).collect();
-        variables.order_by_key(|&id| {
-            let scope = match self.owners[id] {
-                _ if !all[id].linkage().is_local() => Scope::Visible,
-                Some(function) => Scope::Function(self.rank(function)),
-                None => Scope::Module,
-            };
-            (scope, all[id].span.start, id)
-        });
-        let mut layout = Layout::default();
-        for id in variables {
-            let (bytes, align) = self.size(id);
-            layout.add(all[id].name_span, bytes, align);
+        // Each with what orders it: its scope, whether it is in assembly, and its place.
+        let mut variables = Vec::new();
+        for id in globals {
+            let declared = self.in_assembly[id].iter();
+            variables.extend(
+                declared.map(|&(span, size)| ((Scope::Function(self.rank(id)), true, span.start, id), span, size)),
+            );
+            if is_in_space(&id) && self.size(id).0 > 0 {
+                let scope = match self.owners[id] {
+                    _ if !all[id].linkage().is_local() => Scope::Visible,
+                    Some(function) => Scope::Function(self.rank(function)),
+                    None => Scope::Module,
+                };
+                variables.push(((scope, false, all[id].span.start, id), all[id].name_span, self.size(id)));
+            }
         }
+        variables.sort_by_key(|&(order, ..)| order);
+        let mut layout = Layout::default();
+        variables.into_iter().for_each(|(_, span, (bytes, align))| layout.add(span, bytes, align));
         layout
     }
 
-    /// All that the module defines, used or not, but for the private ones that llc drops because nothing names them.
+    /// All that the module defines or declares, used or not, but for those that are dropped because nothing names them.
     pub(super) fn constant(&self) -> Layout {
         let mut named: HashSet<GlobalId> = self.named.values().flatten().copied().collect();
         named.extend(&self.listed);
         let is_dropped = |id, global: &Global| {
-            self.route == Route::Llc && global.linkage() == Linkage::Private && !named.contains(&id)
+            let needs_use = match self.route {
+                Route::Llc => global.linkage() == Linkage::Private,
+                Route::Warplens => matches!(global.kind, GlobalKind::Variable(Variable { initializer: None, .. })),
+                Route::Written => false,
+            };
+            needs_use && !named.contains(&id)
         };
-        let is_defined = |global: &Global| {
+        let is_in_ptx = |global: &Global| {
             let section = global.properties.section.map(|name| &self.module.symbols[name]);
-            matches!(global.kind, GlobalKind::Variable(Variable { initializer: Some(_), .. }))
-                && section.is_none_or(|name| name != b"llvm.metadata")
+            matches!(global.kind, GlobalKind::Variable(_)) && section.is_none_or(|name| name != b"llvm.metadata")
         };
-        let kept = self.module.globals.iter().filter(|&(id, global)| is_defined(global) && !is_dropped(id, global));
+        let kept = self.module.globals.iter().filter(|&(id, global)| is_in_ptx(global) && !is_dropped(id, global));
         self.lay_out(kept.map(|(id, _)| id), CONSTANT)
     }
 
@@ -264,4 +288,28 @@ impl<'a> Variables<'a> {
         layout.pad_to(self.dynamic_align.unwrap_or(1));
         Some(layout)
     }
+}
+
+/// The bytes and the alignment of each variable that the text declares.
+fn shared_in_assembly(text: &str) -> Vec<(u64, u64)> {
+    // Most assembly declares nothing, and is not worth reading.
+    if !text.split(|it: char| it.is_whitespace() || ";{}".contains(it)).any(|word| word.starts_with(".shared")) {
+        return Vec::new();
+    }
+    let size = |variable: &syntax::Variable| {
+        let specifiers = variable.specifiers;
+        let (name, lanes) = specifiers.ty.strip_suffix("x2").map_or((specifiers.ty, 1), |name| (name, 2));
+        let bits: u8 = name.trim_start_matches(char::is_alphabetic).parse().ok()?;
+        let element = u64::from(bits / 8) * lanes * u64::from(specifiers.vector.unwrap_or(1));
+        let bytes = variable.dimensions.iter().try_fold(element, |bytes, &size| Some(bytes.saturating_mul(size?)))?;
+        Some((bytes.saturating_mul(variable.count.unwrap_or(1)), specifiers.align.unwrap_or(element)))
+    };
+    let mut sizes = Vec::new();
+    for statement in syntax::parse_module(text) {
+        if let StatementKind::Directive(Directive::Variables(variables)) = statement.kind {
+            let shared = variables.iter().filter(|it| it.specifiers.space == Space::Memory(StateSpace::Shared));
+            sizes.extend(shared.filter_map(size));
+        }
+    }
+    sizes
 }

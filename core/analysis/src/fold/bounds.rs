@@ -68,7 +68,7 @@ impl Folder<'_> {
                 }
                 first.into()
             }
-            Op::Call(_) if self.is_removable(inst) => {
+            Op::Call(_) if self.module.is_removable(inst) => {
                 self.declared_bounds(inst).filter(|(least, greatest)| least == greatest)?.0
             }
             _ => return None,

@@ -66,7 +66,7 @@ impl Folder<'_> {
     ///
     /// Such a block may be where threads meet again, so a function with convergent calls keeps them.
     pub(super) fn skip_empty_blocks(&mut self, body: &mut Body) -> bool {
-        if body.walk().any(|(.., inst)| self.is_convergent(inst)) {
+        if body.walk().any(|(.., inst)| self.module.is_convergent(inst)) {
             return false;
         }
         let mut shortcuts: SecondaryMap<BlockId, Option<BlockId>> = SecondaryMap::new();

@@ -2,6 +2,7 @@
 
 use super::{Operations, Support, table};
 use crate::Mnemonic;
+use crate::inline_asm::{self, Role};
 use crate::syntax::{self, Instruction, Statement};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -38,6 +39,30 @@ pub fn require(operations: &mut dyn Operations, mentions: &[Mention], whole: Spa
         };
         operations.require(span, &mention.text, mention.support.as_ref());
     }
+}
+
+/// How many operands `$0` and its kin can name.
+pub fn operand_count(constraints: &str) -> usize {
+    inline_asm::constraints(constraints).flatten().filter(|it| it.role != Role::Clobber).count()
+}
+
+/// The first placeholder of LLVM's that counts past the operands, as in `$7`.
+pub fn missing_operand(text: &str, count: usize) -> Option<String> {
+    let mut missing = None;
+    _ = inline_asm::substitute(text, &mut |word| {
+        if missing.is_none() && word.parse().is_ok_and(|position: usize| position >= count) {
+            missing = Some(["$", word].concat());
+        }
+        Some(String::new())
+    });
+    missing
+}
+
+/// Of a placeholder that names no operand. `whole` is as for [`require`].
+pub fn refuse_operand(operations: &mut dyn Operations, name: &str, whole: Span, text: &str) {
+    let written = text.get(whole.range()).unwrap_or_default();
+    let span = written.find(name).map_or(whole, |start| Span::of(&written[start..start + name.len()], text));
+    operations.refuse(span, name, "which names none of the operands of this assembly");
 }
 
 /// What in the text may not build everywhere, in order.

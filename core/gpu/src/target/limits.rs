@@ -20,6 +20,14 @@ pub fn largest_grid(chip: Chip) -> [u32; 3] {
     [if chip.number() < 30 { 65_535 } else { i32::MAX as u32 }, 65_535, 65_535]
 }
 
+/// Of a block or a grid. The error says along which axis it is too large.
+pub fn check_axes(sizes: [u32; 3], largest: [u32; 3]) -> Result<(), String> {
+    match (0..3).find(|&axis| sizes[axis] > largest[axis]) {
+        Some(axis) => Err(format!("its size along {} is at most {}", ["x", "y", "z"][axis], largest[axis])),
+        None => Ok(()),
+    }
+}
+
 /// The bytes of static and dynamic shared memory together that a launch can give a block.
 pub fn shared_in_block(chip: Chip) -> u64 {
     // ptxas lets an `a` chip have all of it as static memory. The figures for older chips are the CUDA guide's.

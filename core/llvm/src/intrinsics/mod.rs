@@ -1,5 +1,6 @@
 //! The intrinsics of LLVM 22, and the older names that it still reads.
 
+pub mod integer;
 mod renamed;
 mod signature;
 

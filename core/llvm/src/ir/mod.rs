@@ -52,6 +52,7 @@ mod constant;
 mod convention;
 mod data_layout;
 mod debug_node;
+mod effects;
 mod environment;
 mod float;
 mod function;

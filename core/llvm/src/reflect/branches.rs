@@ -1,6 +1,7 @@
-//! The branches that `__nvvm_reflect` decides. llc drops their other sides before it picks any instruction.
+//! The branches that `__nvvm_reflect` or a constant decides. llc drops their other sides before it picks any instruction.
 
 use super::{is_reflect, reflect};
+use crate::intrinsics::integer::{integer_result, result_with_overflow};
 use crate::ir::*;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use warplens_base::integer::Integer;
@@ -11,6 +12,20 @@ use warplens_gpu::target::Chip;
 pub struct Branches<'a> {
     body: &'a Body,
     taken: SecondaryMap<BlockId, Option<BlockId>>,
+    values: SecondaryMap<InstId, Option<u128>>,
+}
+
+/// Whether llc finds something to work out that has only constants in it. It does not look if it is not to optimize.
+pub fn has_constant_step(module: &Module, function: &Function) -> bool {
+    let is_step = |inst: &Instruction| {
+        let read = match inst.op {
+            Op::Br | Op::Switch | Op::Select => inst.operands.get(..1),
+            Op::ICmp(_) | Op::Binary(_) => inst.operands.get(..2),
+            _ => None,
+        };
+        read.is_some_and(|operands| operands.iter().all(|it| matches!(it.value, Value::Const(_))))
+    };
+    function.body.walk().any(|(.., inst)| is_step(inst)) && !module.has_attribute(function.attrs, Attr::OptNone)
 }
 
 /// Whether the function calls `__nvvm_reflect` itself.
@@ -21,9 +36,18 @@ pub fn reflects(module: &Module, function: &Function) -> bool {
 impl<'a> Branches<'a> {
     /// Nothing is decided in a function that does not ask.
     pub fn on(module: &Module, function: &'a Function, chip: Chip) -> Self {
-        let body = &function.body;
-        let mut branches = Self { body, taken: SecondaryMap::new() };
-        if body.has_broken_edges || body.has_holes || !reflects(module, function) {
+        if reflects(module, function) { Self::decided(module, function, chip) } else { Self::undecided(function) }
+    }
+
+    /// As they are written.
+    pub fn undecided(function: &'a Function) -> Self {
+        Self { body: &function.body, taken: SecondaryMap::new(), values: SecondaryMap::new() }
+    }
+
+    /// Also in a function that does not ask.
+    pub fn decided(module: &Module, function: &'a Function, chip: Chip) -> Self {
+        let (body, mut branches) = (&function.body, Self::undecided(function));
+        if body.has_broken_edges || body.has_holes {
             return branches;
         }
         let graph = FlowGraph::new(body);
@@ -50,7 +74,12 @@ impl<'a> Branches<'a> {
             }
             branches.taken[block] = body.terminator(block).and_then(|last| known.target(last));
         }
-        branches
+        Self { values: known.values, ..branches }
+    }
+
+    /// The bits of an integer, if they are known.
+    pub(super) fn bits(&self, module: &Module, value: Value) -> Option<u128> {
+        if let Value::Inst(id) = value { self.values[id] } else { module.as_unsigned(value) }
     }
 
     /// Where the block goes on to, if its condition is known.
@@ -94,6 +123,22 @@ impl Known<'_> {
         self.integer(operand.ty, bits?)
     }
 
+    /// A constant, or a known integer that was converted.
+    fn float(&self, operand: &Operand) -> Option<f64> {
+        let ty = Scalar::of_float(self.module.types.float_kind(operand.ty)?)?;
+        let Value::Inst(id) = operand.value else {
+            let &ConstantKind::Float(bits) = self.module.as_constant(operand.value)? else { return None };
+            return Some(ty.to_double(bits as u64));
+        };
+        let inst = &self.function.body.instructions[id];
+        let exact = match (&inst.op, self.of(inst.operands.first()?)?) {
+            (Op::Cast(CastOp::SiToFp), integer) => integer.signed() as f64,
+            (Op::Cast(CastOp::UiToFp), integer) => integer.unsigned() as f64,
+            _ => return None,
+        };
+        Some(ty.to_double(ty.from_double(exact)))
+    }
+
     fn evaluate(&mut self, id: InstId, inst: &Instruction, comes_from: &dyn Fn(BlockId) -> bool) -> Option<u128> {
         if let (Op::Store(_), [stored, Operand { value: Value::Inst(slot), .. }]) = (&inst.op, &inst.operands[..]) {
             let bits = self.of(stored)?.unsigned();
@@ -106,6 +151,20 @@ impl Known<'_> {
         let result = match inst.op {
             Op::Call(_) if is_reflect(self.module, inst) => {
                 Integer::new(reflect(self.module, self.function, inst, self.chip)?, width)
+            }
+            Op::Call(_) => integer_result(self.module.called_intrinsic(inst)?.name, &|index| operand(index + 1))?,
+            Op::ExtractValue(ref path) => {
+                let Value::Inst(call) = inst.operands.first()?.value else { return None };
+                let call = &self.function.body.instructions[call];
+                let (name, [left, right]) = (self.module.called_intrinsic(call)?.name, call.arguments()) else {
+                    return None;
+                };
+                let (value, overflowed) = result_with_overflow(name, &self.of(left)?, &self.of(right)?)?;
+                if path[..] == [0] { value } else { Integer::new(overflowed.into(), width) }
+            }
+            Op::FCmp(predicate) => {
+                let order = self.float(inst.operands.first()?)?.partial_cmp(&self.float(inst.operands.get(1)?)?);
+                Integer::new(predicate.holds_for(order).into(), width)
             }
             Op::Load(_) => match inst.operands.first()?.value {
                 Value::Inst(slot) => Integer::new(self.values[slot]?, width),

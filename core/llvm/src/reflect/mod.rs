@@ -1,10 +1,12 @@
 //! `__nvvm_reflect`, by which libdevice asks what it is compiled for.
 
 mod branches;
+mod needed;
 
 use super::gpu_op::{gpu_op, thread_op};
 use super::ir::*;
-pub use branches::{Branches, reflects};
+pub use branches::{Branches, has_constant_step, reflects};
+pub use needed::needed;
 use warplens_base::limits::MAX_NESTING;
 use warplens_gpu::target::Chip;
 use warplens_gpu::{GpuOp, MemoryOp};

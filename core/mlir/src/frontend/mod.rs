@@ -102,7 +102,12 @@ impl Program for MlirProgram {
         // Outlining copies what a kernel calls. The text has each function once.
         let mut places = HashSet::new();
         functions.retain(|function| places.insert(function.module[function.op].span));
-        Some(functions.into_iter().map(|function| outline::of_function(function, source.lines())).collect())
+        let mut kernels = outline::names_of_launches(self.stages.written(), source.lines());
+        let named = |function: diagram::Function| FunctionOutline {
+            source_name: kernels.remove(&function.module[function.op].span),
+            ..outline::of_function(function, source.lines())
+        };
+        Some(functions.into_iter().map(named).collect())
     }
 
     fn debug_info(&mut self) -> Option<DebugInfo> {

@@ -3,7 +3,12 @@
 use crate::diagram::{Function, functions, is_function};
 use crate::ir::Module;
 use crate::translate;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use hashbrown::HashMap;
 use warplens_base::diagnostic::{LineIndex, Span};
+use warplens_debug_info::demangled;
 use warplens_protocol::report::{Counts, FunctionOutline, ParameterOutline};
 
 pub(super) fn of_function(function: Function, lines: &LineIndex) -> FunctionOutline {
@@ -31,6 +36,24 @@ pub(super) fn of_function(function: Function, lines: &LineIndex) -> FunctionOutl
         location: lines.locate(op.span),
         parameters: parameters.collect(),
     }
+}
+
+/// What people read for the kernel of each `gpu.launch`, by its place, unless the text gives the kernel a name.
+pub(super) fn names_of_launches(written: &[Module], lines: &LineIndex) -> HashMap<Span, String> {
+    let mut names = HashMap::new();
+    for Function { module, op, .. } in functions(written) {
+        let launches: Vec<_> =
+            module.walk_from(op).map(|op| &module[op]).filter(|op| op.kind() == "gpu.launch").collect();
+        let symbol = module.symbol_name(&module[op]).map(|name| module.text(name)).unwrap_or_default();
+        for launch in launches.iter().filter(|launch| module.attribute(launch, "function").is_none()) {
+            let mut name = format!("gpu.launch in {}", demangled(&symbol).unwrap_or_else(|| format!("@{symbol}")));
+            if launches.len() > 1 {
+                name += &format!(", line {}", lines.line(launch.name_span.start));
+            }
+            names.insert(launch.span, name);
+        }
+    }
+    names
 }
 
 /// `left_out` are the places of the names of the functions that do not count, in the order of the text.

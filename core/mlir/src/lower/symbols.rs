@@ -26,7 +26,7 @@ struct Additions {
 /// The module that an op's symbols are looked up in.
 ///
 /// MLIR finds no symbol from inside an unregistered op of one region, and an unknown op in the generic form may be one.
-pub(super) fn table_of(module: &Module, op: OpId) -> Option<OpId> {
+pub(crate) fn table_of(module: &Module, op: OpId) -> Option<OpId> {
     let hides_symbols = |op: &Operation| op.def.is_none() && op.unread.is_none() && op.regions.len() == 1;
     let mut outwards = module.ancestors(op).take_while(|&ancestor| !hides_symbols(&module[ancestor]));
     outwards.find(|&ancestor| module[ancestor].has_trait("symbol-table"))

@@ -1,10 +1,12 @@
 //! Sorts a module's ops by what they will be compiled for.
 
 use super::attribute::{NvvmTarget, Spellings};
-use crate::ir::{Attr, AttrId, Module, OpId, Operation};
+use crate::ir::{Attr, AttrId, Module, OpId, Operation, SymbolTables};
+use crate::lower::{launched, table_of};
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
+use hashbrown::HashMap;
 use warplens_base::diagnostic::{Diagnostic, Span, shortened};
 use warplens_gpu::target::{Chip, rules};
 
@@ -14,6 +16,8 @@ pub(crate) struct Code<'a> {
     /// Empty if the text leaves the chip open.
     pub targets: Vec<NvvmTarget<'a>>,
     pub ops: Vec<OpId>,
+    /// The host's ops that launch its kernels.
+    pub launches: Vec<OpId>,
 }
 
 pub(crate) struct Program<'a> {
@@ -47,9 +51,17 @@ impl<'a> Program<'a> {
             module.walk().any(|op| matches!(module[op].kind(), "gpu.module" | "gpu.launch" | "gpu.binary"));
         let outside = if has_kernels { Side::Host } else { Side::Device { code: LOOSE, is_nvptx: false } };
         let mut pending: Vec<_> = module.top.map(|top| (top, outside)).into_iter().collect();
+        let mut launches = Vec::new();
         while let Some((id, around)) = pending.pop() {
             let op = &module[id];
+            // llc only declares such a function.
+            if op.kind() == "llvm.func" && module.keyword(op, "linkage") == Some("available_externally") {
+                continue;
+            }
             let side = program.side_of(module, &spellings, op, around, has_kernels);
+            if matches!(op.kind(), "gpu.launch" | "gpu.launch_func") {
+                launches.push((id, side));
+            }
             match side {
                 Side::Device { code, is_nvptx } => {
                     program.code[code].ops.push(id);
@@ -64,8 +76,28 @@ impl<'a> Program<'a> {
             pending
                 .extend(op.regions.iter().rev().flat_map(|&region| module.ops_in(region).rev()).map(|op| (op, side)));
         }
+        program.add_launches(module, launches);
         program.code.retain(|code| !code.ops.is_empty());
         program
+    }
+
+    fn add_launches(&mut self, module: &Module, launches: Vec<(OpId, Side)>) {
+        let Some(tables) = (!launches.is_empty()).then(|| SymbolTables::new(module)) else { return };
+        let mut code_of = HashMap::new();
+        for (index, code) in self.code.iter().enumerate() {
+            code_of.extend(code.ops.iter().filter(|&&op| module[op].kind() == "gpu.module").map(|&op| (op, index)));
+        }
+        for (launch, side) in launches {
+            let container =
+                launched(module, &module[launch]).and_then(|[name, _]| tables.member(table_of(module, launch)?, name));
+            let code = match side {
+                Side::Device { code, .. } if module[launch].kind() == "gpu.launch" => Some(code),
+                _ => container.and_then(|container| code_of.get(&container).copied()),
+            };
+            if let Some(code) = code {
+                self.code[code].launches.push(launch);
+            }
+        }
     }
 
     fn side_of(
@@ -92,7 +124,7 @@ impl<'a> Program<'a> {
         let listed = listed.and_then(|list| module.attrs.array(list)).unwrap_or_default();
         let targets: Vec<_> = listed.iter().filter_map(|&attr| spellings.target(module, op, attr)).collect();
         if !targets.is_empty() {
-            self.code.push(Code { targets, ops: Vec::new() });
+            self.code.push(Code { targets, ..Code::default() });
             return Side::Device { code: self.code.len() - 1, is_nvptx: true };
         }
         if let Some(&other) = listed.iter().find(|&&attr| attr != AttrId::UNKNOWN) {

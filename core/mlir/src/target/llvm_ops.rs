@@ -1,12 +1,13 @@
 //! The ops that stand for LLVM's own instructions: calls of intrinsics, inline assembly, and uses of memory.
 
 use super::lowering::View;
+use super::math::{self, Liveness};
 use crate::ir::{Attr, Operand, Type, TypeId};
+use crate::lower::missing_placeholder;
 use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
-use alloc::vec::Vec;
-use warplens_analysis::chips::{self, Call, MathCall};
+use warplens_analysis::chips::{self, Call, Obstacle};
 use warplens_base::diagnostic::Span;
 use warplens_gpu::target::access::{self, Access, Kind};
 use warplens_gpu::target::memory::GENERIC;
@@ -14,21 +15,45 @@ use warplens_gpu::target::{Operations, assembly};
 use warplens_llvm::intrinsics::Intrinsic;
 
 /// Whether the op is one of these.
-pub(crate) fn require(operations: &mut dyn Operations, op: View, text: &str) -> bool {
+pub(crate) fn require(operations: &mut dyn Operations, op: View, text: &str, liveness: &mut Liveness) -> bool {
     let kind = op.op.kind();
+    if let Some((written, obstacle)) = math_obstacle(op) {
+        if !liveness.is_dead(op) {
+            obstacle.tell(operations, op.op.name_span, &written);
+        }
+        return true;
+    }
     match kind {
         "llvm.inline_asm" | "nvvm.inline_ptx" => {
             let assembly = string(op, "asm_string").or_else(|| string(op, "ptxCode")).unwrap_or_default();
-            assembly::require(operations, &assembly::mentions(&assembly), op.op.name_span.to(op.op.span), text);
+            let whole = op.op.name_span.to(op.op.span);
+            assembly::require(operations, &assembly::mentions(&assembly), whole, text);
+            let missing = match string(op, "constraints") {
+                Some(constraints) => assembly::missing_operand(&assembly, assembly::operand_count(&constraints)),
+                None => missing_placeholder(op, &assembly),
+            };
+            missing.iter().for_each(|name| assembly::refuse_operand(operations, name, whole, text));
         }
         "llvm.call_intrinsic" | "llvm.call" | "func.call" => _ = require_call(operations, op),
-        _ if kind.starts_with("llvm.intr.") => {
-            _ = require_math(operations, op, kind, kind.trim_start_matches("llvm.intr."))
-        }
         _ if kind.starts_with("llvm.") => _ = require_access(operations, op, op.op.span),
         _ => return false,
     }
     true
+}
+
+/// With the name that the text has for it.
+fn math_obstacle(op: View<'_>) -> Option<(Cow<'_, str>, Obstacle)> {
+    let kind = op.op.kind();
+    if let "llvm.call_intrinsic" | "llvm.call" | "func.call" = kind {
+        let name = string(op, "intrin").or_else(|| string(op, "callee"))?;
+        let obstacle = math::of_call(op, Intrinsic::named(name.strip_prefix("llvm.")?)?.name)?;
+        return Some((name, obstacle));
+    }
+    let obstacle = match kind.strip_prefix("llvm.")?.strip_prefix("intr.") {
+        Some(name) => math::of_call(op, name),
+        None => math::of_instruction(op),
+    };
+    Some((kind.into(), obstacle?))
 }
 
 fn string<'a>(op: View<'a>, name: &str) -> Option<Cow<'a, str>> {
@@ -58,25 +83,7 @@ fn require_call(operations: &mut dyn Operations, op: View) -> Option<()> {
         if support.is_some() || !intrinsic.has_old_name {
             operations.require(op.op.span, &name, support.as_ref());
         }
-    } else {
-        require_math(operations, op, &name, intrinsic.name);
     }
-    Some(())
-}
-
-fn require_math(operations: &mut dyn Operations, op: View, written: &str, name: &str) -> Option<()> {
-    let module = op.module;
-    let float = suffix(op, module.types.scalar(module.type_of(*op.op.operands.first()?)))?;
-    let flags = module.attribute(op.op, "fastmathFlags").and_then(|flags| module.attrs.case(flags));
-    let may_approximate = flags.is_some_and(|(flags, bits)| flags.value("afn").is_some_and(|afn| bits & afn != 0));
-    let is_constant = |operand: &Operand| {
-        module
-            .defining_op(operand.value)
-            .is_some_and(|it| matches!(module[it].kind(), "llvm.mlir.constant" | "arith.constant"))
-    };
-    let constants: Vec<bool> = op.op.operands.iter().map(is_constant).collect();
-    MathCall { written, name, float: &float, may_approximate, constants: &constants }
-        .require(operations, op.op.name_span);
     Some(())
 }
 

@@ -4,8 +4,10 @@ mod attribute;
 mod check;
 mod code;
 pub(super) mod gpu_ops;
+mod launches;
 mod llvm_ops;
 pub(super) mod lowering;
+mod math;
 mod matrix_ops;
 mod memory_spaces;
 mod needs;
@@ -50,6 +52,13 @@ pub(crate) fn check(parts: &[Module], text: &str, overrides: Overrides, wants_ma
             let needs = Needs::of(module, text, &code.ops);
             if is_checked {
                 outcome.ptx = outcome.ptx.max(check::check(code, &needs, text, overrides, &mut outcome.diagnostics));
+                let own =
+                    code.targets.iter().filter(|_| overrides.chip.is_none()).filter_map(|it| Chip::parse(&it.chip));
+                for chip in own.take(Chip::COUNT).chain(picked.map(|it| it.chip)) {
+                    outcome
+                        .diagnostics
+                        .extend(code.launches.iter().flat_map(|&op| launches::check(module, &module[op], chip)));
+                }
             }
             if wants_matrix {
                 needs.list(outcome.matrix.get_or_insert_default());

@@ -1,6 +1,7 @@
 //! What each op asks of the chip: by MLIR's declaration, and by what it becomes.
 
 use super::lowering::{Lowering, View};
+use super::math::Liveness;
 use super::requirement::Requirement;
 use super::{gpu_ops, llvm_ops, nvvm_ops};
 use crate::ir::{Module, OpId};
@@ -58,11 +59,12 @@ impl Operations for Needs {
 impl Needs {
     pub(crate) fn of(module: &Module, text: &str, ops: &[OpId]) -> Self {
         let (mut needs, mut measurements) = (Self::default(), HashMap::new());
+        let mut liveness = Liveness::default();
         for &id in ops {
             let view = View { module, op: &module[id] };
             let name = module.text(view.op.name);
             let lowering = match name.split_once('.') {
-                _ if llvm_ops::require(&mut needs, view, text) => continue,
+                _ if llvm_ops::require(&mut needs, view, text, &mut liveness) => continue,
                 Some(("nvvm" | "nvgpu", _)) if view.op.def.is_none() => None,
                 Some(("nvvm", name)) => nvvm_ops::lowering(view, name),
                 Some(("nvgpu", name)) => gpu_ops::of_nvgpu(view, name),

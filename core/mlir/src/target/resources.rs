@@ -22,15 +22,22 @@ pub(crate) fn may_pass_a_limit(module: &Module, op: &Operation) -> bool {
         "memref.global" => true,
         "llvm.mlir.global" => module.integer(op, "addr_space").is_some_and(|space| space != 0),
         "gpu.func" | "llvm.func" | "func.func" => {
-            let is_kernel = has("gpu.kernel") || has("nvvm.kernel") || has("CConv");
+            let is_kernel =
+                has("gpu.kernel") || has("nvvm.kernel") || module.keyword(op, "CConv") == Some("ptx_kernelcc");
             TELLING.into_iter().any(has)
                 || module.integer(op, "workgroup_attributions").is_some_and(|count| count > 0)
                 || is_kernel
-                    && (has("arg_attrs")
+                    && (has_byval(module, op)
                         || parameter_words(module, op).is_none_or(|words| words > SURELY_FITTING_WORDS))
         }
         _ => false,
     }
+}
+
+fn has_byval(module: &Module, function: &Operation) -> bool {
+    let arguments = module.attribute(function, "arg_attrs").and_then(|list| module.attrs.array(list));
+    let mut dictionaries = arguments.unwrap_or_default().iter().filter_map(|&it| module.attrs.dictionary(it));
+    dictionaries.any(|entries| module.entry_of(entries, "llvm.byval").is_some())
 }
 
 /// At most. Absent if one of them may be of any size.

@@ -3,7 +3,6 @@
 use super::constants::is_constant;
 use super::{Made, Refusal, Translator, needed, refuse};
 use crate::ir::*;
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use cranelift_entity::EntityRef;
@@ -165,7 +164,7 @@ impl<'a> Translator<'a> {
     fn llvm_name(&self, name: Option<Symbol>, otherwise: &str) -> String {
         let name = name.map_or(otherwise.into(), |name| self.module.text(name));
         let letter = if name.starts_with(|first: char| first.is_ascii_digit()) { "v" } else { "" };
-        format!("{letter}{name}")
+        [letter, &name].concat()
     }
 
     fn new_blocks(&mut self, order: &[BlockRef]) -> Blocks<'a> {

@@ -179,6 +179,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn flags(&self, op: &Operation) -> Flags {
+        if op.attributes.is_empty() {
+            return Flags::empty();
+        }
         let (module, mut flags) = (self.module, self.unit_flags(op, &UNIT_FLAGS));
         let [overflow, no_wrap] = ["overflowFlags", "noWrapFlags"].map(|name| module.integer(op, name).unwrap_or(0));
         flags.set(Flags::NSW, overflow & 1 != 0);

@@ -55,7 +55,7 @@ pub(crate) fn translate(unit: Unit, written: Unit, input: &Module, only: Option<
     let mut translator = Translator {
         module: unit.module,
         unit,
-        places: Places::new(written, input),
+        places: Places::new(written, input, only),
         builder: Builder::default(),
         budget: BUDGET.saturating_add(unit.module.ops.len().saturating_mul(BUDGET_PER_OP)),
         types: HashMap::new(),

@@ -11,7 +11,8 @@ use warplens_llvm::ir::DataLayout;
 pub(super) fn check(context: &Context, faults: &mut Vec<Diagnostic>) {
     let mut seen = EntitySet::new();
     for op in context.module.walk().map(|id| context.op(id)) {
-        let named = op.attributes.iter().map(|&(name, value)| on_op(&op, &op.module.text(name), value));
+        let with_dialect = op.attributes.iter().filter(|&&(name, _)| op.module.symbols[name].contains(&b'.'));
+        let named = with_dialect.map(|&(name, value)| on_op(&op, &op.module.text(name), value));
         let verdicts = named.chain([values(&op, &mut seen), signature(&op, false), signature(&op, true)]);
         faults.extend(verdicts.filter_map(|verdict| verdict.err()?.0).next().map(|fault| *fault));
     }

@@ -1,7 +1,9 @@
 //! Arithmetic on floats. A chip that lacks it for halves or bfloats computes in `float`.
 
 use super::{Code, Number, Val};
-use warplens_llvm::ir::{BinaryOp, FloatPredicate, IntPredicate, Scalar};
+use alloc::vec::Vec;
+use warplens_llvm::ir::{BinaryOp, Flags, FloatPredicate, IntPredicate, Scalar};
+use warplens_llvm::math;
 
 const PREDICATE: Scalar = Scalar::Int(1);
 
@@ -102,6 +104,40 @@ impl Code<'_> {
         }
         let (size, sign) = (self.magnitude(value), self.binary(BinaryOp::And, sign.as_int(), sign_bit(sign)));
         self.binary(BinaryOp::Or, size.as_int(), sign).retyped(value.ty)
+    }
+
+    /// The calls that need no library, because of the constants among their arguments.
+    pub(crate) fn math_of_constants(&mut self, name: &str, arguments: &[Val], flags: Flags) -> Option<Val> {
+        let (first, number) = (*arguments.first()?, |value: &Val| Some(value.ty.to_double(value.constant()?)));
+        let numbers: Option<Vec<f64>> = arguments.iter().map(number).collect();
+        if let Some(result) = numbers.and_then(|numbers| math::folded(name, first.ty, &numbers)) {
+            return Some(constant(first.ty, result));
+        }
+        match (name, number(arguments.get(1)?)?) {
+            ("powi", exponent) => Some(self.power(first, exponent as i64)),
+            ("pow", exponent) if math::is_power_of_roots(first.ty, exponent, flags) => {
+                let root = self.float_op("sqrt.rn", &[first]);
+                let fourth_root = self.float_op("sqrt.rn", &[root]);
+                Some(if exponent == 0.25 { fourth_root } else { self.float_op("mul.rn", &[root, fourth_root]) })
+            }
+            _ => None,
+        }
+    }
+
+    /// By squaring, in llc's order.
+    fn power(&mut self, base: Val, exponent: i64) -> Val {
+        let (one, mut product, mut square, mut rest) = (constant(base.ty, 1.0), None, base, exponent.unsigned_abs());
+        while rest > 0 {
+            if rest % 2 == 1 {
+                product = Some(product.map_or(square, |so_far| self.float_op("mul.rn", &[so_far, square])));
+            }
+            rest /= 2;
+            if rest > 0 {
+                square = self.float_op("mul.rn", &[square, square]);
+            }
+        }
+        let product = product.unwrap_or(one);
+        if exponent < 0 { self.float_op("div.rn", &[one, product]) } else { product }
     }
 
     /// The intrinsics of LLVM. `may_approximate` is the flag `afn`, without which llc refuses a sine too.

@@ -144,7 +144,10 @@ impl Emitter<'_, '_> {
             "convert.to.fp16" => Some(code.convert_float(first, Scalar::Half).as_int()),
             "convert.from.fp16" => Some(code.convert_float(first.retyped(Scalar::Half), result[0])),
             "ptrmask" if numbers[1].width() == width => Some(code.binary(BinaryOp::And, first, numbers[1])),
-            _ if first.ty.is_float() => code.float_intrinsic(name, &numbers, flags.contains(Flags::AFN)),
+            _ if first.ty.is_float() => {
+                let exact = code.math_of_constants(name, &numbers, flags);
+                exact.or_else(|| code.float_intrinsic(name, &numbers, flags.contains(Flags::AFN)))
+            }
             _ => return code.integer_intrinsic(name, &numbers, width).ok_or_else(|| format!("`@llvm.{name}`")),
         };
         Ok([one.ok_or_else(|| format!("`@llvm.{name}`, which needs a function of libdevice"))?].into_iter().collect())

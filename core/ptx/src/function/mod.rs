@@ -15,12 +15,13 @@ use super::abi::Slot;
 use super::code::{Code, Val};
 use super::stack::Origins;
 use super::{Context, Emitted};
+use alloc::string::String;
 use alloc::vec::Vec;
 use control::Flow;
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use warplens_base::Printed;
 use warplens_llvm::ir::*;
-use warplens_llvm::reflect::Branches;
+use warplens_llvm::reflect::{Branches, needed};
 
 /// A value, with its type.
 #[derive(Clone)]
@@ -44,6 +45,8 @@ struct Emitter<'a, 'c> {
     values: SecondaryMap<InstId, Option<Vec<Val>>>,
     /// Worked out once an atomic asks.
     origins: Option<Origins<'a>>,
+    /// Worked out once something is refused.
+    needed: Option<EntitySet<InstId>>,
 }
 
 /// The refusal that only follows from another.
@@ -63,8 +66,19 @@ pub(super) fn emit<'a>(context: &mut Context<'a>, function: &'a Function, out: &
     }
     let branches = Branches::on(module, function, context.features.chip);
     let (flow, parameters, values) = (Flow::new(module, &function.body, &branches), Vec::new(), SecondaryMap::new());
-    let mut emitter =
-        Emitter { context, module, function, code, branches, flow, parameters, result: None, values, origins: None };
+    let mut emitter = Emitter {
+        context,
+        module,
+        function,
+        code,
+        branches,
+        flow,
+        parameters,
+        result: None,
+        values,
+        origins: None,
+        needed: None,
+    };
     match emitter.read_parameters() {
         Ok(()) => emitter.blocks(),
         Err(what) => emitter.context.refuse(global.name_span, &what),
@@ -96,6 +110,9 @@ impl Emitter<'_, '_> {
                 let emitted = match inst.op {
                     Op::Phi => self.phi(id).map(drop),
                     _ if inst.op.is_terminator() => self.terminator(block, inst, order.get(position + 1).copied()),
+                    Op::Call(_) => {
+                        self.define(id, inst, position == 0).or_else(|what| self.drop_if_dead(id, inst, what))
+                    }
                     _ => self.define(id, inst, position == 0),
                 };
                 if let Some(what) = emitted.err().filter(|what| what != ALREADY_REFUSED) {
@@ -120,6 +137,19 @@ impl Emitter<'_, '_> {
         };
         self.name(&parts, inst.name, first_new);
         self.values[id] = Some(parts);
+        Ok(())
+    }
+
+    /// llc drops a dead call of math, so that needs no library. Zeros stand for its result.
+    fn drop_if_dead(&mut self, id: InstId, inst: &Instruction, refusal: String) -> Emitted<()> {
+        let (module, function, chip) = (self.module, self.function, self.context.features.chip);
+        let is_needed = self.needed.get_or_insert_with(|| needed(module, function, chip)).contains(id);
+        match self.context.shape(inst.ty) {
+            Ok(shape) if !is_needed => {
+                self.values[id] = Some(shape.parts.iter().map(|&it| Val::of_bits(it, 0)).collect())
+            }
+            _ => return Err(refusal),
+        }
         Ok(())
     }
 

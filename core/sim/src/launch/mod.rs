@@ -30,7 +30,7 @@ use warplens_analysis::specialize::target;
 use warplens_base::diagnostic::{Diagnostic, Span, counted, shortened};
 use warplens_base::limits::{MAX_BLOCKS_IN_CLUSTER, MAX_SHARED_BYTES, MAX_STEPS};
 use warplens_gpu::target::Chip;
-use warplens_gpu::target::limits::{LARGEST_BLOCK, largest_grid, shared_in_block};
+use warplens_gpu::target::limits::{LARGEST_BLOCK, check_axes, largest_grid, shared_in_block};
 use warplens_llvm::ir::{
     Annotations, BlockLimits, Function, FunctionId, LaunchBound, ParameterGroup, Sizes, spelled_sizes,
 };
@@ -194,10 +194,7 @@ impl<'a> Launcher<'a> {
     }
 
     fn check_axes(&self, sizes: [u32; 3], largest: [u32; 3]) -> Result<(), String> {
-        match (0..3).find(|&axis| sizes[axis] > largest[axis] && self.is_for_nvidia()) {
-            Some(axis) => Err(format!("its size along {} is at most {}", ["x", "y", "z"][axis], largest[axis])),
-            None => Ok(()),
-        }
+        if self.is_for_nvidia() { check_axes(sizes, largest) } else { Ok(()) }
     }
 
     fn refusal(&self, message: String) -> Diagnostic {
@@ -205,7 +202,16 @@ impl<'a> Launcher<'a> {
     }
 
     fn given_argument(&self, position: usize) -> Option<&'a str> {
-        self.input.launch.args.get(position).map(|text| split_presence(text).1).filter(|text| !text.is_empty())
+        let of = |launch: &'a Launch| {
+            launch.args.get(position).map(|text| split_presence(text).1).filter(|text| !text.is_empty())
+        };
+        of(self.input.launch).or_else(|| of(self.by_host()?))
+    }
+
+    /// The first launch of the kernel in the text's own host code.
+    fn by_host(&self) -> Option<&'a Launch> {
+        let name = self.input.module.function_name(self.function());
+        self.input.host_launches.iter().find(|it| it.kernel.as_deref() == Some(&name))
     }
 
     fn is_present(&self, position: usize) -> bool {
@@ -214,8 +220,7 @@ impl<'a> Launcher<'a> {
 
     fn read_given(&self, annotations: &Annotations, faults: &mut Faults) -> Given {
         let (module, launch, parameters) = (self.input.module, self.input.launch, self.parameters.len());
-        let name = module.function_name(self.function());
-        let by_host = self.input.host_launches.iter().find(|it| it.kernel.as_deref() == Some(&name));
+        let by_host = self.by_host();
         let mut read =
             |noun: &str, of: fn(&Launch) -> Option<&Dimensions>, check: &dyn Fn([u32; 3]) -> Result<(), String>| {
                 let given = of(launch).or_else(|| of(by_host?))?;

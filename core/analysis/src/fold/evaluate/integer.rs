@@ -2,7 +2,8 @@
 
 use super::Folder;
 use num_bigint::BigInt;
-use warplens_base::integer::{Integer, IntegerOp, Undefined};
+use warplens_base::integer::{Integer, Undefined};
+use warplens_llvm::intrinsics::integer::{integer_result, result_with_overflow};
 use warplens_llvm::ir::*;
 
 /// Wider numbers are legal, but multiplying them takes too long.
@@ -45,44 +46,12 @@ impl Folder<'_> {
 
     pub(super) fn integer_intrinsic(&mut self, name: &str, arguments: &[ConstId], ty: TypeId) -> Option<ConstId> {
         let argument = |index: usize| self.integer(*arguments.get(index)?);
-        let first = argument(0)?;
-        let value = match name {
-            "abs" => first.abs().unsigned(),
-            "ctpop" => first.count_ones().into(),
-            "ctlz" => first.leading_zeros().into(),
-            "cttz" => first.trailing_zeros().into(),
-            "bitreverse" => first.reverse_bits().unsigned(),
-            "bswap" => first.swap_bytes().unsigned(),
-            "smin" | "umin" => first.min(argument(1)?, name == "smin").unsigned(),
-            "smax" | "umax" => first.max(argument(1)?, name == "smax").unsigned(),
-            "fshl" => first.funnel_shift_left(&argument(1)?, &argument(2)?).unsigned(),
-            "fshr" => first.funnel_shift_right(&argument(1)?, &argument(2)?).unsigned(),
-            _ => return self.overflow_intrinsic(name, arguments, ty),
-        };
-        self.wrapped(ty, value)
-    }
-
-    /// `sadd.sat`, `umul.with.overflow` and their kin.
-    fn overflow_intrinsic(&mut self, name: &str, arguments: &[ConstId], ty: TypeId) -> Option<ConstId> {
-        let ((operation, on_overflow), &[left, right]) = (name.split_once('.')?, arguments) else { return None };
-        let (a, b) = (self.integer(left)?, self.integer(right)?);
-        let (is_signed, opcode) = match operation.split_at_checked(1)? {
-            ("s", opcode) => (true, opcode),
-            ("u", opcode) => (false, opcode),
-            _ => return None,
-        };
-        let op @ (IntegerOp::Add | IntegerOp::Sub | IntegerOp::Mul) = BinaryOp::from_keyword(opcode)?.on_integers()?
-        else {
-            return None;
-        };
-        match on_overflow {
-            "sat" => self.wrapped(ty, a.saturating(op, &b, is_signed).signed()),
-            "with.overflow" => {
-                let overflowed = self.boolean(a.overflows(op, &b, is_signed));
-                let value = self.wrapped(self.module.constants[left].ty, a.binary(op, &b).ok()?.signed())?;
-                Some(self.module.aggregate(ty, [value, overflowed].into()))
-            }
-            _ => None,
+        if let Some(result) = integer_result(name, &argument) {
+            return self.wrapped(ty, result.signed());
         }
+        let (value, overflowed) = result_with_overflow(name, &argument(0)?, &argument(1)?)?;
+        let overflowed = self.boolean(overflowed);
+        let value = self.wrapped(self.module.constants[arguments[0]].ty, value.signed())?;
+        Some(self.module.aggregate(ty, [value, overflowed].into()))
     }
 }

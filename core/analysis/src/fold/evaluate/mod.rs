@@ -33,7 +33,7 @@ impl Folder<'_> {
             Op::ExtractElement => self.module.member_of(operands[0], self.small_index(operands[1])?.into()),
             Op::InsertElement => self.with_member(operands[0], &[self.small_index(operands[2])?], operands[1]),
             Op::ShuffleVector => self.shuffle(&operands, inst.ty),
-            Op::Call(_) if self.is_removable(inst) && self.module.has_current_signature(inst) => {
+            Op::Call(_) if self.module.is_removable(inst) && self.module.has_current_signature(inst) => {
                 let name = self.module.called_intrinsic(inst)?.name;
                 self.each_lane(&operands[1..], inst.ty, |folder, lanes, ty| folder.intrinsic(name, lanes, ty))
             }

@@ -4,6 +4,8 @@ mod instructions;
 mod placeholders;
 mod updates;
 
+pub(crate) use placeholders::missing_placeholder;
+
 use super::pass::Pass;
 use super::rewriter::{Rewriter, values};
 use crate::ir::*;
@@ -132,14 +134,11 @@ impl InlinePtx {
         let [read, changed, predicate] = ["readOnlyArgs", "readWriteArgs", "predicate"].map(|it| values(op.group(it)));
         let results = op.results.to_vec();
         let types = |values: &[ValueId]| Vec::from_iter(values.iter().flat_map(|&it| registers(module, module[it].ty)));
-        let counts = placeholders::Counts {
-            changed: types(&changed).len(),
-            written: types(&results).len(),
-            read: types(&read).len(),
-        };
+        let counts = placeholders::Counts::of(module, op);
         let outputs = [types(&changed), types(&results)].concat();
         let mut text =
-            placeholders::numbered(&module.text(module.attrs.string(module.attribute(op, "ptxCode")?)?), counts)?;
+            placeholders::numbered(&module.text(module.attrs.string(module.attribute(op, "ptxCode")?)?), counts)
+                .ok()?;
         if !predicate.is_empty() {
             text = format!("@${} {text}", outputs.len() + counts.read);
         }

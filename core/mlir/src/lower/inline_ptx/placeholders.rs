@@ -1,7 +1,11 @@
 //! The ways in which the text of `nvvm.inline_ptx` names its operands.
 
+use super::registers;
+use crate::ir::{Module, Operation, ValueId};
+use crate::target::lowering::View;
 use alloc::format;
 use alloc::string::String;
+use warplens_gpu::target::assembly::missing_operand;
 
 /// How many registers there are of each kind. LLVM numbers them in this order.
 #[derive(Clone, Copy)]
@@ -11,8 +15,30 @@ pub(super) struct Counts {
     pub read: usize,
 }
 
-/// With `{$rw0}`, `{$w0}`, `{$r0}` and `%0` as LLVM's `$0`. Absent if one of them names no operand.
-pub(super) fn numbered(mut text: &str, counts: Counts) -> Option<String> {
+impl Counts {
+    pub(super) fn of(module: &Module, op: &Operation) -> Self {
+        let count = |value: ValueId| registers(module, module[value].ty).len();
+        let [changed, read] =
+            ["readWriteArgs", "readOnlyArgs"].map(|group| op.group(group).iter().map(|it| count(it.value)).sum());
+        Self { changed, written: op.results.iter().copied().map(count).sum(), read }
+    }
+}
+
+/// The first that names no operand, as the text of the op has it.
+pub(crate) fn missing_placeholder(View { module, op }: View, text: &str) -> Option<String> {
+    let counts = Counts::of(module, op);
+    // What is changed is both an output and an input.
+    let all = 2 * counts.changed + counts.written + counts.read + op.group("predicate").len();
+    match numbered(text, counts) {
+        Ok(numbered) => {
+            missing_operand(&numbered, all).map(|it| if text.contains(&it) { it } else { it.replace('$', "%") })
+        }
+        Err(missing) => Some(missing.into()),
+    }
+}
+
+/// With `{$rw0}`, `{$w0}`, `{$r0}` and `%0` as LLVM's `$0`. The error is one that names no operand.
+pub(super) fn numbered(mut text: &str, counts: Counts) -> Result<String, &str> {
     let mut numbered = String::new();
     while let Some(first) = text.chars().next() {
         if let Some((kind, position, rest)) = placeholder(text) {
@@ -22,7 +48,7 @@ pub(super) fn numbered(mut text: &str, counts: Counts) -> Option<String> {
                 _ => (counts.changed + counts.written, counts.read),
             };
             if position >= count {
-                return None;
+                return Err(&text[..text.len() - rest.len()]);
             }
             numbered += &format!("${}", before + position);
             text = rest;
@@ -33,7 +59,7 @@ pub(super) fn numbered(mut text: &str, counts: Counts) -> Option<String> {
             numbered.push(if is_operand { '$' } else { first });
         }
     }
-    Some(numbered)
+    Ok(numbered)
 }
 
 /// The kind and the position of the one that the text starts with, and what follows it.

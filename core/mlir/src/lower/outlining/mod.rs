@@ -6,7 +6,7 @@ mod captures;
 mod copies;
 mod launches;
 
-pub(crate) use launches::{host_launches, launched_kernel};
+pub(crate) use launches::{constant_size, constant_sizes, host_launches, launched, launched_kernel};
 
 use super::rewriter::Rewriter;
 use super::symbols::table_of;
