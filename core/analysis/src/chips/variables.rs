@@ -19,6 +19,9 @@ const PREFERRED_STRUCT_ALIGN: u64 = 8;
 /// Each kernel has its own walk of the calls, so many kernels with many callees would take quadratic time.
 const MAX_USES_FOLLOWED: usize = 1 << 21;
 
+/// The bytes of a variable, and its alignment.
+type Extent = (u64, u64);
+
 /// Things that lie one after another.
 #[derive(Default)]
 pub(super) struct Layout {
@@ -59,8 +62,8 @@ pub(super) struct Variables<'a> {
     addressed: Vec<GlobalId>,
     /// What tables such as `@llvm.used` name. They are not in the PTX themselves.
     listed: Vec<GlobalId>,
-    /// The shared variables that each function's inline assembly declares, with their bytes and their alignments.
-    in_assembly: SecondaryMap<GlobalId, Vec<(Span, (u64, u64))>>,
+    /// The shared variables that each function's inline assembly declares.
+    in_assembly: SecondaryMap<GlobalId, Vec<(Span, Extent)>>,
     /// The function that declares a variable.
     owners: SecondaryMap<GlobalId, Option<GlobalId>>,
     /// The functions that are used above their definitions.
@@ -208,8 +211,7 @@ impl<'a> Variables<'a> {
         }
     }
 
-    /// The bytes and the alignment.
-    fn size(&self, id: GlobalId) -> (u64, u64) {
+    fn size(&self, id: GlobalId) -> Extent {
         let global = &self.module.globals[id];
         let Some(size) = self.sizes.of(global.value_type) else { return (0, 1) };
         let (types, mut element) = (&self.module.types, global.value_type);
@@ -290,8 +292,8 @@ impl<'a> Variables<'a> {
     }
 }
 
-/// The bytes and the alignment of each variable that the text declares.
-fn shared_in_assembly(text: &str) -> Vec<(u64, u64)> {
+/// Of each shared variable that the text declares.
+fn shared_in_assembly(text: &str) -> Vec<Extent> {
     // Most assembly declares nothing, and is not worth reading.
     if !text.split(|it: char| it.is_whitespace() || ";{}".contains(it)).any(|word| word.starts_with(".shared")) {
         return Vec::new();

@@ -42,7 +42,9 @@ pub fn needed(module: &Module, function: &Function, chip: Chip) -> EntitySet<Ins
             Op::Phi => inst.blocks.get(index).is_none_or(|from| {
                 graph.is_reachable(from.block) && branches.taken(from.block).is_none_or(|next| next == block)
             }),
-            Op::Select => branches.bits(module, inst.operands[0].value).is_none_or(|bit| index as u128 != 1 + bit),
+            Op::Select => {
+                branches.bits(module, inst.operands[0].value).is_none_or(|bit| index != 1 + usize::from(bit != 0))
+            }
             _ => true,
         };
         for (index, operand) in inst.operands.iter().enumerate() {
