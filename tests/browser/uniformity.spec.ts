@@ -7,15 +7,15 @@ test("marks follow the text, and the warning leads from threadIdx.x to the branc
   await app.openExample("whole-warps.ll", "A branch that whole warps take");
   await expect(app.editor.locator(".wl-per-warp")).toHaveText(["%first", "br", "done"]);
   await expect(app.editor.locator(".wl-per-thread")).toHaveText(["%tid", "%other", "%result", "%place"]);
-  await expect(app.line("br i1 %first")).toHaveAttribute("data-note", "splits block");
+  await expect(app.line("br i1 %first")).toHaveAttribute("data-note", "may split block");
   await expect(app.line("done:")).toHaveAttribute("data-note", "rejoin");
-  await expect(app.svg.locator(".split")).toContainText("splits block");
+  await expect(app.svg.locator(".split")).toContainText("may split block");
   await expect(app.svg.locator(".join")).toHaveCount(1);
   await app.expectClean();
 
   await app.retype("%tid, 32", "%tid, 16");
-  await expect(app.line("br i1 %first")).toHaveAttribute("data-note", "splits warp");
-  await expect(app.svg.locator(".split")).toContainText("splits warp");
+  await expect(app.line("br i1 %first")).toHaveAttribute("data-note", "may split warp");
+  await expect(app.svg.locator(".split")).toContainText("may split warp");
   await expect(app.entries).toHaveCount(1);
   await expect(app.entries).toContainText("divergence/warp-op");
 

@@ -27,7 +27,7 @@ export interface Uniformity {
 
 /** The words at the end of a line, which are the graph's too. */
 function noteOf({ kind, divergence }: Mark): string | undefined {
-  if (kind === "branch") return divergence === "per-thread" ? "splits warp" : "splits block";
+  if (kind === "branch") return divergence === "per-thread" ? "may split warp" : "may split block";
   return kind === "join" ? "rejoin" : undefined;
 }
 

@@ -17,8 +17,8 @@ const MOST_NAMES_IN_TITLE: usize = 40;
 pub(crate) fn split_badge(divergence: Divergence) -> Option<(&'static str, &'static str)> {
     match divergence {
         Divergence::Uniform => None,
-        Divergence::PerWarp => Some(("splits block", "warps may go different ways, but each stays together")),
-        Divergence::PerThread => Some(("splits warp", "the threads of one warp may go different ways")),
+        Divergence::PerWarp => Some(("may split block", "warps may go different ways, but each stays together")),
+        Divergence::PerThread => Some(("may split warp", "the threads of one warp may go different ways")),
     }
 }
 

@@ -44,7 +44,7 @@ end:
 }"#;
     assert_eq!(
         shown(text, "row"),
-        ["3 3 %t = entry", "6 7 bar.warp.sync %t", "8 8 switch %a splits warp", "12 12 ret"]
+        ["3 3 %t = entry", "6 7 bar.warp.sync %t", "8 8 switch %a may split warp", "12 12 ret"]
     );
     assert_eq!(shown(text, "label"), ["default", "-7"]);
     assert!(shown(text, "block")[0].starts_with("2 8 top +2 "));

@@ -136,10 +136,10 @@ pub fn are_drawn() {
     let request = Request { views: Views { graph, ..Views::default() }, ..Request::default() };
     let view = analyze(&read(&root().join("static/examples/whole-warps.ll")), &request).graph.into_ready().unwrap();
     for picture in [view.svg.unwrap(), view.dot.unwrap()] {
-        for words in ["per thread: %tid", "per warp: %first", "splits block", "rejoin"] {
+        for words in ["per thread: %tid", "per warp: %first", "may split block", "rejoin"] {
             assert!(picture.contains(words), "no `{words}` in {picture}");
         }
-        assert!(!picture.contains("splits warp"));
+        assert!(!picture.contains("may split warp"));
     }
 }
 

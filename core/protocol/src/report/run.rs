@@ -162,6 +162,8 @@ pub struct Totals {
     pub steps: u64,
     /// The same, counted once for each active lane.
     pub lane_steps: u64,
+    /// The most steps that one block took.
+    pub block_steps: u64,
     /// Branches with a choice that warps ran.
     pub branches: u64,
     /// Those that sent a warp's lanes different ways.

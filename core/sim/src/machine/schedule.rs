@@ -173,7 +173,9 @@ impl Machine<'_> {
             if op.is_step || outcome.is_err() {
                 self.totals.steps += 1;
                 self.totals.lane_steps += lanes;
-                self.blocks[self.slot].steps += 1;
+                let block = &mut self.blocks[self.slot];
+                block.steps += 1;
+                self.totals.block_steps = self.totals.block_steps.max(block.steps.into());
                 if is_traced && self.record_step(op.site) {
                     outcome?;
                     return Err(Ending::Paused);

@@ -70,6 +70,7 @@ impl Record {
 fn add_counts(all: &mut RunView, own: &mut RunView) {
     all.totals.steps += own.totals.steps;
     all.totals.lane_steps += own.totals.lane_steps;
+    all.totals.block_steps = all.totals.block_steps.max(own.totals.block_steps);
     all.totals.branches += own.totals.branches;
     all.totals.divergent_branches += own.totals.divergent_branches;
     for branch in core::mem::take(&mut own.branches) {
