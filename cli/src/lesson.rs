@@ -30,6 +30,11 @@ pub fn lesson(arguments: &arguments::Lesson) -> io::Result<ExitCode> {
             }
         };
         output::text(&format!("{}: {}\n", source.name, lesson.title))?;
+        if answer.is_none() {
+            for Fault { line, message } in &lesson.remarks {
+                output::text(&format!("  warning at line {line}: {message}\n"))?;
+            }
+        }
         let texts: &[(&str, &str, bool)] = match &answer {
             Some(answer) => &[(&answer.name, &answer.text, true)],
             None => &[

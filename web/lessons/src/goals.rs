@@ -55,9 +55,11 @@ pub(super) enum Times {
 pub(super) enum Measure {
     Utilization,
     Steps,
+    BlockSteps,
     DivergentBranches,
     BankConflicts,
     Sectors,
+    GlobalLoads,
     Instructions,
     Branches,
 }
@@ -69,12 +71,14 @@ pub(super) enum Relation {
     Exactly,
 }
 
-const MEASURES: [(&str, Measure); 7] = [
+const MEASURES: [(&str, Measure); 9] = [
     ("utilization", Measure::Utilization),
     ("steps", Measure::Steps),
+    ("block-steps", Measure::BlockSteps),
     ("divergent-branches", Measure::DivergentBranches),
     ("bank-conflicts", Measure::BankConflicts),
     ("sectors", Measure::Sectors),
+    ("global-loads", Measure::GlobalLoads),
     ("instructions", Measure::Instructions),
     ("branches", Measure::Branches),
 ];
@@ -93,19 +97,20 @@ pub(super) fn checked(mut parsed: ParsedOptions) -> Result<Options, String> {
 
 pub(super) fn read(lines: &[Line], heading: usize, start: &Options) -> Result<Vec<Goal>, Fault> {
     let (mut goals, mut count) = (Vec::<(usize, Goal)>::new(), 0);
-    let (mut options, mut with) = (start.clone(), "");
+    let (mut options, mut with) = (start.clone(), String::new());
     for line in lines.iter().filter(|line| !line.text.trim().is_empty()) {
         let (text, fault) = (line.text.trim(), |message: String| Fault::at(line.number, message));
         if !line.text.starts_with([' ', '\t']) {
             goals.push((line.number, Goal { title: text.into(), checks: Vec::new() }));
-            (options, with) = (start.clone(), "");
+            (options, with) = (start.clone(), String::new());
         } else if let Some(flags) = text.strip_prefix("with ") {
             options = checked(options::parse(flags)).map_err(fault)?.over(start.clone());
-            with = flags.trim().trim_start_matches("run ");
+            // A list of data may be longer than the student's pane.
+            with = flags.trim().trim_start_matches("run ").split(' ').map(shortened).collect::<Vec<_>>().join(" ");
         } else {
             let (_, goal) =
                 goals.last_mut().ok_or_else(|| fault("a check needs the words of its goal above it".into()))?;
-            goal.checks.push(Check { options: options.clone(), with: with.into(), test: test(text).map_err(fault)? });
+            goal.checks.push(Check { options: options.clone(), with: with.clone(), test: test(text).map_err(fault)? });
             count += 1;
             if count > MAX_CHECKS {
                 return Err(fault(format!("a lesson may have at most {MAX_CHECKS} checks")));

@@ -7,10 +7,10 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use warplens_base::diagnostic::{Family, Severity, counted};
 use warplens_protocol::options::ChipOption;
-use warplens_protocol::report::Finding;
 use warplens_protocol::report::host::Action;
 use warplens_protocol::report::run::{Datum, Ending, RunView};
-use warplens_protocol::request::{RunRequest, Stage};
+use warplens_protocol::report::{Finding, ParameterOutline};
+use warplens_protocol::request::{Language, RunRequest, Stage};
 use warplens_protocol::{Options, Report, Request};
 
 /// The goals are judged at each keystroke, and a loop that is half typed may not end.
@@ -161,7 +161,8 @@ fn is_selected(finding: &Finding, selector: &str) -> bool {
 }
 
 fn breaks_text(finding: &Finding) -> bool {
-    finding.is_error() && matches!(finding.family(), Family::Syntax | Family::Ir | Family::Limit)
+    let is_unreadable = matches!(finding.family(), Family::Syntax | Family::Ir | Family::Limit);
+    finding.is_error() && (is_unreadable || is_selected(finding, "cuda/"))
 }
 
 /// Fails at the first such finding.
@@ -200,7 +201,11 @@ fn result(report: &Report, position: usize, listed: Option<&[f64]>, solution: Op
     let kernel = finished(report)?.launch.kernel.as_ref();
     let parameter =
         report.functions.iter().find(|it| Some(&it.name) == kernel).and_then(|it| it.parameters.get(position));
-    let name = parameter.map_or(format!("argument {position}"), |parameter| format!("`%{}`", parameter.name));
+    let name = match parameter {
+        Some(ParameterOutline { source_name: Some(name), .. }) => format!("`{name}`"),
+        Some(parameter) => format!("`%{}`", parameter.name),
+        None => format!("argument {position}"),
+    };
     Err(Miss::new(format!("element {index} of {name} is {found}, and should be {}", shown(wanted)), None))
 }
 
@@ -253,6 +258,7 @@ fn measured(report: &Report, measure: Measure) -> Result<(f64, String, Option<u3
             return Ok((percent, format!("utilization is {percent}%"), None));
         }
         Measure::Steps => ((finished(report)?.totals.steps, None), "steps"),
+        Measure::BlockSteps => ((finished(report)?.totals.block_steps, None), "steps of the busiest block"),
         Measure::DivergentBranches => {
             (sum(finished(report)?.branches.iter().map(|it| (it.divergent, it.line)).collect()), "splits of a warp")
         }
@@ -261,6 +267,10 @@ fn measured(report: &Report, measure: Measure) -> Result<(f64, String, Option<u3
             (sum(extra.collect()), "extra passes over the banks")
         }
         Measure::Sectors => (sum(accesses("global")?.map(|it| (it.transactions, it.line)).collect()), "sectors moved"),
+        Measure::GlobalLoads => {
+            let loads = accesses("global")?.filter(|it| it.kind != "store").map(|it| (it.requests, it.line));
+            (sum(loads.collect()), "loads from global memory")
+        }
         Measure::Instructions => ((counts()?.instructions.into(), None), "instructions"),
         Measure::Branches => ((counts()?.branches.into(), None), "branches"),
     };
@@ -269,7 +279,10 @@ fn measured(report: &Report, measure: Measure) -> Result<(f64, String, Option<u3
 
 fn has(report: &Report, stage: Stage, pattern: &str, times: Times) -> Outcome {
     let listing = report.lowered.ready().ok_or_else(|| stopped(report, "there is no code"))?;
-    let lines = listing.text.lines().zip(&listing.lines);
+    // Other languages are printed again, which drops their comments.
+    let is_as_written = stage == Stage::Input && report.options.language == Some(Language::Cuda);
+    let text = if is_as_written { &without_comments(&listing.text) } else { &listing.text };
+    let lines = text.lines().zip(&listing.lines);
     let found: Vec<_> =
         lines.filter(|(text, _)| matches_pattern(text, pattern)).map(|(_, line)| line.source_line).collect();
     let place = match stage {
@@ -287,6 +300,25 @@ fn has(report: &Report, stage: Stage, pattern: &str, times: Times) -> Outcome {
         _ => format!("{place} has `{pattern}`"),
     };
     Err(Miss::new(why, found.into_iter().flatten().next()))
+}
+
+/// C++ with every line still in its place.
+fn without_comments(mut rest: &str) -> String {
+    let mut code = String::new();
+    while let Some((before, after)) = rest.split_once('/') {
+        code += before;
+        if after.starts_with('/') {
+            rest = after.trim_start_matches(|c| c != '\n');
+        } else if let Some(inside) = after.strip_prefix('*') {
+            let (comment, after) = inside.split_once("*/").unwrap_or((inside, ""));
+            code.extend(comment.matches('\n'));
+            rest = after;
+        } else {
+            code.push('/');
+            rest = after;
+        }
+    }
+    code + rest
 }
 
 /// A `*` in the pattern stands for any text.

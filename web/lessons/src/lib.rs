@@ -1,4 +1,4 @@
-//! Lessons: a text, a starting IR, and goals that are judged by outcome. docs/lessons.md describes the file.
+//! Lessons: a text, starting code, and goals that are judged by outcome. docs/lessons.md describes the file.
 //!
 //! Judging has two halves, [`Lesson::trials`] and [`Lesson::verdicts`], so that the page can have the analyses between
 //! them done by a worker that it already has.
@@ -51,6 +51,8 @@ pub struct Lesson {
     pub solution: String,
     /// The lesson is solved when all are met.
     pub goals: Vec<Goal>,
+    /// What was probably meant otherwise than it is read. It is for the author, and the lesson opens all the same.
+    pub remarks: Vec<Fault>,
     free: Free,
 }
 
@@ -89,7 +91,7 @@ pub struct Verdict {
     pub line: Option<u32>,
 }
 
-/// Why a file is no lesson.
+/// What is wrong at one line of a lesson's file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fault {
     /// In the lesson's file, from 1.

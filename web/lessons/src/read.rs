@@ -58,23 +58,51 @@ impl Lesson {
 
         let (fence, code) = start.listing()?;
         let language: Language = info(fence).parse().map_err(|why: String| Fault::at(fence.number, why))?;
-        let start = joined(code);
-        let mut options = goals::checked(parse_comments(&start)).map_err(|why| Fault::at(fence.number, why))?;
+        let code = joined(code);
+        let mut options = goals::checked(parse_comments(&code)).map_err(|why| Fault::at(fence.number, why))?;
         options.language = Some(language);
-        let (fence, code) = solution.listing()?;
+
+        let mut remarks: Vec<Fault> = lines.iter().filter_map(misnamed_heading).collect();
+        let mut hints = hints.map_or(Ok(Vec::new()), |section| section.items())?;
+        let text = joined(text) + &start.rest(&mut hints, &mut remarks);
+        let task = joined(task.lines) + &goals.rest(&mut hints, &mut remarks);
+        let solved = solution.solution(&code, language, &mut remarks)?;
+        remarks.sort_by_key(|remark| remark.line);
         Ok(Self {
             title: title.trim().into(),
-            text: joined(text),
-            task: joined(task.lines),
-            hints: hints.map_or(Ok(Vec::new()), |section| section.items())?,
+            text,
+            task,
+            hints,
             explanation: joined(solution.lines),
             language,
-            solution: if info(fence) == "diff" { patch::apply(&start, code)? } else { joined(code) },
+            solution: solved,
             goals: goals::read(goals.listing()?.1, goals.heading.number, &options)?,
-            start,
+            start: code,
+            remarks,
             free,
         })
     }
+}
+
+impl<'a> Line<'a> {
+    /// Its words, if it is a heading of any level.
+    fn heading(&self) -> Option<&'a str> {
+        let words = self.text.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')?;
+        (self.place == Place::Prose).then_some(words.trim())
+    }
+
+    /// The one of [`SECTIONS`] that a heading such as `### hint 2` stands for.
+    fn meant_section(&self) -> Option<&'static str> {
+        let stem = |name: &'a str| name.trim_end_matches(|c: char| c.is_ascii_digit() || " :sS".contains(c));
+        let words = stem(self.heading()?);
+        SECTIONS.into_iter().find(|section| stem(section).eq_ignore_ascii_case(words))
+    }
+}
+
+fn misnamed_heading(line: &Line) -> Option<Fault> {
+    let meant = line.meant_section()?;
+    let is_exact = line.text.strip_prefix("## ").map(str::trim) == Some(meant);
+    (!is_exact).then(|| Fault::at(line.number, format!("`{}` is not `## {meant}`", shortened(line.text.trim()))))
 }
 
 /// The version comes first, so that a later format may change all the rest.
@@ -145,26 +173,73 @@ fn sections<'a>(lines: &'a [Line<'a>]) -> Result<(&'a [Line<'a>], [Option<Sectio
 }
 
 impl<'a> Section<'a> {
-    /// The fence and the lines of the first block of code.
+    /// The fence and the lines of each block of code.
+    fn listings(&self) -> impl Iterator<Item = (Line<'a>, &'a [Line<'a>])> {
+        let blocks = self.lines.chunk_by(|_, next| next.place == Place::Code);
+        blocks.filter(|block| block[0].place == Place::Opens).map(|block| (block[0], &block[1..]))
+    }
+
     fn listing(&self) -> Result<(Line<'a>, &'a [Line<'a>]), Fault> {
+        let missing = || Fault::at(self.heading.number, format!("`{}` has no block of code", self.name()));
+        self.listings().next().ok_or_else(missing)
+    }
+
+    /// The prose round the first block of code. What stands under a heading such as `## Hint` joins the hints instead.
+    fn rest(&self, hints: &mut Vec<String>, remarks: &mut Vec<Fault>) -> String {
         let at = |place| self.lines.iter().position(|line| line.place == place);
-        let missing = || Fault::at(self.heading.number, format!("`{}` has no block of code", self.heading.text.trim()));
-        let (opens, closes) = at(Place::Opens).zip(at(Place::Closes)).ok_or_else(missing)?;
-        Ok((self.lines[opens], &self.lines[opens + 1..closes]))
+        let Some((opens, closes)) = at(Place::Opens).zip(at(Place::Closes)) else { return String::new() };
+        let mut prose = String::new();
+        let sides = [&self.lines[..opens], &self.lines[closes + 1..]];
+        for part in sides.into_iter().flat_map(|side| side.chunk_by(|_, next| next.heading().is_none())) {
+            if part[0].meant_section() == Some("Hints") {
+                let section = Section { heading: part[0], lines: &part[1..] };
+                hints.extend(section.items().unwrap_or_else(|_| Vec::from([joined(section.lines)])));
+                continue;
+            }
+            if let Some(fence) = part.iter().find(|line| line.place == Place::Opens) {
+                let message = format!("only the first block of `{}` counts, so this one is just shown", self.name());
+                remarks.push(Fault::at(fence.number, message));
+            }
+            prose += "\n";
+            prose += &joined(part);
+        }
+        prose
+    }
+
+    /// The code that solves the lesson. A block of another language only illustrates it, if there is a better one.
+    fn solution(&self, start: &str, language: Language, remarks: &mut Vec<Fault>) -> Result<String, Fault> {
+        let read = |(fence, code)| if info(fence) == "diff" { patch::apply(start, code) } else { Ok(joined(code)) };
+        let is_foreign = |fence| match info(fence) {
+            "c" | "cpp" | "c++" => language != Language::Cuda,
+            name => name.parse().is_ok_and(|named: Language| named != language),
+        };
+        let first = self.listing()?;
+        if !is_foreign(first.0) {
+            return read(first);
+        }
+        match self.listings().find(|&(fence, _)| !is_foreign(fence)).map(read) {
+            Some(Ok(solution)) => return Ok(solution),
+            Some(Err(fault)) => remarks.push(fault),
+            None => {}
+        }
+        let (found, wanted) = (info(first.0), language.name());
+        let message = format!("this block of `{found}` is taken as the solution, though the start is `{wanted}`");
+        remarks.push(Fault::at(first.0.number, message));
+        read(first)
+    }
+
+    fn name(&self) -> &'a str {
+        self.heading.text.trim()
     }
 
     /// The items of a list, each without its mark and its indentation.
     fn items(&self) -> Result<Vec<String>, Fault> {
         let (mut items, mut indent) = (Vec::<String>::new(), 0);
+        // Under any other item, a `*` starts a list within that hint.
+        let first_mark = self.lines.iter().find_map(list_item).map(|(mark, _)| mark);
         for line in self.lines {
-            let numbered = line.text.trim_start_matches(|c: char| c.is_ascii_digit());
-            let after_mark = if line.place != Place::Prose {
-                None
-            } else if numbered.len() < line.text.len() {
-                numbered.strip_prefix(". ")
-            } else {
-                line.text.strip_prefix("- ")
-            };
+            let item = list_item(line).filter(|&(mark, _)| matches!(mark, ". " | "- ") || Some(mark) == first_mark);
+            let after_mark = item.map(|(_, words)| words);
             match (after_mark, items.last_mut()) {
                 (Some(first), _) => {
                     indent = line.text.len() - first.len();
@@ -186,6 +261,13 @@ impl<'a> Section<'a> {
         }
         Ok(items)
     }
+}
+
+/// The mark of an item, without its number, and the words after it.
+fn list_item<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
+    let rest = line.text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let marks: &[&str] = if rest.len() < line.text.len() { &[". ", ") "] } else { &["- ", "* ", "+ "] };
+    rest.split_at_checked(2).filter(|(mark, _)| line.place == Place::Prose && marks.contains(mark))
 }
 
 fn info<'a>(fence: Line<'a>) -> &'a str {

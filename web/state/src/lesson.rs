@@ -54,6 +54,8 @@ pub struct Start {
     pub opened: Opened,
     /// The student has a text, but one that grew from another start than the lesson has now.
     pub has_changed: bool,
+    /// Why its URL could not be fetched, if the copy from the last time stands in.
+    pub fetch_failure: Option<String>,
 }
 
 impl Lesson {

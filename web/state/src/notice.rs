@@ -21,6 +21,8 @@ pub(crate) enum Undo {
     /// With the id of the text.
     DeleteText(String),
     ForgetLesson(PutBack),
+    /// With the id of the lesson that another text closed.
+    LeaveLesson(String),
 }
 
 impl Notice {

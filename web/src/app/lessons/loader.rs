@@ -15,6 +15,8 @@ use yew::AttrValue;
 
 #[derive(PartialEq, Deserialize)]
 pub struct Entry {
+    /// The title of its track. The lessons of one track stand together.
+    pub track: String,
     pub name: String,
     pub title: String,
 }
@@ -53,12 +55,14 @@ impl Loader {
             let failure = |why| format!("The lesson could not be fetched: {}", text(why));
             fetch_lesson(&id, MAX_BYTES).await.map(text).map_err(failure)
         };
+        // A file is never fetched, so its copy is as new as can be.
+        let fetch_failure = fetched.as_ref().err().filter(|_| !id.starts_with(FILE_PREFIX)).cloned();
         let source: Rc<str> = match fetched {
             Ok(source) => source.into(),
             Err(failure) => self.progress(&id).await.and_then(|progress| progress.source()).ok_or(failure)?.into(),
         };
         let page = self.read(&source).await?;
-        Ok(self.start(Lesson { id, source, page }).await)
+        Ok(Start { fetch_failure, ..self.start(Lesson { id, source, page }).await })
     }
 
     pub async fn open_file(&self, file: File) -> Result<Start, String> {
@@ -113,7 +117,13 @@ impl Loader {
             self.store.lessons().set_file(&lesson.id, &lesson.page.title, &lesson.source);
         }
         let opened = answer.unwrap_or_else(|| lesson.document(&lesson.page.start).into());
-        Start { lesson, hints: progress.map_or(0, |progress| progress.hints()), opened, has_changed }
+        Start {
+            lesson,
+            hints: progress.map_or(0, |progress| progress.hints()),
+            opened,
+            has_changed,
+            fetch_failure: None,
+        }
     }
 
     /// Progress that was migrated from version 1 tells it only by its copy of the file.

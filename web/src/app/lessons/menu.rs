@@ -38,6 +38,16 @@ pub fn LessonsMenu(
             </button>
         }
     };
+    let track = |entries: &[Entry]| {
+        let title = &entries[0].track;
+        let done = entries.iter().filter(|entry| is_done(&entry.name)).count();
+        html! {
+            <div role="group" aria-label={title.clone()}>
+                <h2>{title}{" "}<span>{format!("{done} of {} done", entries.len())}</span></h2>
+                {for (1..).zip(entries).map(|(number, it): (u32, _)| row(&it.name, number.to_string(), &it.title))}
+            </div>
+        }
+    };
     let own = |progress: &Progress| {
         let (id, title) = (progress.id(), progress.title()?);
         let forgotten = id.clone();
@@ -59,15 +69,7 @@ pub fn LessonsMenu(
             {match index.as_deref() {
                 None => html!(<p class="wl-menu-note">{"Loading…"}</p>),
                 Some([]) => html!(<p class="wl-menu-note">{"The lessons could not be loaded."}</p>),
-                Some(entries) => {
-                    let done = entries.iter().filter(|entry| is_done(&entry.name)).count();
-                    html! {
-                        <div role="group" aria-label="From CUDA C to IR">
-                            <h2>{"From CUDA C to IR "}<span>{format!("{done} of {} done", entries.len())}</span></h2>
-                            {for (1..).zip(entries).map(|(number, it): (u32, _)| row(&it.name, number.to_string(), &it.title))}
-                        </div>
-                    }
-                }
+                Some(entries) => entries.chunk_by(|a, b| a.track == b.track).map(track).collect(),
             }}
             <div role="group" aria-label="Your own lessons">
                 <h2>{"Your own lessons"}</h2>

@@ -29,6 +29,9 @@ pub struct LessonPaneProps {
     pub chosen: Option<Options>,
     pub hints: usize,
     pub is_explained: bool,
+    pub offers_solution: bool,
+    /// The text is the solution that the student asked for.
+    pub shows_solution: bool,
     pub on_event: Callback<LessonEvent>,
 }
 
@@ -96,6 +99,10 @@ pub fn LessonPane(props: &LessonPaneProps) -> Html {
         let name = entries.get(at?.checked_add_signed(step)?)?.name.clone();
         Some(on_event.reform(move |_| LessonEvent::Open(name.clone())))
     };
+    let place = at.map_or("Lesson".into(), |at| {
+        let count = |among: &[Entry]| among.iter().filter(|entry| entry.track == entries[at].track).count();
+        format!("Lesson {} of {}", count(&entries[..=at]), count(entries))
+    });
     let verdicts = judged.verdicts.as_deref().unwrap_or_default();
     let met = verdicts.iter().filter(|verdict| verdict.is_met).count();
     let is_solved = met == page.goals.len();
@@ -103,18 +110,21 @@ pub fn LessonPane(props: &LessonPaneProps) -> Html {
     let score = match (&judged.of, &judged.verdicts) {
         (None, _) => "Checking…".into(),
         (Some(_), None) => "Could not be checked".into(),
+        (Some(_), Some(_)) if is_solved && props.shows_solution => "Solution shown".into(),
         (Some(_), Some(_)) if is_solved => "Solved".into(),
         (Some(_), Some(_)) => format!("{met} of {} met", page.goals.len()),
     };
     let next = if is_solved { open(1) } else { None };
+    let starts_track = at.and_then(|at| entries.get(at..at + 2)).is_some_and(|pair| pair[0].track != pair[1].track);
     let markup = |html: &Rc<str>| Html::from_html_unchecked(html.clone().into());
     let hint = |(number, html): (usize, _)| {
         html! { <div class="wl-reveal"><h3>{format!("Hint {number}")}</h3>{markup(html)}</div> }
     };
     let goal = |(index, title): (usize, &String)| goal(title, verdicts.get(index), on_event);
-    let button = |label: &str, is_offered: bool, event: fn() -> LessonEvent| {
+    let button = |label: &str, why_not: Option<&'static str>, event: fn() -> LessonEvent| {
+        let is_offered = why_not.is_none();
         let onclick = is_offered.then(|| on_event.reform(move |_| event()));
-        html! { <button class="wl-button wl-outlined" aria-disabled={(!is_offered).to_string()} {onclick}>{label}</button> }
+        html! { <button class="wl-button wl-outlined" aria-disabled={(!is_offered).to_string()} title={why_not} {onclick}>{label}</button> }
     };
     let fold = {
         let is_folded = is_folded.clone();
@@ -125,7 +135,7 @@ pub fn LessonPane(props: &LessonPaneProps) -> Html {
             <div class="wl-pane-header">
                 <button class="wl-button wl-lesson-fold" aria-expanded={(!*is_folded).to_string()} onclick={fold}>
                     {Icon::Chevron.html()}
-                    <b>{at.map_or("Lesson".into(), |at| format!("Lesson {} of {}", at + 1, entries.len()))}</b>
+                    <b>{place}</b>
                 </button>
                 <span class="wl-lesson-score" aria-hidden="true">{&score}</span>
                 <div class="wl-tools">
@@ -149,14 +159,17 @@ pub fn LessonPane(props: &LessonPaneProps) -> Html {
                     <ul>{for page.goals.iter().enumerate().map(goal)}</ul>
                     <div class="wl-lesson-actions">
                         if !page.hints.is_empty() {
-                            {button(if hints == 0 { "Hint" } else { "Next hint" }, hints < page.hints.len(), || LessonEvent::Hint)}
+                            {button(if hints == 0 { "Hint" } else { "Next hint" }, (hints == page.hints.len()).then_some("There are no more hints"), || LessonEvent::Hint)}
                         }
-                        {button("Solution", true, || LessonEvent::ShowSolution)}
-                        {button("Reset", true, || LessonEvent::Reset)}
+                        {button("Solution", (!props.offers_solution).then_some("The solution comes after the last hint"), || LessonEvent::ShowSolution)}
+                        {button("Reset", None, || LessonEvent::Reset)}
                         if let Some(onclick) = next {
-                            <button class="wl-button wl-onward" {onclick}>{"Next"}{Icon::Forward.html()}</button>
+                            <button class="wl-button wl-onward" {onclick}>{if starts_track { "Next track" } else { "Next" }}{Icon::Forward.html()}</button>
                         }
                     </div>
+                    if props.shows_solution {
+                        <p><small>{"To mark the lesson as done, press Reset and solve it yourself."}</small></p>
+                    }
                 </div>
             </div>
         </aside>

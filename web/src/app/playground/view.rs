@@ -104,11 +104,13 @@ impl Playground {
         }
     }
 
-    fn lesson_pane(&self, OpenLesson { lesson, hints, is_explained, key }: &OpenLesson) -> Html {
+    fn lesson_pane(&self, open: &OpenLesson) -> Html {
+        let OpenLesson { lesson, hints, is_explained, key } = open;
         html! {
             <LessonPane key={*key} lesson={lesson.clone()} index={self.lesson_index.clone()} engine={self.host.engine.clone()}
                 text={self.state.document.text.clone()} chosen={self.state.current_report().map(|report| report.options.clone())}
-                hints={*hints} is_explained={*is_explained} on_event={self.host.link.callback(Message::Lesson)} />
+                hints={*hints} is_explained={*is_explained} offers_solution={open.offers_solution()}
+                shows_solution={self.state.shows_solution()} on_event={self.host.link.callback(Message::Lesson)} />
         }
     }
 

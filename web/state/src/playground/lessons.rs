@@ -26,7 +26,7 @@ pub enum LessonEvent {
     Leave,
     /// Shows one more hint.
     Hint,
-    /// Puts the solution in the editor.
+    /// Puts the solution in the editor, once that is offered.
     ShowSolution,
     /// Puts the start in the editor, and hides the hints.
     Reset,
@@ -43,6 +43,8 @@ pub(super) struct LessonState {
     own: (Document, Option<String>),
     /// Only the last lesson that was asked for may open.
     loads: u32,
+    /// The last warning about a load. It is out of date once a lesson is entered or left.
+    warning: Option<Notice>,
 }
 
 /// A lesson while it is open.
@@ -57,9 +59,17 @@ pub struct OpenLesson {
     pub key: u32,
 }
 
+impl OpenLesson {
+    /// The solution comes after the last hint, or after the student's own.
+    pub fn offers_solution(&self) -> bool {
+        self.is_explained || self.hints >= self.lesson.page.hints.len()
+    }
+}
+
 impl Playground {
     pub(super) fn on_lesson_event(&mut self, event: LessonEvent) {
         let Some(store) = self.store.clone() else { return };
+        let shows_solution = self.shows_solution();
         match (event, &mut self.lessons.open) {
             (LessonEvent::Open(id), _) => {
                 let load = self.begin_lesson_load();
@@ -67,7 +77,7 @@ impl Playground {
             }
             (LessonEvent::Loaded(load, _), _) if load != self.lessons.loads => {}
             (LessonEvent::Loaded(_, Ok(start)), _) => self.enter_lesson(*start),
-            (LessonEvent::Loaded(_, Err(failure)), _) => self.notice = Some(Notice::warning(failure)),
+            (LessonEvent::Loaded(_, Err(failure)), _) => self.warn_of_load(failure),
             (LessonEvent::Forget(id), open) => {
                 if open.as_ref().is_some_and(|open| open.lesson.id == id) {
                     self.leave_lesson();
@@ -90,10 +100,12 @@ impl Playground {
                 open.hints += 1;
                 store.show_hints(&open.lesson.id, open.hints);
             }
+            (LessonEvent::Solved, Some(_)) if shows_solution => {}
             (LessonEvent::Solved, Some(open)) => {
                 open.is_explained = true;
                 store.set_done(&open.lesson.id);
             }
+            (LessonEvent::ShowSolution, Some(open)) if !open.offers_solution() => {}
             // The lesson goes on opening at the student's own text, unless they edit the solution.
             (LessonEvent::ShowSolution, Some(open)) => {
                 open.is_explained = true;
@@ -112,6 +124,12 @@ impl Playground {
     /// The lesson that is open.
     pub fn open_lesson(&self) -> Option<&OpenLesson> {
         self.lessons.open.as_ref()
+    }
+
+    /// Whether the editor holds the lesson's solution as the page put it there. The same text, typed, is the student's.
+    pub fn shows_solution(&self) -> bool {
+        let Some(Lesson { page, .. }) = self.lesson() else { return false };
+        self.document.pristine && self.document.text == page.solution && page.solution != page.start
     }
 
     pub(super) fn is_in_lesson(&self) -> bool {
@@ -141,7 +159,7 @@ impl Playground {
         self.lessons.loads
     }
 
-    fn enter_lesson(&mut self, Start { lesson, hints, opened, has_changed }: Start) {
+    fn enter_lesson(&mut self, Start { lesson, hints, opened, has_changed, fetch_failure }: Start) {
         if !self.is_in_lesson() {
             self.lessons.own = (self.document.clone(), self.record_id().map(String::from));
         }
@@ -156,6 +174,14 @@ impl Playground {
             let text = "This lesson has a new start. What you made of the old one is under Your texts.";
             self.notice = Some(Notice::info(text));
         }
+        if let Some(failure) = fetch_failure {
+            self.warn_of_load(format!("{failure} What you see is the copy from the last time."));
+        }
+    }
+
+    fn warn_of_load(&mut self, text: String) {
+        self.notice = Some(Notice::warning(text));
+        self.lessons.warning.clone_from(&self.notice);
     }
 
     /// Brings the user's own document back, if a lesson is open.
@@ -174,7 +200,8 @@ impl Playground {
     /// No undo may carry a text into a lesson or out of it.
     fn forget_other_text(&mut self) {
         self.host.perform(Effect::ForgetHistory);
-        self.notice.take_if(|notice| !notice.is_warning || notice.undo.is_some());
+        let of_load = self.lessons.warning.take();
+        self.notice.take_if(|notice| !notice.is_warning || notice.undo.is_some() || Some(&*notice) == of_load.as_ref());
         (self.expanded, self.tab) = (None, PaneId::Source);
     }
 

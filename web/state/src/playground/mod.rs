@@ -274,6 +274,7 @@ impl Playground {
             Some(Undo::Restore(document)) => self.show(Document::clone(&document).into()),
             Some(Undo::DeleteText(id)) => self.put_back_text(id),
             Some(Undo::ForgetLesson(put_back)) => put_back(),
+            Some(Undo::LeaveLesson(id)) => self.on_lesson_event(LessonEvent::Open(id)),
             None => {}
         }
     }

@@ -108,7 +108,9 @@ impl Playground {
     /// As [`Self::show`], with a notice that offers to go back if the text before was the user's own.
     pub(super) fn open(&mut self, opened: Opened, what: &str) {
         let written_for = opened.record.as_ref().and_then(|record| record.lesson.as_ref());
+        let mut left = None;
         if written_for.is_none() || written_for != self.lesson().map(|lesson| &lesson.id) {
+            left = self.lesson().map(|lesson| lesson.id.clone());
             self.leave_lesson();
         }
         let replaced = self.document.clone();
@@ -116,7 +118,14 @@ impl Playground {
         let is_of_other_tab = self.texts.record.as_ref().is_some_and(|record| !record.is_claimed);
         self.show(opened);
         self.notice = None;
-        if !replaced.pristine && !replaced.is_blank() && !is_of_other_tab && !replaced.has_choices_of(&self.document) {
+        if let Some(id) = left {
+            let text = format!("Opened {what}, and left the lesson. Your work in it is kept.");
+            self.notice = Some(Notice::with_undo(text, Undo::LeaveLesson(id)));
+        } else if !replaced.pristine
+            && !replaced.is_blank()
+            && !is_of_other_tab
+            && !replaced.has_choices_of(&self.document)
+        {
             // While a save is failing, the banner tells what that is worth.
             let text = format!("Opened {what}. The text before is under Your texts.");
             self.notice = Some(Notice::with_undo(text, Undo::Restore(Shared::new(replaced))));

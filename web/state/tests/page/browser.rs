@@ -26,6 +26,8 @@ pub struct Browser {
     pub claims: RefCell<BTreeSet<String>>,
     /// The id of each lesson's record.
     pub answers: RefCell<BTreeMap<String, String>>,
+    /// The lessons that are marked as done.
+    pub done: RefCell<BTreeSet<String>>,
     /// Nothing can be noted for a reload.
     pub is_full: Cell<bool>,
 }
@@ -106,7 +108,9 @@ impl Store for Browser {
         self.answers.borrow_mut().insert(lesson.into(), id.into());
     }
 
-    fn set_done(&self, _: &str) {}
+    fn set_done(&self, lesson: &str) {
+        self.done.borrow_mut().insert(lesson.into());
+    }
 
     fn show_hints(&self, _: &str, _: usize) {}
 

@@ -3,6 +3,7 @@
 mod browser;
 mod comparing;
 mod element;
+mod lessons;
 mod options;
 mod texts;
 mod views;

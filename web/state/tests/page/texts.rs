@@ -1,11 +1,10 @@
-//! What is kept of the user's texts, through pastes, links and lessons.
+//! What is kept of the user's texts, through pastes and links.
 
 use super::{ADD, Page};
 use std::cell::Cell;
 use std::rc::Rc;
 use warplens_state::host::Edit;
-use warplens_state::lesson::{self, Lesson, Start};
-use warplens_state::playground::{LessonEvent, Message, TextsEvent};
+use warplens_state::playground::{Message, TextsEvent};
 use warplens_state::results::Shared;
 use warplens_state::store::{Opened, Record};
 use warplens_stored::document::{Document, Setting};
@@ -15,17 +14,6 @@ const MINE: &str = "; mine";
 
 fn document(text: &str) -> Document {
     Document { text: text.into(), ..Document::untitled() }
-}
-
-impl Page {
-    /// Gives the message that ends the load.
-    fn ask_for_lesson(&mut self, id: &str) -> Message {
-        self.send(Message::Lesson(LessonEvent::Open(id.into())));
-        let page = lesson::Page { start: "; start".into(), solution: "; solution".into(), ..Default::default() };
-        let lesson = Lesson { id: id.into(), source: "".into(), page };
-        let start = Start { opened: lesson.document(&lesson.page.start).into(), lesson, hints: 0, has_changed: false };
-        Message::Lesson(LessonEvent::Loaded(self.browser.lesson_load.take().unwrap(), Ok(start.into())))
-    }
 }
 
 #[test]
@@ -83,27 +71,4 @@ fn deleting_the_text_that_is_shown_empties_the_editor_and_can_be_undone() {
     assert_eq!((page.document.is_blank(), page.deleted_texts()), (true, vec![id]));
     page.send(Message::Undo);
     assert!(is_back.get() && page.deleted_texts().is_empty());
-}
-
-#[test]
-fn a_lesson_keeps_the_answer_and_gives_the_own_text_back() {
-    let mut page = Page::with(ADD);
-    let loaded = page.ask_for_lesson("tokens");
-    page.send(loaded);
-    assert_eq!((&*page.document.text, &**page.browser.fragment.borrow()), ("; start", "lesson=tokens"));
-    page.edit(MINE);
-    page.send(Message::Lesson(LessonEvent::ShowSolution));
-    page.set(Setting::Chip(Some("sm_80".into())));
-    assert_eq!(&*page.browser.records.borrow()[&page.browser.answers.borrow()["tokens"]].text, MINE);
-    page.send(Message::Lesson(LessonEvent::Leave));
-    assert_eq!((&*page.document.text, &**page.browser.fragment.borrow(), page.notice()), (ADD, "", None));
-}
-
-#[test]
-fn only_the_last_lesson_that_was_asked_for_opens() {
-    let mut page = Page::with(ADD);
-    let (first, second) = (page.ask_for_lesson("first"), page.ask_for_lesson("second"));
-    page.send(second);
-    page.send(first);
-    assert_eq!(page.open_lesson().unwrap().lesson.id, "second");
 }
