@@ -95,9 +95,10 @@ for (const colorScheme of ["light", "dark"] as const) {
 
     test("a lesson, on a laptop and on a phone", async ({ app, page }) => {
       await page.goto("./#lesson=reduction");
-      await page.getByRole("button", { name: "Hint" }).click();
-      await page.getByRole("button", { name: "Solution" }).click();
-      await expect(page.getByRole("status", { name: "Goals" })).toHaveText("Solved");
+      for (const name of ["Hint", "Next hint", "Next hint", "Solution"]) {
+        await page.getByRole("button", { name, exact: true }).click();
+      }
+      await expect(page.getByRole("status", { name: "Goals" })).toHaveText("Solution shown");
       await audit(page, "a lesson");
       await page.setViewportSize({ width: 390, height: 844 });
       await audit(page, "a lesson on a phone");

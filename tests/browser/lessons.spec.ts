@@ -1,8 +1,11 @@
 import { readFileSync } from "node:fs";
+import { FIRST_COMPILATION } from "./cuda";
 import { brokenStorage, expect, HOSTILE, type Playground, test } from "./playground";
 
 const read = (path: string) => readFileSync(new URL(path, import.meta.url), "utf8");
-const lessons: { name: string; title: string }[] = JSON.parse(read("../../static/lessons/index.json"));
+const lessons: { track: string; name: string; title: string }[] = JSON.parse(read("../../static/lessons/index.json"));
+const tracks = [...new Set(lessons.map(({ track }) => track))];
+const lessonsOf = (track: string) => lessons.filter((lesson) => lesson.track === track);
 const DOUBLING = read("lesson-v1.md");
 
 const pane = (app: Playground) => app.page.getByRole("complementary", { name: "Lesson" });
@@ -14,23 +17,67 @@ async function open(app: Playground, id: string) {
   await expect(score(app)).toHaveText(/met$/);
 }
 
-test("every lesson starts unsolved, has hints, and is solved by its solution", async ({ app }) => {
-  test.slow();
-  await app.open();
-  await app.pick("Lessons", lessons[0]?.title ?? "");
-  for (const [index, { title }] of lessons.entries()) {
-    await expect(pane(app).getByRole("heading", { level: 2 })).toHaveText(title);
-    await expect(score(app)).toHaveText(/met$/);
-    await press(app, "Hint");
-    await expect(pane(app).getByRole("heading", { name: "Hint 1" })).toBeInViewport();
-    await press(app, "Solution");
-    await expect(score(app)).toHaveText("Solved");
-    if (index + 1 < lessons.length) await press(app, "Next");
+/** Takes every hint, since the solution comes after them. */
+async function showSolution(app: Playground) {
+  const solution = pane(app).getByRole("button", { name: "Solution", exact: true });
+  await expect(solution).toHaveAttribute("aria-disabled", "true");
+  for (let hint = 1; (await solution.getAttribute("aria-disabled")) === "true"; hint++) {
+    await press(app, hint === 1 ? "Hint" : "Next hint");
+    await expect(pane(app).getByRole("heading", { name: `Hint ${hint}` })).toBeInViewport();
   }
-  await app.page.reload();
-  await expect(pane(app).getByRole("heading", { level: 2 })).toBeFocused();
+  await solution.click();
+  await expect(score(app)).toHaveText("Solution shown", FIRST_COMPILATION);
+}
+
+for (const track of tracks) {
+  test(`every lesson of "${track}" starts unsolved, has hints, and is completed`, async ({ app, page }) => {
+    test.setTimeout(600_000);
+    const own = lessonsOf(track);
+    await app.open();
+    await app.pick("Lessons", own[0]?.title ?? "");
+    for (const [index, { title }] of own.entries()) {
+      await expect(pane(app).getByRole("heading", { level: 2 })).toHaveText(title);
+      await expect(pane(app)).toContainText(`Lesson ${index + 1} of ${own.length}`);
+      await expect(score(app)).toHaveText(/met$/, FIRST_COMPILATION);
+      await showSolution(app);
+      // An edit makes the text the student's own.
+      await app.append(" ");
+      await expect(score(app)).toHaveText("Solved");
+      await expect(pane(app).locator(".wl-goals")).toHaveAttribute("aria-busy", "false", FIRST_COMPILATION);
+      if (index + 1 < own.length) await press(app, "Next");
+    }
+    const following = tracks[tracks.indexOf(track) + 1];
+    if (following) {
+      await press(app, "Next track");
+      await expect(pane(app).getByRole("heading", { level: 2 })).toHaveText(lessonsOf(following)[0]?.title ?? "");
+    }
+    await page.reload();
+    await expect(pane(app).getByRole("heading", { level: 2 })).toBeFocused();
+    await app.menuButton("Lessons").click();
+    await expect(page.getByRole("group", { name: track })).toContainText(`${own.length} of ${own.length} done`);
+  });
+}
+
+test("the solution marks no lesson as done, and Reset keeps the focus", async ({ app, page }) => {
+  await open(app, "reading-ir");
+  await showSolution(app);
+  await press(app, "Reset");
+  await expect(score(app)).toHaveText(/met$/);
+  await expect(pane(app).getByRole("button", { name: "Reset", exact: true })).toBeFocused();
   await app.menuButton("Lessons").click();
-  await expect(app.page.getByRole("dialog")).toContainText(`${lessons.length} of ${lessons.length} done`);
+  await expect(page.getByRole("group", { name: "From CUDA C to IR" })).toContainText(/ 0 of \d+ done/);
+});
+
+test("an example says that it closes the lesson, and Undo leads back", async ({ app }) => {
+  await open(app, "branches");
+  await app.append("; my attempt");
+  await app.entries.getByRole("button", { name: "Explain ir/dominance" }).click();
+  await app.entries.getByRole("button", { name: "Open this example" }).first().click();
+  await expect(app.notice).toContainText("left the lesson");
+  await expect(pane(app)).toBeHidden();
+  await app.notice.getByRole("button", { name: "Undo" }).click();
+  await expect(pane(app)).toContainText("Branches and phi");
+  await expect(app.editor).toContainText("; my attempt");
 });
 
 test("a lesson is solved by typing, and not by deleting the kernel", async ({ app }) => {
@@ -93,14 +140,13 @@ test("a hint or a keystroke in an older tab erases neither the answer nor Done",
   await page.reload();
   await app.expectTexts(["divergence.ll", "divergence.ll"]);
   await app.menuButton("Lessons").click();
-  await expect(page.getByRole("dialog")).toContainText(`1 of ${lessons.length} done`);
+  await expect(page.getByRole("dialog")).toContainText(`1 of ${lessonsOf("From CUDA C to IR").length} done`);
 });
 
 test("the student's text is back after Solution, Next and Back, and stays listed after Reset", async ({ app }) => {
   await open(app, "reading-ir");
   await app.append("; my attempt");
-  await press(app, "Solution");
-  await expect(score(app)).toHaveText("Solved");
+  await showSolution(app);
   await press(app, "Next");
   await expect(pane(app)).toContainText("Lesson 2 of");
   await press(app, "Previous lesson");
@@ -185,7 +231,7 @@ test("a chip that is tried on the solution is no answer, and an earlier answer c
 }) => {
   await open(app, "reading-ir");
   await app.append("; my attempt");
-  await press(app, "Solution");
+  await showSolution(app);
   await app.pick("Chip", "sm_90");
   await page.reload();
   await expect(app.editor).toContainText("; my attempt");
@@ -242,6 +288,14 @@ test("a lecturer's lesson opens from an address, and one that cannot be had says
     await page.keyboard.press("Enter");
     await expect(app.notice).toContainText(words);
   }
+  await app.pick("Lessons", "Reading IR");
+  await expect(pane(app)).toContainText("Finish the kernel");
+  await expect(page.getByText("must start with")).toHaveCount(0);
+
+  await page.route("**/course/doubling.md", (route) => route.fulfill({ status: 404, body: "Gone" }));
+  await app.pick("Lessons", "Doubling");
+  await expect(pane(app)).toContainText("Make it double the number.");
+  await expect(app.notice).toContainText(/status 404.*the copy from the last time/);
 });
 
 test("a lesson's text runs nothing and fetches nothing", async ({ app, page }) => {

@@ -7,6 +7,7 @@ pub const TESTS: &[(&str, fn())] = &[
     ("the launch is the lesson's unless it is free", launch),
     ("another answer with the same outcome passes", other_answer),
     ("a missed call says what was found", missed_call),
+    ("a log that is cut down must still blame the guilty pass", cut_log),
 ];
 
 fn deleting() {
@@ -41,4 +42,15 @@ fn other_answer() {
 fn missed_call() {
     let lesson = lesson("host-data");
     assert_eq!(grade(&lesson, &lesson.start)[1].why, "Argument 3 is the host address `%y`.");
+}
+
+fn cut_log() {
+    let lesson = lesson("passes");
+    let dumps: Vec<String> = lesson.start.split("; ***").skip(1).map(|dump| format!("; ***{dump}")).collect();
+    let log = |kept: &[usize]| kept.iter().map(|&index| &*dumps[index]).collect::<String>();
+    let why = |kept, goal: usize| grade(&lesson, &log(kept)).swap_remove(goal).why;
+    assert!(passes(&lesson, &log(&[2, 3])) && passes(&lesson, &log(&[0, 3])));
+    assert_eq!(why(&[2, 4], 0), "The log blames `MergeShiftsPass`, which is innocent.");
+    assert_eq!(why(&[3, 4], 0), "There is no `changed/result`.");
+    assert_eq!(why(&[0, 1, 2, 3, 4, 5], 1), "Dumps: 6; the goal is at most 2.");
 }

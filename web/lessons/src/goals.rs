@@ -37,6 +37,8 @@ pub(super) enum Test {
         position: u32,
         pointer: String,
     },
+    /// The first pass of a text of dumps that breaks the IR, or changes what a kernel does.
+    Blames(String),
     Bound(Measure, Relation, f64),
     Has {
         stage: Stage,
@@ -62,6 +64,7 @@ pub(super) enum Measure {
     GlobalLoads,
     Instructions,
     Branches,
+    Dumps,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +74,7 @@ pub(super) enum Relation {
     Exactly,
 }
 
-const MEASURES: [(&str, Measure); 9] = [
+const MEASURES: [(&str, Measure); 10] = [
     ("utilization", Measure::Utilization),
     ("steps", Measure::Steps),
     ("block-steps", Measure::BlockSteps),
@@ -81,6 +84,7 @@ const MEASURES: [(&str, Measure); 9] = [
     ("global-loads", Measure::GlobalLoads),
     ("instructions", Measure::Instructions),
     ("branches", Measure::Branches),
+    ("dumps", Measure::Dumps),
 ];
 
 /// Those whose listing a check can search.
@@ -163,6 +167,8 @@ fn test(text: &str) -> Result<Test, String> {
         ("no", "warnings") => Ok(Test::NoWarnings),
         ("no", code) => catalog::code_or_family(code).map(Test::No),
         ("reports", code) => catalog::code_or_family(code).map(Test::Reports),
+        ("blames", "") => Err("write it as `blames InstCombinePass`".into()),
+        ("blames", pass) => Ok(Test::Blames(pass.into())),
         ("result", rest) => {
             let usage = "write it as `result 0 = 1 2 3` or `result 0 = solution`";
             let (position, values) =

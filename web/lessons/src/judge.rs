@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use warplens_base::diagnostic::{Family, Severity, counted};
 use warplens_protocol::options::ChipOption;
 use warplens_protocol::report::host::Action;
+use warplens_protocol::report::passes::PassList;
 use warplens_protocol::report::run::{Datum, Ending, RunView};
 use warplens_protocol::report::{Finding, ParameterOutline};
 use warplens_protocol::request::{Language, RunRequest, Stage};
@@ -108,6 +109,8 @@ impl Lesson {
         match &check.test {
             Test::Has { stage, .. } => views.lowered = Some(*stage),
             Test::Bound(Measure::Instructions | Measure::Branches, ..) => views.lowered = Some(Stage::Llvm),
+            Test::Blames(_) | Test::Bound(Measure::Dumps, ..) => views.pass.searches = true,
+            Test::No(code) | Test::Reports(code) if is_change(code) => views.pass.searches = true,
             Test::No(code) | Test::Reports(code) if Family::of(code) != Family::Run => {}
             Test::NoErrors | Test::NoWarnings => {}
             _ => {
@@ -121,8 +124,10 @@ impl Lesson {
 
 impl Test {
     fn judge(&self, report: &Report, solution: Option<&Report>) -> Outcome {
-        // Nothing is known of what could not be read.
-        forbid(report, breaks_text)?;
+        // Nothing is known of what could not be read. But a pass may be blamed for just that.
+        if !matches!(self, Self::Blames(_) | Self::Bound(Measure::Dumps, ..)) {
+            forbid(report, breaks_text)?;
+        }
         match self {
             Self::NoErrors => forbid(report, Finding::is_error),
             Self::NoWarnings => forbid(report, |finding| finding.severity != Severity::Note),
@@ -133,6 +138,10 @@ impl Test {
                 forbid(report, |finding| is_selected(finding, code) || is_doubt(finding))?;
                 finished(report).map(|_| String::new())
             }
+            Self::No(code) if is_change(code) => {
+                forbid(report, |finding| is_selected(finding, code) || finding.code == "unchecked/comparison")?;
+                dumps(report).map(|_| String::new())
+            }
             Self::No(code) => forbid(report, |finding| is_selected(finding, code)),
             Self::Reports(code) => match forbid(report, |finding| is_selected(finding, code)) {
                 Ok(_) => Err(Miss::new(format!("there is no `{code}`"), None)),
@@ -140,6 +149,7 @@ impl Test {
             },
             Self::Result(position, listed) => result(report, *position, listed.as_deref(), solution),
             Self::Call { function, position, pointer } => call(report, function, *position, pointer),
+            Self::Blames(pass) => blames(report, pass),
             &Self::Bound(measure, relation, bound) => {
                 let (value, found, line) = measured(report, measure)?;
                 let unit = if measure == Measure::Utilization { "%" } else { "" };
@@ -158,6 +168,11 @@ impl Test {
 
 fn is_selected(finding: &Finding, selector: &str) -> bool {
     finding.code == selector || finding.code.split('/').next() == Some(selector.trim_end_matches('/'))
+}
+
+/// Only the search through a text of dumps reports these.
+fn is_change(selector: &str) -> bool {
+    selector.split('/').next() == Some("changed")
 }
 
 fn breaks_text(finding: &Finding) -> bool {
@@ -224,6 +239,20 @@ fn call(report: &Report, function: &str, position: u32, pointer: &str) -> Outcom
     Ok(String::new())
 }
 
+fn dumps(report: &Report) -> Result<&PassList, Miss> {
+    report.passes.as_ref().ok_or_else(|| Miss::new("the text is no log of dumps", None))
+}
+
+/// It does not give the name away.
+fn blames(report: &Report, name: &str) -> Outcome {
+    let list = dumps(report)?;
+    match list.first_broken.and_then(|index| list.passes.get(index)) {
+        Some(pass) if pass.name == name => Ok(String::new()),
+        Some(pass) => Err(Miss::new(format!("the log blames `{}`, which is innocent", pass.name), Some(pass.line))),
+        None => Err(Miss::new("the log blames no pass", None)),
+    }
+}
+
 fn agree(found: &Datum, wanted: &Datum) -> bool {
     match (found, wanted) {
         (Datum::Float(found), Datum::Float(wanted)) => (found - wanted).abs() <= TOLERANCE * wanted.abs(),
@@ -273,6 +302,7 @@ fn measured(report: &Report, measure: Measure) -> Result<(f64, String, Option<u3
         }
         Measure::Instructions => ((counts()?.instructions.into(), None), "instructions"),
         Measure::Branches => ((counts()?.branches.into(), None), "branches"),
+        Measure::Dumps => ((dumps(report)?.passes.len() as u64, None), "dumps"),
     };
     Ok((count as f64, format!("{words}: {count}"), line))
 }

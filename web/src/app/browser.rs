@@ -140,6 +140,16 @@ pub fn focus(element: &Element) {
     element.unchecked_ref::<HtmlElement>().focus().ok();
 }
 
+/// For a button that its own click removes. The focus goes to the button before it, and not to the top of the page.
+pub fn hand_focus_back(click: &Event) {
+    let (Some(clicked), Some(pane)) = (closest(click, "button"), closest(click, "[data-pane]")) else { return };
+    let is_shown = |button: &Element| button.client_width() > 0;
+    if let Some(before) = find_all(&pane, "button").into_iter().take_while(|it| *it != clicked).filter(is_shown).last()
+    {
+        focus(&before);
+    }
+}
+
 /// Calls back when an element gets a new size, until it is dropped.
 pub struct SizeWatch {
     observer: ResizeObserver,

@@ -69,7 +69,7 @@ pub fn Summary(props: &SummaryProps) -> Html {
                     }
                     if let Some(on_reset) = &props.on_reset {
                         <button class="wl-button" title="Forget the values, the launch and the choice of folding made here"
-                            onclick={on_reset.reform(drop)}>{"Reset"}</button>
+                            onclick={on_reset.reform(|click: MouseEvent| crate::browser::hand_focus_back(&click))}>{"Reset"}</button>
                     }
                 </div>
             </div>

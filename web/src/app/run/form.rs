@@ -143,7 +143,10 @@ pub fn Form(FormProps { filled, typed, functions, is_program, on_typed, on_file 
                     }
                     if !typed.is_untouched() {
                         <button class="wl-button wl-unmarked" aria-label="Reset the launch"
-                            onclick={on_typed.reform(|_| TypedLaunch::default())}>{"Reset"}</button>
+                            onclick={on_typed.reform(|click: MouseEvent| {
+                                crate::browser::hand_focus_back(&click);
+                                TypedLaunch::default()
+                            })}>{"Reset"}</button>
                     }
                     if has_bad_limit {
                         <p class="wl-fault wl-warning" role="alert">
