@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use warplens_base::diagnostic::{Family, Severity, counted};
 use warplens_protocol::options::ChipOption;
 use warplens_protocol::report::host::Action;
-use warplens_protocol::report::passes::PassList;
+use warplens_protocol::report::passes::{Effect, PassList};
 use warplens_protocol::report::run::{Datum, Ending, RunView};
 use warplens_protocol::report::{Finding, ParameterOutline};
 use warplens_protocol::request::{Language, RunRequest, Stage};
@@ -243,7 +243,7 @@ fn dumps(report: &Report) -> Result<&PassList, Miss> {
     report.passes.as_ref().ok_or_else(|| Miss::new("the text is no log of dumps", None))
 }
 
-/// It does not give the name away.
+/// A miss does not give the guilty pass away.
 fn blames(report: &Report, name: &str) -> Outcome {
     let list = dumps(report)?;
     match list.first_broken.and_then(|index| list.passes.get(index)) {
@@ -302,7 +302,10 @@ fn measured(report: &Report, measure: Measure) -> Result<(f64, String, Option<u3
         }
         Measure::Instructions => ((counts()?.instructions.into(), None), "instructions"),
         Measure::Branches => ((counts()?.branches.into(), None), "branches"),
-        Measure::Dumps => ((dumps(report)?.passes.len() as u64, None), "dumps"),
+        Measure::Dumps => {
+            let shown = dumps(report)?.passes.iter().filter(|pass| pass.effect != Effect::NotShown);
+            ((shown.count() as u64, None), "dumps")
+        }
     };
     Ok((count as f64, format!("{words}: {count}"), line))
 }
