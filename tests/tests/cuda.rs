@@ -115,7 +115,7 @@ fn views(settings: Settings) -> Result<(), Failed> {
     let blocks = &report.graph.ready().expect("a graph").structure[1].blocks;
     assert_eq!(blocks.iter().map(|block| block.line).collect::<Vec<_>>(), [2, 5, 8]);
     let dot = report.graph.ready().and_then(|graph| graph.dot.as_ref()).expect("a drawing");
-    let words = ["lines 2–4", "per thread: tid\\l", "if (tid < n) { (splits warp)", "__syncthreads();"];
+    let words = ["lines 2–4", "per thread: tid\\l", "if (tid < n) { (may split warp)", "__syncthreads();"];
     assert!(words.iter().all(|it| dot.contains(it)) && !dot.contains('%'), "{dot}");
     let trace = report.run.ready().and_then(|run| run.trace.as_ref()).expect("a trace");
     assert_eq!(trace.sites[0].line, 3);
