@@ -7,10 +7,11 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use warplens_base::diagnostic::{Family, Severity, counted};
 use warplens_protocol::options::ChipOption;
-use warplens_protocol::report::Finding;
 use warplens_protocol::report::host::Action;
+use warplens_protocol::report::passes::{Effect, PassList};
 use warplens_protocol::report::run::{Datum, Ending, RunView};
-use warplens_protocol::request::{RunRequest, Stage};
+use warplens_protocol::report::{Finding, ParameterOutline};
+use warplens_protocol::request::{Language, RunRequest, Stage};
 use warplens_protocol::{Options, Report, Request};
 
 /// The goals are judged at each keystroke, and a loop that is half typed may not end.
@@ -108,6 +109,8 @@ impl Lesson {
         match &check.test {
             Test::Has { stage, .. } => views.lowered = Some(*stage),
             Test::Bound(Measure::Instructions | Measure::Branches, ..) => views.lowered = Some(Stage::Llvm),
+            Test::Blames(_) | Test::Bound(Measure::Dumps, ..) => views.pass.searches = true,
+            Test::No(code) | Test::Reports(code) if is_change(code) => views.pass.searches = true,
             Test::No(code) | Test::Reports(code) if Family::of(code) != Family::Run => {}
             Test::NoErrors | Test::NoWarnings => {}
             _ => {
@@ -121,8 +124,10 @@ impl Lesson {
 
 impl Test {
     fn judge(&self, report: &Report, solution: Option<&Report>) -> Outcome {
-        // Nothing is known of what could not be read.
-        forbid(report, breaks_text)?;
+        // Nothing is known of what could not be read. But a pass may be blamed for just that.
+        if !matches!(self, Self::Blames(_) | Self::Bound(Measure::Dumps, ..)) {
+            forbid(report, breaks_text)?;
+        }
         match self {
             Self::NoErrors => forbid(report, Finding::is_error),
             Self::NoWarnings => forbid(report, |finding| finding.severity != Severity::Note),
@@ -133,6 +138,10 @@ impl Test {
                 forbid(report, |finding| is_selected(finding, code) || is_doubt(finding))?;
                 finished(report).map(|_| String::new())
             }
+            Self::No(code) if is_change(code) => {
+                forbid(report, |finding| is_selected(finding, code) || finding.code == "unchecked/comparison")?;
+                dumps(report).map(|_| String::new())
+            }
             Self::No(code) => forbid(report, |finding| is_selected(finding, code)),
             Self::Reports(code) => match forbid(report, |finding| is_selected(finding, code)) {
                 Ok(_) => Err(Miss::new(format!("there is no `{code}`"), None)),
@@ -140,6 +149,7 @@ impl Test {
             },
             Self::Result(position, listed) => result(report, *position, listed.as_deref(), solution),
             Self::Call { function, position, pointer } => call(report, function, *position, pointer),
+            Self::Blames(pass) => blames(report, pass),
             &Self::Bound(measure, relation, bound) => {
                 let (value, found, line) = measured(report, measure)?;
                 let unit = if measure == Measure::Utilization { "%" } else { "" };
@@ -160,8 +170,14 @@ fn is_selected(finding: &Finding, selector: &str) -> bool {
     finding.code == selector || finding.code.split('/').next() == Some(selector.trim_end_matches('/'))
 }
 
+/// Only the search through a text of dumps reports these.
+fn is_change(selector: &str) -> bool {
+    selector.split('/').next() == Some("changed")
+}
+
 fn breaks_text(finding: &Finding) -> bool {
-    finding.is_error() && matches!(finding.family(), Family::Syntax | Family::Ir | Family::Limit)
+    let is_unreadable = matches!(finding.family(), Family::Syntax | Family::Ir | Family::Limit);
+    finding.is_error() && (is_unreadable || is_selected(finding, "cuda/"))
 }
 
 /// Fails at the first such finding.
@@ -200,7 +216,11 @@ fn result(report: &Report, position: usize, listed: Option<&[f64]>, solution: Op
     let kernel = finished(report)?.launch.kernel.as_ref();
     let parameter =
         report.functions.iter().find(|it| Some(&it.name) == kernel).and_then(|it| it.parameters.get(position));
-    let name = parameter.map_or(format!("argument {position}"), |parameter| format!("`%{}`", parameter.name));
+    let name = match parameter {
+        Some(ParameterOutline { source_name: Some(name), .. }) => format!("`{name}`"),
+        Some(parameter) => format!("`%{}`", parameter.name),
+        None => format!("argument {position}"),
+    };
     Err(Miss::new(format!("element {index} of {name} is {found}, and should be {}", shown(wanted)), None))
 }
 
@@ -217,6 +237,20 @@ fn call(report: &Report, function: &str, position: u32, pointer: &str) -> Outcom
         return Err(Miss::new(format!("argument {position} is {found}"), Some(call.line)));
     }
     Ok(String::new())
+}
+
+fn dumps(report: &Report) -> Result<&PassList, Miss> {
+    report.passes.as_ref().ok_or_else(|| Miss::new("the text is no log of dumps", None))
+}
+
+/// A miss does not give the guilty pass away.
+fn blames(report: &Report, name: &str) -> Outcome {
+    let list = dumps(report)?;
+    match list.first_broken.and_then(|index| list.passes.get(index)) {
+        Some(pass) if pass.name == name => Ok(String::new()),
+        Some(pass) => Err(Miss::new(format!("the log blames `{}`, which is innocent", pass.name), Some(pass.line))),
+        None => Err(Miss::new("the log blames no pass", None)),
+    }
 }
 
 fn agree(found: &Datum, wanted: &Datum) -> bool {
@@ -253,6 +287,7 @@ fn measured(report: &Report, measure: Measure) -> Result<(f64, String, Option<u3
             return Ok((percent, format!("utilization is {percent}%"), None));
         }
         Measure::Steps => ((finished(report)?.totals.steps, None), "steps"),
+        Measure::BlockSteps => ((finished(report)?.totals.block_steps, None), "steps of the busiest block"),
         Measure::DivergentBranches => {
             (sum(finished(report)?.branches.iter().map(|it| (it.divergent, it.line)).collect()), "splits of a warp")
         }
@@ -261,15 +296,26 @@ fn measured(report: &Report, measure: Measure) -> Result<(f64, String, Option<u3
             (sum(extra.collect()), "extra passes over the banks")
         }
         Measure::Sectors => (sum(accesses("global")?.map(|it| (it.transactions, it.line)).collect()), "sectors moved"),
+        Measure::GlobalLoads => {
+            let loads = accesses("global")?.filter(|it| it.kind != "store").map(|it| (it.requests, it.line));
+            (sum(loads.collect()), "loads from global memory")
+        }
         Measure::Instructions => ((counts()?.instructions.into(), None), "instructions"),
         Measure::Branches => ((counts()?.branches.into(), None), "branches"),
+        Measure::Dumps => {
+            let shown = dumps(report)?.passes.iter().filter(|pass| pass.effect != Effect::NotShown);
+            ((shown.count() as u64, None), "dumps")
+        }
     };
     Ok((count as f64, format!("{words}: {count}"), line))
 }
 
 fn has(report: &Report, stage: Stage, pattern: &str, times: Times) -> Outcome {
     let listing = report.lowered.ready().ok_or_else(|| stopped(report, "there is no code"))?;
-    let lines = listing.text.lines().zip(&listing.lines);
+    // Other languages are printed again, which drops their comments.
+    let is_as_written = stage == Stage::Input && report.options.language == Some(Language::Cuda);
+    let text = if is_as_written { &without_comments(&listing.text) } else { &listing.text };
+    let lines = text.lines().zip(&listing.lines);
     let found: Vec<_> =
         lines.filter(|(text, _)| matches_pattern(text, pattern)).map(|(_, line)| line.source_line).collect();
     let place = match stage {
@@ -287,6 +333,25 @@ fn has(report: &Report, stage: Stage, pattern: &str, times: Times) -> Outcome {
         _ => format!("{place} has `{pattern}`"),
     };
     Err(Miss::new(why, found.into_iter().flatten().next()))
+}
+
+/// C++ with every line still in its place.
+fn without_comments(mut rest: &str) -> String {
+    let mut code = String::new();
+    while let Some((before, after)) = rest.split_once('/') {
+        code += before;
+        if after.starts_with('/') {
+            rest = after.trim_start_matches(|c| c != '\n');
+        } else if let Some(inside) = after.strip_prefix('*') {
+            let (comment, after) = inside.split_once("*/").unwrap_or((inside, ""));
+            code.extend(comment.matches('\n'));
+            rest = after;
+        } else {
+            code.push('/');
+            rest = after;
+        }
+    }
+    code + rest
 }
 
 /// A `*` in the pattern stands for any text.
