@@ -85,7 +85,7 @@ pub struct Check {
     /// The threads of a block, for the warnings of divergence [default: the kernel's own, else whole warps]
     #[arg(long, value_name = "X[,Y,Z]")]
     pub block: Option<Dimensions>,
-    /// The kernel that --block is for [default: all]
+    /// The kernel that --block is for, and that is run across the dumps of passes [default: all]
     #[arg(long, value_name = "NAME")]
     pub kernel: Option<String>,
     /// Print the diagnostics as JSON, on standard output

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use warplens_core::diagnostic::Family;
 use warplens_core::options::ChipOption;
 use warplens_core::report::{Blocked, ChipMatrix, Finding, FunctionOutline, ResourceTable};
-use warplens_core::request::{GraphRequest, Stage, Views};
+use warplens_core::request::{GraphRequest, Launch, Stage, Views};
 use warplens_core::{Options, Report, Request, catalog};
 
 pub fn status(has_errors: bool) -> ExitCode {
@@ -47,7 +47,8 @@ pub fn check(arguments: &Check) -> io::Result<ExitCode> {
     for path in &arguments.files {
         let Ok(source) = Source::read_with(path, &arguments.common).inspect_err(render::failure) else { continue };
         let (block, kernel) = (arguments.block.clone(), arguments.kernel.clone());
-        let options = Options { block, kernel, ..source.options(&arguments.common) };
+        let run = Launch { kernel: kernel.clone(), ..Launch::default() };
+        let options = Options { block, kernel, run, ..source.options(&arguments.common) };
         let findings = match docs::Markup::of(path) {
             Some(markup) if !source.is_too_long => {
                 let outcome = docs::check(&source, markup, &options)?;

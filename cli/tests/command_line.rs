@@ -49,6 +49,28 @@ fn a_clean_file_exits_with_0() {
 }
 
 #[test]
+fn compare_gives_its_verdict_and_the_place_in_each_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let earlier = folder.path().join("earlier.ll");
+    std::fs::write(&earlier, format!("\n{KERNEL}")).unwrap();
+    let compare = |flags: &str, later: &str| warplens(&format!("compare {} k.ll{flags}", earlier.display()), later);
+    let same = compare("", &KERNEL.replace("%i, 1", "1, %i"));
+    assert!(same.status == 0 && same.out.starts_with("same") && same.out.contains("`@count`: tried "), "{}", same.out);
+
+    let slipped = KERNEL.replace("slt", "sle");
+    let changed = compare(" --arg 5", &slipped);
+    let places = ["returns 6, where it returned 5", "k.ll:10:3", "earlier.ll:11:3"];
+    assert!(changed.status == 1 && places.iter().all(|it| changed.errors.contains(it)), "{}", changed.errors);
+    let json = compare(" --arg 5 --json", &slipped).json();
+    assert_eq!([&json["verdict"], &json["diagnostics"][0]["code"]], ["changed", "changed/result"]);
+    assert_eq!(json["changes"][0]["before"]["place"]["line"], 11);
+
+    assert_eq!(compare("", &KERNEL.replace("i32 %n)", "i32 %n, ptr %p)")).status, 1);
+    assert_eq!(warplens("compare k.ll --fold --specialize count:n=3", KERNEL).status, 0);
+    assert_eq!(warplens("compare k.ll", KERNEL).status, 2);
+}
+
+#[test]
 fn a_very_long_line_is_not_quoted() {
     let outcome = warplens("check k.ll", format!("{}@a = global ptr @b", " ".repeat(5000)));
     assert!(outcome.errors.contains("--> k.ll:1:5017") && !outcome.errors.contains("global ptr"), "{}", outcome.errors);

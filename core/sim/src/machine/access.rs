@@ -101,6 +101,7 @@ impl Machine<'_> {
                     self.results.put(lane, Word { bits: word.bits & kept, undefined: word.undefined & kept, ..word });
                 }
             }
+            self.blind_load(kept);
             self.write_loaded(to, &locations);
         }
         let class = match access.strength {

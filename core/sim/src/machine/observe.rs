@@ -3,7 +3,7 @@
 use super::locate::Locations;
 use super::{Event, Machine, Path};
 use crate::bits::{Mask, lanes_of};
-use crate::bytes::Word;
+use crate::bytes::{UNDEF, Word};
 use crate::code::{Exchange, Register};
 use crate::memory::Space;
 use alloc::vec::Vec;
@@ -21,6 +21,8 @@ pub(crate) struct Watch {
     /// Makes other choices than the usual ones wherever the code leaves one open. Each number makes others.
     pub variation: Option<u64>,
     pub sought: Option<Sought>,
+    /// The load at this step of this block gives these lanes `undef`, as one that races does in LLVM.
+    pub blinded: Option<(u64, u32, Mask)>,
 }
 
 /// What a witness points at.
@@ -180,6 +182,17 @@ impl Machine<'_> {
         let parts = locations.parts.iter().filter(|part| part.space != Space::Local && part.index == allocation);
         if let Some(lane) = parts.flat_map(|part| lanes_of(part.lanes)).filter(covers).last() {
             self.sight(self.path, 1 << lane, "wrote");
+        }
+    }
+
+    /// For the results of the load at hand, which have these bits.
+    #[inline]
+    pub(super) fn blind_load(&mut self, bits: u64) {
+        let Some((block, step, lanes)) = self.setup.watch.and_then(|watch| watch.blinded) else { return };
+        if (block, step) == (self.setup.grid.number_of(self.block().serial), self.block().steps) {
+            for lane in lanes_of(lanes & self.mask) {
+                self.results.put(lane, Word { bits: self.results.bits[lane], undefined: bits, origin: UNDEF });
+            }
         }
     }
 

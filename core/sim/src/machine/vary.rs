@@ -57,15 +57,16 @@ impl Machine<'_> {
                 return;
             }
             Function::Float(_, scalar) => (scalar, scalar),
-            Function::Convert(CastOp::FpTrunc, from, to) => (from, to),
+            Function::Convert(CastOp::FpTrunc | CastOp::FpExt, from, to) => (from, to),
             Function::Library(pure) if pure.types().1.is_float() => pure.types(),
             _ => return,
         };
         let leeway = Leeway::of(module, inst);
         for lane in lanes_of(self.mask) {
             let (value, goes_up) = (result.to_double(results[lane]), noise(results[lane]) & 1 != 0);
-            if value.is_nan() && goes_up {
-                results[lane] ^= 1 << (result.bits() - 1) | 1;
+            if value.is_nan() {
+                results[lane] =
+                    if variation.is_multiple_of(2) { ones(result.bits()) } else { result.from_double(f64::NAN) };
             } else if value.is_finite() && operand.is_float() {
                 let [a, b] = [from[0], from[1]].map(|register| operand.to_double(frame.values(register)[lane]));
                 let error = UNITS_OF_ERROR * epsilon(result) * size_of_rounded(function, leeway, result, [a, b], value);

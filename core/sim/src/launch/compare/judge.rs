@@ -5,12 +5,14 @@ use super::lanes::{Parting, first_parting};
 use super::outputs::{Output, add_untouched, outputs, pointer_at, printed_lines};
 use super::{Compared, Gap, Sample};
 use crate::bits::bytes_of;
-use crate::code::{Kind, Update};
+use crate::code::{Kind, Strength, Update};
 use crate::launch::plan::Plan;
 use crate::launch::{Launcher, Run};
 use crate::library::Scalar;
+use crate::machine::Fault;
 use crate::machine::observe::Watch;
 use crate::machine::vary::{Leeway, epsilon};
+use crate::rules;
 use alloc::vec::Vec;
 use warplens_llvm::ir::{Flags, Instruction, RmwOp};
 use warplens_protocol::options::Order;
@@ -79,7 +81,8 @@ impl<'a> Pair<'a> {
         let run = self.after.run_in_each_order(&self.plan(), RunRequest::default()).map_err(not_run)?;
         let (ending, faults) = (run.finished.view.ending, &run.finished.faults);
         let has_finished = ending == Ending::Finished;
-        let mut fault = faults.iter().find(|fault| !is_of_simulator(fault) && !is_of_value(fault));
+        let mut serious = faults.iter().filter(|fault| !is_of_simulator(fault) && !is_of_value(fault));
+        let mut fault = serious.find(|fault| !has_finished || !self.is_speculated_load(&run, fault, compared));
         match faults.last() {
             _ if ending == Ending::Stopped => return Err(Gap::AfterNotRun(stopped(self.after))),
             Some(last) if fault.is_none() && is_of_simulator(last) => {
@@ -114,9 +117,35 @@ impl<'a> Pair<'a> {
         Ok(())
     }
 
+    /// A pass may load what it does not need. If that races, the load gives `undef`, which harms only if it is used.
+    fn is_speculated_load(&self, run: &Run, fault: &Fault, compared: &mut Compared) -> bool {
+        let is_plain_load = |site: u32| {
+            let mut own = self.after.program.ops().filter(|(_, op)| op.site == site);
+            own.any(|(_, op)| matches!(&op.kind, Kind::Load { access, .. } if access.strength == Strength::Weak))
+        };
+        let load = fault.steps.iter().zip(&fault.sites).find(|&(_, &site)| is_plain_load(site));
+        let Some((step, _)) = load.filter(|_| fault.diagnostic.rule == &rules::RACE) else { return false };
+        let watch = Some(Watch { blinded: Some((step.block.into(), step.step, step.lanes)), ..Watch::default() });
+        let Ok(blind) = self.after.start(&Plan { watch, ..run.plan.clone() }, RunRequest::default()) else {
+            return false;
+        };
+        let undefined_bytes = |run: &Run| -> usize {
+            let count =
+                |it: &Output| (0..it.bytes.data.len()).filter(|&at| it.bytes.read(at, 1).undefined != 0).count();
+            outputs(self.after, run).iter().map(count).sum()
+        };
+        let is_unused = blind.finished.view.ending == Ending::Finished
+            && blind.finished.faults.len() == run.finished.faults.len()
+            && undefined_bytes(&blind) == undefined_bytes(run);
+        if is_unused {
+            compared.allow("a load that races and whose value is not used");
+        }
+        is_unused
+    }
+
     fn alternatives(&self) -> Result<&'a Alternatives, Gap> {
         let start = |order, variation| {
-            let plan = Plan { order, watch: Some(Watch { variation, sought: None }), ..self.plan() };
+            let plan = Plan { order, watch: Some(Watch { variation, ..Watch::default() }), ..self.plan() };
             let run = self
                 .before
                 .start(&plan, RunRequest::default())

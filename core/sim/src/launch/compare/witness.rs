@@ -37,7 +37,7 @@ fn noun(operation: Operation) -> &'static str {
 
 impl Launcher<'_> {
     fn seek(&self, run: &Run, sought: Sought) -> Option<Sighting> {
-        let plan = Plan { watch: Some(Watch { variation: None, sought: Some(sought) }), ..run.plan.clone() };
+        let plan = Plan { watch: Some(Watch { sought: Some(sought), ..Watch::default() }), ..run.plan.clone() };
         self.start(&plan, RunRequest::default()).ok()?.finished.observed.sighting
     }
 
