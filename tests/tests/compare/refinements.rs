@@ -20,6 +20,11 @@ fn undefined_values() {
     let seven = storing("%v = add i32 7, 0");
     assert_same(&storing("%v = shl i32 1, 32"), &seven);
     assert_same(&storing("%v = freeze i32 poison"), &seven);
+    let branching = |widened: &str| {
+        let test = format!("%c = icmp ugt i32 undef, 3\n%w = {widened}\n%far = icmp eq i32 %w, 128");
+        storing(&format!("{test}\nbr i1 %far, label %a, label %b\na:\nbr label %b\nb:\n%v = add i32 %t, 1"))
+    };
+    assert_same(&branching("zext i1 %c to i32"), &branching("select i1 %c, i32 1, i32 0"));
     // Only the lanes from 32 on overflow.
     let partly = storing("%v = add nsw i32 %t, 2147483616");
     assert_same(&partly, &storing("%low = and i32 %t, 31\n%v = add i32 %low, 2147483616"));
@@ -47,6 +52,14 @@ fn floats() {
     assert!(assert_same(&apart("contract"), &fused("-2.0")).tried[0].contains("open rounding"));
     assert_eq!(codes(&compare(&apart(""), &fused("-2.0"))), ["changed/result"]);
     assert_eq!(codes(&compare(&apart("contract"), &fused("-2.0009765625"))), ["changed/result"]);
+
+    // The product is too small for a float, so only the fused form keeps its sign.
+    let tiny = "; warplens: run --block 1 --arg f32[1] --arg f32[1e-30]\n%minus = fneg float %x";
+    let apart = on_floats(&format!("{tiny}\n%p = fmul contract float %x, %minus\n%v = fadd contract float %p, 0.0"));
+    assert_same(
+        &apart,
+        &on_floats(&format!("{tiny}\n%v = call float @llvm.fma.f32(float %x, float %minus, float 0.0)")),
+    );
 
     let round_trip =
         |flags: &str| on_floats(&format!("%far = fadd {flags} float %x, 4096.0\n%v = fsub {flags} float %far, 4096.0"));

@@ -6,7 +6,7 @@ use super::grid::coordinates;
 use super::observe::Operation;
 use super::{Machine, Outcome, compute, poison, undefined};
 use crate::bits::{Lanes, MAX_LANES, Mask, all_lanes, first_lane, lanes_of, lanes_where};
-use crate::bytes::Word;
+use crate::bytes::{POISON, Word};
 use crate::code::{Function, Kind, Op, Register, Special};
 use crate::memory::{STACKS, Space};
 use smallvec::SmallVec;
@@ -206,7 +206,9 @@ impl Machine<'_> {
         for lane in lanes_of(mask & (frame.taint(condition).lanes | frame.taint(yes).lanes | frame.taint(no).lanes)) {
             let [condition, yes, no] = [condition, yes, no].map(|register| frame.word(register, lane));
             let chosen = if condition.bits != 0 { yes } else { no };
-            let undefined = if yes == no { chosen.undefined } else { u64::MAX };
+            // A bit in which both agree is sure, as it is in the `zext` that a back end makes this select of.
+            let open = (yes.bits ^ no.bits) | yes.undefined | no.undefined;
+            let undefined = if yes == no || condition.origin < POISON { open } else { u64::MAX };
             let unsure = Word { undefined, origin: condition.origin, ..chosen };
             results.put(lane, if condition.undefined == 0 { chosen } else { unsure });
         }

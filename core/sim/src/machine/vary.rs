@@ -69,8 +69,8 @@ impl Machine<'_> {
                     if variation.is_multiple_of(2) { ones(result.bits()) } else { result.from_double(f64::NAN) };
             } else if value.is_finite() && operand.is_float() {
                 let [a, b] = [from[0], from[1]].map(|register| operand.to_double(frame.values(register)[lane]));
-                let error = UNITS_OF_ERROR * epsilon(result) * size_of_rounded(function, leeway, result, [a, b], value);
-                if error > 0.0 {
+                if let Some(size) = size_of_rounded(function, leeway, result, [a, b], value) {
+                    let error = UNITS_OF_ERROR * (epsilon(result) * size).max(result.to_double(1));
                     results[lane] = result.from_double(if goes_up { value + error } else { value - error });
                 }
             }
@@ -83,17 +83,21 @@ pub(crate) fn epsilon(scalar: Scalar) -> f64 {
     1.0 / (scalar.fields().1 + 1) as f64
 }
 
-/// Of the largest number that may be rounded in another way, or 0 if there is none.
-fn size_of_rounded(function: Function, leeway: Leeway, scalar: Scalar, [a, b]: [f64; 2], result: f64) -> f64 {
+/// Of the largest number that may be rounded in another way. Contraction changes nothing that is exact.
+fn size_of_rounded(function: Function, leeway: Leeway, scalar: Scalar, [a, b]: [f64; 2], result: f64) -> Option<f64> {
     let is_product_rounded = || libm::fma(a, b, -scalar.to_double(scalar.from_double(a * b))) != 0.0;
+    let is_sum_rounded = |b: f64| result - a != b || result - b != a;
     match (leeway, function) {
-        (Leeway::Any, Function::Float(BinaryOp::FAdd | BinaryOp::FSub, _)) => a.abs().max(b.abs()),
-        (Leeway::Any, _) => result.abs(),
-        (Leeway::Contraction, Function::Convert(..)) if a != result => result.abs(),
-        (Leeway::Contraction, Function::Float(BinaryOp::FMul, _)) if is_product_rounded() => result.abs(),
-        (Leeway::Contraction, Function::Library(pure)) if pure.is_multiply_add() && is_product_rounded() => {
-            result.abs().max((a * b).abs())
+        (Leeway::None, _) => None,
+        (Leeway::Any, Function::Float(BinaryOp::FAdd | BinaryOp::FSub, _)) => Some(a.abs().max(b.abs())),
+        (Leeway::Any, _) => Some(result.abs()),
+        (_, Function::Convert(..)) => (a != result).then_some(result.abs()),
+        (_, Function::Float(BinaryOp::FAdd, _)) => is_sum_rounded(b).then_some(result.abs()),
+        (_, Function::Float(BinaryOp::FSub, _)) => is_sum_rounded(-b).then_some(result.abs()),
+        (_, Function::Float(BinaryOp::FMul, _)) => is_product_rounded().then_some(result.abs()),
+        (_, Function::Library(pure)) if pure.is_multiply_add() => {
+            is_product_rounded().then_some(result.abs().max((a * b).abs()))
         }
-        _ => 0.0,
+        _ => None,
     }
 }

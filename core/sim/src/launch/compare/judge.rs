@@ -28,6 +28,9 @@ const VARIATIONS: u64 = 6;
 const TIMES_THE_SPREAD: f64 = 4.0;
 /// In the last place, what a float may be off by in any case, where its rounding is open.
 const UNITS_OF_ROUNDING: f64 = 16.0;
+/// Where a rounding tips many integers of an output, so few runs cannot be expected to have tipped each that it can.
+const TIPPED_FOR_EACH_MISSED: usize = 32;
+const OPEN_CHOICE: &str = "what comes of an open rounding, a frozen value or the clock";
 
 /// Other runs of the earlier version, which are as right as the first.
 pub(super) struct Alternatives {
@@ -218,13 +221,15 @@ impl<'a> Pair<'a> {
                 continue;
             }
             let latitude = self.latitude(&before)?;
-            let mut wrong = unequal.into_iter().filter(|&index| {
-                let excuse = latitude.excuse(&before, &after, index);
-                excuse.inspect(|what| compared.allow(what)).is_none()
-            });
-            if let Some(index) = wrong.next() {
-                let count = 1 + wrong.count();
-                return Ok(Some(Difference { before, after, index, count }));
+            let is_wrong =
+                |&index: &usize| latitude.excuse(&before, &after, index).inspect(|what| compared.allow(what)).is_none();
+            let wrong: Vec<usize> = unequal.into_iter().filter(is_wrong).collect();
+            let tipped =
+                (0..length).filter(|&index| spread(&before, &latitude.varied, index) == Some(f64::INFINITY)).count();
+            match wrong.first() {
+                Some(_) if wrong.len() * TIPPED_FOR_EACH_MISSED <= tipped => compared.allow(OPEN_CHOICE),
+                Some(&index) => return Ok(Some(Difference { before, after, index, count: wrong.len() })),
+                None => {}
             }
         }
         Ok(None)
@@ -309,15 +314,15 @@ impl Latitude<'_> {
         let off = distance(element, old.bits, new.bits);
         let is_within = |spread: Option<f64>| spread.is_some_and(|spread| off <= TIMES_THE_SPREAD * spread);
         let is_rounding = || off <= UNITS_OF_ROUNDING * epsilon(element) * element.to_double(old.bits).abs();
-        if off == 0.0 {
-            self.ignores_sign_of_zero.then_some("the sign of zeros")
+        if off == 0.0 && self.ignores_sign_of_zero {
+            Some("the sign of zeros")
         } else if is_within(self.spread_of_orders) {
             // Three orders agree on many an element by chance, so the whole output goes by its widest.
             Some("memory that depends on the order of threads")
         } else if is_within(spread(before, &self.varied, index))
-            || off.is_finite() && self.has_open_rounding && is_rounding()
+            || off.is_normal() && self.has_open_rounding && is_rounding()
         {
-            Some("what comes of an open rounding, a frozen value or the clock")
+            Some(OPEN_CHOICE)
         } else {
             None
         }
