@@ -90,12 +90,16 @@ fn pieced() {
 fn loop_pass() {
     let body = |step: u32| {
         format!(
-            "loop:\n  %i = phi i32 [ 0, %entry ], [ %next, %loop ]\n  %next = add i32 %i, {step}\n  %more = icmp ult i32 %next, 5\n  br i1 %more, label %loop, label %done\n"
+            "loop: ; preds = %loop, %entry\n  %i = phi i32 [ 0, %entry ], [ %next, %loop ]\n  %next = add i32 %i, {step}\n  %more = icmp ult i32 %next, 5\n  br i1 %more, label %loop, label %done\n"
         )
     };
     let whole = |step| kernel(&format!("  br label %loop\n\n{}\ndone:\n  store i32 %next, ptr %slot", body(step)));
     let log = after("First", "k", &whole(1))
-        + &after("OfLoop", "loop %loop in function k", &body(2))
+        + &after(
+            "OfLoop",
+            "loop %loop in function k",
+            &format!("; Preheader:\nentry:\n  br label %loop\n\n; Loop:\n{}", body(2)),
+        )
         + &after("Next", "k", &whole(2));
     let report = search(&log);
     let pass = first_broken(&report).unwrap();

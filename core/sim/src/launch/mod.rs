@@ -347,7 +347,14 @@ impl<'a> Launcher<'a> {
                 Some(bits) => Arguments { bits, each: Vec::new(), passed: Vec::new() },
                 None => {
                     let of = self.signature.unwrap_or(self);
-                    arguments::bind(of.input.module, &of.sizes, of.function(), &plan.args, arrays, &mut memory)?
+                    let mut bound =
+                        arguments::bind(of.input.module, &of.sizes, of.function(), &plan.args, arrays, &mut memory)?;
+                    // PTX has a byte for an `i1`.
+                    let own = self.signature.and_then(|_| self.argument_registers()).unwrap_or_default();
+                    for (bits, (scalar, _)) in bound.bits.iter_mut().zip(own) {
+                        *bits = scalar.truncated(*bits);
+                    }
+                    bound
                 }
             };
             let (program, span, watched) = (&self.program, self.name_span(), self.watched.borrow().clone());

@@ -13,6 +13,8 @@ mod witness;
 
 pub use super::guess::kernels;
 use super::{Launcher, Run};
+use crate::bits::bytes_of;
+use crate::library::Scalar;
 use crate::{Input, shape};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -166,12 +168,22 @@ impl Launcher<'_> {
 
     /// For each register of the arguments, its bytes and whether it points to a copy.
     fn argument_layout(&self) -> Option<Vec<(usize, bool)>> {
-        let (module, mut layout) = (self.input.module, Vec::new());
+        Some(
+            self.argument_registers()?
+                .into_iter()
+                .map(|(scalar, is_by_value)| (bytes_of(scalar), is_by_value))
+                .collect(),
+        )
+    }
+
+    /// The same with their types. Absent if the simulator has no values of one.
+    pub(super) fn argument_registers(&self) -> Option<Vec<(Scalar, bool)>> {
+        let (module, mut registers) = (self.input.module, Vec::new());
         for parameter in &self.function().parameters {
             let is_by_value = module.has_attribute(parameter.attrs, Attr::ByVal);
             let leaves = shape::leaves(module, &self.sizes, parameter.ty)?;
-            layout.extend(leaves.iter().map(|leaf| (crate::bits::bytes_of(leaf.scalar), is_by_value)));
+            registers.extend(leaves.iter().map(|leaf| (leaf.scalar, is_by_value)));
         }
-        Some(layout)
+        Some(registers)
     }
 }
