@@ -184,9 +184,10 @@ impl<'a> Analysis<'a> {
             self.report.functions = outline::of(self.source, program, module).unwrap_or_default().into();
         }
         #[cfg(feature = "sim")]
-        if let Some(later) = caller.later {
-            return self.compare_as_earlier(program, picked_ref, later);
-        } else {
+        {
+            if let Some(later) = caller.later {
+                return self.compare_as_earlier(program, picked_ref, later);
+            }
             self.report.run = views.run.map(|it| self.run(program, picked_ref, it, caller).into()).unwrap_or_default();
             let compared = views.compare.as_ref().map(|it| self.compare(program, picked_ref, it, caller).into());
             self.report.comparison = compared.unwrap_or_default();

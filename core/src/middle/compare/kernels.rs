@@ -156,7 +156,7 @@ impl Outcome {
                 let is_given = [&rules::BAD_LAUNCH, &rules::BAD_ARGUMENT].contains(&fault.rule)
                     && !Launch { kernel: None, ..before.launch.clone() }.is_open();
                 let lead = ", since the earlier version cannot be run".into();
-                self.in_earlier.push(if is_given { fault.clone() } else { reworded(&NOT_COMPARED, fault, lead) });
+                self.in_earlier.push(if is_given { (**fault).clone() } else { reworded(&NOT_COMPARED, fault, lead) });
                 Verdict::Unknown
             }
             Some(Gap::Undefined(fault)) => {

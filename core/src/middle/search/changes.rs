@@ -119,8 +119,8 @@ fn not_run(states: &States, dump: usize, what: &str, why: &str) -> Diagnostic {
 const WHOLE_MODULES: &str = "With `-print-module-scope`, each dump is a whole module.";
 
 impl Runner<'_, '_> {
-    fn state(&self, dump: usize) -> Result<Rc<State>, Diagnostic> {
-        let refusal = |why: &str| not_run(self.states, dump, "there is no whole module", why);
+    fn state(&self, dump: usize) -> Result<Rc<State>, Box<Diagnostic>> {
+        let refusal = |why: &str| Box::new(not_run(self.states, dump, "there is no whole module", why));
         let state = self.states.get(dump).map_err(|why| refusal(&why))?;
         self.spent.set(self.spent.get() + state.bytes / BYTES_PER_STEP / 4);
         if state.has_stale_call(self.kernel) { Err(refusal("a caller is not shown as it now is")) } else { Ok(state) }
@@ -161,7 +161,7 @@ impl Runner<'_, '_> {
                 let message =
                     format!("`{}` is not compared: {}", shortened(&format!("@{}", self.kernel)), fault.message);
                 return failure(
-                    Outcome { in_later: Vec::from([Diagnostic { message, ..fault }]), ..Outcome::new() },
+                    Outcome { in_later: Vec::from([Diagnostic { message, ..*fault }]), ..Outcome::new() },
                     true,
                 );
             }
@@ -212,7 +212,7 @@ impl Runner<'_, '_> {
             return Progress { first, good, bad: Some(bad), outcome: Outcome::of(input, compared) };
         }
         if !open.is_empty() {
-            let fault = not_run(self.states, good, "nothing is run", "the search was cut short");
+            let fault = not_run(self.states, good, "nothing is run", "the search was cut short").into();
             unknown = Some(Compared { gaps: Vec::from([Gap::AfterNotRun(fault)]), ..Compared::default() });
         }
         let mut outcome = Outcome::of(input, same.unwrap_or_default());

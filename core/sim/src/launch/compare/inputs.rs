@@ -105,10 +105,10 @@ pub(super) fn is_of_value(fault: &Fault) -> bool {
 pub(super) fn gap_in(launcher: &Launcher, run: &Run) -> Option<Gap> {
     let (ending, faults) = (run.finished.view.ending, &run.finished.faults);
     let fault = match ending {
-        Ending::Stopped => return Some(Gap::BeforeNotRun(stopped(launcher))),
+        Ending::Stopped => return Some(Gap::BeforeNotRun(stopped(launcher).into())),
         Ending::Finished => faults.iter().find(|fault| !is_of_value(fault))?,
         _ => faults.iter().find(|fault| !is_of_simulator(fault) && !is_of_value(fault)).or(faults.last())?,
     };
     let gap = if is_of_simulator(fault) { Gap::BeforeNotRun } else { Gap::Undefined };
-    Some(gap(fault.diagnostic.clone()))
+    Some(gap(fault.diagnostic.clone().into()))
 }

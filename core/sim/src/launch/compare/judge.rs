@@ -7,7 +7,7 @@ use super::{Compared, Gap, Sample};
 use crate::bits::bytes_of;
 use crate::code::{Kind, Strength, Update};
 use crate::launch::plan::Plan;
-use crate::launch::{Launcher, Run};
+use crate::launch::{Faults, Launcher, Run};
 use crate::library::Scalar;
 use crate::machine::Fault;
 use crate::machine::observe::Watch;
@@ -80,16 +80,16 @@ impl<'a> Pair<'a> {
 
     /// Adds the changes that it shows.
     pub(super) fn judge(&self, compared: &mut Compared, traces: bool) -> Result<(), Gap> {
-        let not_run = |mut faults: Vec<_>| Gap::AfterNotRun(faults.swap_remove(0));
+        let not_run = |mut faults: Faults| Gap::AfterNotRun(faults.swap_remove(0).into());
         let run = self.after.run_in_each_order(&self.plan(), RunRequest::default()).map_err(not_run)?;
         let (ending, faults) = (run.finished.view.ending, &run.finished.faults);
         let has_finished = ending == Ending::Finished;
         let mut serious = faults.iter().filter(|fault| !is_of_simulator(fault) && !is_of_value(fault));
         let mut fault = serious.find(|fault| !has_finished || !self.is_speculated_load(&run, fault, compared));
         match faults.last() {
-            _ if ending == Ending::Stopped => return Err(Gap::AfterNotRun(stopped(self.after))),
+            _ if ending == Ending::Stopped => return Err(Gap::AfterNotRun(stopped(self.after).into())),
             Some(last) if fault.is_none() && is_of_simulator(last) => {
-                return Err(Gap::AfterNotRun(last.diagnostic.clone()));
+                return Err(Gap::AfterNotRun(last.diagnostic.clone().into()));
             }
             last if !has_finished => fault = fault.or(last),
             _ => {}
@@ -152,7 +152,7 @@ impl<'a> Pair<'a> {
             let run = self
                 .before
                 .start(&plan, RunRequest::default())
-                .map_err(|mut all| Gap::BeforeNotRun(all.swap_remove(0)))?;
+                .map_err(|mut all| Gap::BeforeNotRun(all.swap_remove(0).into()))?;
             gap_in(self.before, &run).map_or(Ok(run), Err)
         };
         let find = || {

@@ -16,6 +16,7 @@ use super::{Launcher, Run};
 use crate::bits::bytes_of;
 use crate::library::Scalar;
 use crate::{Input, shape};
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::{Cell, OnceCell};
@@ -46,13 +47,13 @@ struct Sample {
 #[derive(Clone)]
 pub enum Gap {
     /// The earlier version has this fault, so any behaviour refines it.
-    Undefined(Diagnostic),
+    Undefined(Box<Diagnostic>),
     /// The earlier version leaves open what differs. The words say what leaves it open.
     Open(&'static str),
     /// The simulator cannot run the earlier version.
-    BeforeNotRun(Diagnostic),
+    BeforeNotRun(Box<Diagnostic>),
     /// Or the later one.
-    AfterNotRun(Diagnostic),
+    AfterNotRun(Box<Diagnostic>),
 }
 
 /// What came of one kernel.
@@ -101,7 +102,8 @@ pub struct Half {
 impl<'a> Baseline<'a> {
     /// The guessed launches take about so many steps in all.
     pub fn new(input: &'a Input<'a>, steps: u64) -> Self {
-        let refused = |faults: Vec<Diagnostic>| (Vec::new(), faults.into_iter().map(Gap::BeforeNotRun).collect());
+        let refused =
+            |faults: Vec<Diagnostic>| (Vec::new(), faults.into_iter().map(Box::new).map(Gap::BeforeNotRun).collect());
         let (launcher, (samples, gaps)) = match Launcher::new(input) {
             Ok(launcher) => {
                 let found = inputs::samples(&launcher, steps).unwrap_or_else(refused);
@@ -133,7 +135,7 @@ impl<'a> Baseline<'a> {
         let later = match earlier.for_other_version(&after) {
             Ok(later) => later,
             Err(faults) => {
-                compared.gaps.extend(faults.into_iter().map(Gap::AfterNotRun));
+                compared.gaps.extend(faults.into_iter().map(Box::new).map(Gap::AfterNotRun));
                 return compared;
             }
         };

@@ -76,7 +76,7 @@ fn buffers(run: &Run) -> impl Iterator<Item = usize> {
 }
 
 /// The variables that code outside the module can read. An optimizer may drop the stores to any other.
-fn visible_variables<'a>(launcher: &'a Launcher) -> impl Iterator<Item = String> {
+fn visible_variables(launcher: &Launcher) -> impl Iterator<Item = String> {
     let module = launcher.input.module;
     let is_visible = |global: &&Global| matches!(global.kind, GlobalKind::Variable(_)) && !global.linkage().is_local();
     module.globals.values().filter(is_visible).map(|global| module.written_global(global.name))
