@@ -5,12 +5,14 @@ use super::lanes::{Parting, first_parting};
 use super::outputs::{Output, add_untouched, outputs, pointer_at, printed_lines};
 use super::{Compared, Gap, Sample};
 use crate::bits::bytes_of;
-use crate::code::{Kind, Update};
+use crate::code::{Kind, Strength, Update};
 use crate::launch::plan::Plan;
-use crate::launch::{Launcher, Run};
+use crate::launch::{Faults, Launcher, Run};
 use crate::library::Scalar;
+use crate::machine::Fault;
 use crate::machine::observe::Watch;
 use crate::machine::vary::{Leeway, epsilon};
+use crate::rules;
 use alloc::vec::Vec;
 use warplens_llvm::ir::{Flags, Instruction, RmwOp};
 use warplens_protocol::options::Order;
@@ -26,6 +28,9 @@ const VARIATIONS: u64 = 6;
 const TIMES_THE_SPREAD: f64 = 4.0;
 /// In the last place, what a float may be off by in any case, where its rounding is open.
 const UNITS_OF_ROUNDING: f64 = 16.0;
+/// Where a rounding tips many integers of an output, so few runs cannot be expected to have tipped each that it can.
+const TIPPED_FOR_EACH_MISSED: usize = 32;
+const OPEN_CHOICE: &str = "what comes of an open rounding, a frozen value or the clock";
 
 /// Other runs of the earlier version, which are as right as the first.
 pub(super) struct Alternatives {
@@ -75,15 +80,16 @@ impl<'a> Pair<'a> {
 
     /// Adds the changes that it shows.
     pub(super) fn judge(&self, compared: &mut Compared, traces: bool) -> Result<(), Gap> {
-        let not_run = |mut faults: Vec<_>| Gap::AfterNotRun(faults.swap_remove(0));
+        let not_run = |mut faults: Faults| Gap::AfterNotRun(faults.swap_remove(0).into());
         let run = self.after.run_in_each_order(&self.plan(), RunRequest::default()).map_err(not_run)?;
         let (ending, faults) = (run.finished.view.ending, &run.finished.faults);
         let has_finished = ending == Ending::Finished;
-        let mut fault = faults.iter().find(|fault| !is_of_simulator(fault) && !is_of_value(fault));
+        let mut serious = faults.iter().filter(|fault| !is_of_simulator(fault) && !is_of_value(fault));
+        let mut fault = serious.find(|fault| !has_finished || !self.is_speculated_load(&run, fault, compared));
         match faults.last() {
-            _ if ending == Ending::Stopped => return Err(Gap::AfterNotRun(stopped(self.after))),
+            _ if ending == Ending::Stopped => return Err(Gap::AfterNotRun(stopped(self.after).into())),
             Some(last) if fault.is_none() && is_of_simulator(last) => {
-                return Err(Gap::AfterNotRun(last.diagnostic.clone()));
+                return Err(Gap::AfterNotRun(last.diagnostic.clone().into()));
             }
             last if !has_finished => fault = fault.or(last),
             _ => {}
@@ -114,13 +120,39 @@ impl<'a> Pair<'a> {
         Ok(())
     }
 
+    /// A pass may load what it does not need. If that races, the load gives `undef`, which harms only if it is used.
+    fn is_speculated_load(&self, run: &Run, fault: &Fault, compared: &mut Compared) -> bool {
+        let is_plain_load = |site: u32| {
+            let mut own = self.after.program.ops().filter(|(_, op)| op.site == site);
+            own.any(|(_, op)| matches!(&op.kind, Kind::Load { access, .. } if access.strength == Strength::Weak))
+        };
+        let load = fault.steps.iter().zip(&fault.sites).find(|&(_, &site)| is_plain_load(site));
+        let Some((step, _)) = load.filter(|_| fault.diagnostic.rule == &rules::RACE) else { return false };
+        let watch = Some(Watch { blinded: Some((step.block.into(), step.step, step.lanes)), ..Watch::default() });
+        let Ok(blind) = self.after.start(&Plan { watch, ..run.plan.clone() }, RunRequest::default()) else {
+            return false;
+        };
+        let undefined_bytes = |run: &Run| -> usize {
+            let count =
+                |it: &Output| (0..it.bytes.data.len()).filter(|&at| it.bytes.read(at, 1).undefined != 0).count();
+            outputs(self.after, run).iter().map(count).sum()
+        };
+        let is_unused = blind.finished.view.ending == Ending::Finished
+            && blind.finished.faults.len() == run.finished.faults.len()
+            && undefined_bytes(&blind) == undefined_bytes(run);
+        if is_unused {
+            compared.allow("a load that races and whose value is not used");
+        }
+        is_unused
+    }
+
     fn alternatives(&self) -> Result<&'a Alternatives, Gap> {
         let start = |order, variation| {
-            let plan = Plan { order, watch: Some(Watch { variation, sought: None }), ..self.plan() };
+            let plan = Plan { order, watch: Some(Watch { variation, ..Watch::default() }), ..self.plan() };
             let run = self
                 .before
                 .start(&plan, RunRequest::default())
-                .map_err(|mut all| Gap::BeforeNotRun(all.swap_remove(0)))?;
+                .map_err(|mut all| Gap::BeforeNotRun(all.swap_remove(0).into()))?;
             gap_in(self.before, &run).map_or(Ok(run), Err)
         };
         let find = || {
@@ -189,13 +221,15 @@ impl<'a> Pair<'a> {
                 continue;
             }
             let latitude = self.latitude(&before)?;
-            let mut wrong = unequal.into_iter().filter(|&index| {
-                let excuse = latitude.excuse(&before, &after, index);
-                excuse.inspect(|what| compared.allow(what)).is_none()
-            });
-            if let Some(index) = wrong.next() {
-                let count = 1 + wrong.count();
-                return Ok(Some(Difference { before, after, index, count }));
+            let is_wrong =
+                |&index: &usize| latitude.excuse(&before, &after, index).inspect(|what| compared.allow(what)).is_none();
+            let wrong: Vec<usize> = unequal.into_iter().filter(is_wrong).collect();
+            let tipped =
+                (0..length).filter(|&index| spread(&before, &latitude.varied, index) == Some(f64::INFINITY)).count();
+            match wrong.first() {
+                Some(_) if wrong.len() * TIPPED_FOR_EACH_MISSED <= tipped => compared.allow(OPEN_CHOICE),
+                Some(&index) => return Ok(Some(Difference { before, after, index, count: wrong.len() })),
+                None => {}
             }
         }
         Ok(None)
@@ -280,15 +314,15 @@ impl Latitude<'_> {
         let off = distance(element, old.bits, new.bits);
         let is_within = |spread: Option<f64>| spread.is_some_and(|spread| off <= TIMES_THE_SPREAD * spread);
         let is_rounding = || off <= UNITS_OF_ROUNDING * epsilon(element) * element.to_double(old.bits).abs();
-        if off == 0.0 {
-            self.ignores_sign_of_zero.then_some("the sign of zeros")
+        if off == 0.0 && self.ignores_sign_of_zero {
+            Some("the sign of zeros")
         } else if is_within(self.spread_of_orders) {
             // Three orders agree on many an element by chance, so the whole output goes by its widest.
             Some("memory that depends on the order of threads")
         } else if is_within(spread(before, &self.varied, index))
-            || off.is_finite() && self.has_open_rounding && is_rounding()
+            || off.is_normal() && self.has_open_rounding && is_rounding()
         {
-            Some("what comes of an open rounding, a frozen value or the clock")
+            Some(OPEN_CHOICE)
         } else {
             None
         }
