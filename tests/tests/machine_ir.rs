@@ -34,13 +34,17 @@ done:
 "#;
 
 fn main() -> ExitCode {
-    let plain: [(&str, fn()); 7] = [
+    let plain: [(&str, fn()); 11] = [
         ("a text without faults says what was not checked", never_fine),
         ("a run and a listing say why there is none", not_lowered),
         ("messages have the terms of Machine IR", terms),
         ("the graph has the tokens and the fault", graph),
         ("the pass that brings a fault is blamed, and has a diff", blame),
         ("a complaint is at its instruction, and counts for the pass that it names", complaints),
+        ("a complaint is shown without its function too", lone_complaints),
+        ("each function under one header is checked", several_functions),
+        ("a bundle is read with its place in the source", bundles),
+        ("a diff of machine code is called one", diff),
         ("half-typed and mangled text gets an answer", mangled),
     ];
     let trial = |(name, test): (&str, fn())| Trial::test(name, move || Ok::<(), Failed>(()).inspect(|()| test()));
@@ -198,6 +202,39 @@ fn complaints() {
         assert!(is_at_second_nop(&text, &report), "{}", describe(&report.findings()));
         assert_eq!(culprit(&report).map(|pass| (&*pass.name, pass.effect)), name.map(|name| (name, Effect::Changed)));
     }
+}
+
+fn lone_complaints() {
+    for text in [COMPLAINT.into(), example() + COMPLAINT] {
+        let report = check(&text);
+        let others: Vec<_> = codes(&report).into_iter().filter(|&code| code != NOTE).collect();
+        assert_eq!(others, ["mir/bad-machine-code"], "{text}");
+    }
+}
+
+fn several_functions() {
+    let (good, bad) = (printed("%1"), printed("%0").replace("function f", "function g"));
+    for (banner, name) in [("# After Selection:\n", "Selection"), ("", "Input")] {
+        let report = check(&format!("{}{banner}{good}{banner}{bad}", log(&[])));
+        assert_eq!(codes(&report), [NOTE, "convergence/use-in-cycle"]);
+        assert_eq!(culprit(&report).map(|pass| (&*pass.name, &*pass.unit)), Some((name, "@g")));
+    }
+}
+
+fn bundles() {
+    let head = "BUNDLE implicit %1 :: (load (s32) from `ptr getelementptr ({ i32 }, ptr @g, i64 1)`); a.c:2:3";
+    let text =
+        printed("%1").replace("S_BARRIER implicit %1:sreg_64", &format!("{head} {{\n S_BARRIER implicit %1\n }}"));
+    assert_eq!(codes(&check(&text)), [NOTE]);
+    let report = check(&(text.clone() + &COMPLAINT.replace("80B\tS_NOP 0", &format!("96B\t{head}"))));
+    let complaint = report.diagnostics.iter().find(|it| it.is_error()).expect("a complaint");
+    assert_eq!(&text[complaint.location.bytes.range()], head);
+}
+
+fn diff() {
+    let lines: String = printed("%1").lines().map(|line| format!(" {line}\n")).collect();
+    let report = check(&format!("*** IR Dump After M (m) on f ***\n{lines}"));
+    assert!(report.diagnostics.iter().any(|it| it.message.starts_with("a diff")), "{}", describe(&report.findings()));
 }
 
 fn mangled() {

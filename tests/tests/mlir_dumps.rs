@@ -70,7 +70,19 @@ fn main() -> ExitCode {
     for flag in ["--mlir-print-ir-after-failure", "--mlir-print-ir-after-all"] {
         trials.push(trial_with("mlir-opt", format!("a failure with {flag}"), move |tool| failure(&tool, flag)));
     }
+    for flag in ["--mlir-pretty-debuginfo", "--mlir-print-skip-regions"] {
+        trials.push(trial_with("mlir-opt", flag.to_owned(), move |tool| abridged(&tool, flag)));
+    }
     warplens_tests::run(trials)
+}
+
+/// No pass is to blame for how the code is printed.
+fn abridged(tool: &Tool, flag: &str) -> Result<(), Failed> {
+    let output = tool.run(&[PIPELINE, "--mlir-print-ir-after-all", "--mlir-print-debuginfo", flag], PROGRAM);
+    let (report, list) = listed(&String::from_utf8(output.stderr)?);
+    assert_eq!(list.first_broken, None, "{}", describe(&report.findings()));
+    assert!(report.findings().iter().any(|it| it.message.contains("cannot read back")));
+    Ok(())
 }
 
 fn is_blameless(tool: &Tool, flags: &[&str]) -> Result<(), Failed> {

@@ -10,8 +10,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use hashbrown::HashMap;
 use warplens_base::diagnostic::{Diagnostic, Span, cut_short, on_one_line};
-
-const TITLE: &str = "*** Bad machine code: ";
+use warplens_protocol::language::BAD_MACHINE_CODE as TITLE;
 
 /// `functions` are those among the `lines` in which places are to be shown.
 pub(crate) fn read(text: &str, lines: &[&str], functions: &[Printed]) -> Vec<Diagnostic> {
@@ -70,6 +69,8 @@ impl<'a> Places<'a> {
                 labels.insert(number, code);
                 continue;
             }
+            // A complaint quotes the head of a bundle without its brace.
+            let code = code.trim_end_matches(" {");
             for within in [slot_index(line), block, ""] {
                 instructions.entry((within, code)).or_insert(code);
             }

@@ -16,7 +16,8 @@ use warplens_frontend::{Reading, Source};
 use warplens_protocol::language::MACHINE_CODE;
 use warplens_protocol::request::Language;
 
-/// With this and the name of a pass, llc's verifier starts its own copy of a function that it rejects.
+/// With this and the name of a pass, llc's verifier starts its own copy of a function that it rejects. So does
+/// `-print-after-isel`.
 const BANNER: &str = "# After ";
 
 /// The reader of the machine code in one text of dumps.
@@ -50,6 +51,18 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn is_diff(first_line: &str) -> bool {
+    first_line.strip_prefix([' ', '-', '+']).is_some_and(|rest| rest.starts_with(MACHINE_CODE))
+}
+
+fn first_line<'a>(lines: &[&'a str]) -> &'a str {
+    lines.iter().copied().find(|line| !line.trim().is_empty()).unwrap_or_default()
+}
+
+fn header_of(banner: &str) -> Option<Header<'_>> {
+    Some(Header { moment: Moment::After, pass: banner.strip_prefix(BANNER)?.trim().trim_end_matches(':'), unit: "" })
+}
+
 /// llc prints no faulty syntax, so no pass is to blame for a line that cannot be read.
 fn not_read(fault: &Diagnostic) -> Diagnostic {
     let message = format!("some machine code is checked only in part: {}", fault.message);
@@ -62,16 +75,23 @@ impl<'a> DumpReader<'a> for Reader<'a> {
     }
 
     fn claims(&self, first_line: &str) -> bool {
-        first_line.starts_with(MACHINE_CODE) || first_line.starts_with(BANNER)
+        first_line.starts_with(MACHINE_CODE) || first_line.starts_with(BANNER) || is_diff(first_line)
     }
 
-    /// The verifier's copy is a dump of its own, unless the same code has just been shown.
-    fn next_dump(&self, _: &Header, lines: &[&'a str]) -> Option<(usize, Header<'a>)> {
-        let at = lines.iter().position(|line| line.starts_with(BANNER))?;
-        let copy = printed::find(&lines[at..]).next()?;
-        let is_repeated = printed::find(&lines[..at]).any(|shown| self.is_same_function(&shown, &copy));
-        (!is_repeated)
-            .then_some((at, Header { moment: Moment::After, pass: lines[at][BANNER.len()..].trim(), unit: "" }))
+    /// Each function that the header is not of is a dump of its own, unless the same code has just been shown.
+    fn further_dumps(&self, header: &Header, lines: &[&'a str]) -> Vec<(usize, Header<'a>)> {
+        let has_own =
+            !matches!(header.moment, Moment::Omitted | Moment::Ignored) && first_line(lines).starts_with(MACHINE_CODE);
+        let (mut dumps, mut above) = (Vec::new(), None::<Printed>);
+        for function in printed::find(lines) {
+            if above.map_or(!has_own, |above| !self.is_same_function(&above, &function)) {
+                let between = above.map_or(0, |above| above.start)..function.start;
+                let banner = between.rev().find_map(|at| Some((at, header_of(lines[at])?)));
+                dumps.push(banner.unwrap_or((function.start, Header::INPUT)));
+            }
+            above = Some(function);
+        }
+        dumps
     }
 
     fn read(&mut self, dump: &mut Dump<'a>, lines: &[&'a str]) {
@@ -83,7 +103,7 @@ impl<'a> DumpReader<'a> for Reader<'a> {
                 self.first.get_or_insert(dump.title);
             }
             Some(_) => dump.unread = Some(Unread::CutOff),
-            None => {}
+            None => dump.unread = is_diff(first_line(lines)).then_some(Unread::Diff),
         }
         dump.complaints = complaints::read(self.text, lines, shown.as_slice());
     }

@@ -39,6 +39,8 @@ pub(crate) struct Instruction {
     pub opcode: Opcode,
     /// By its opcode and its flags. A bundle is if any of its members is.
     pub is_convergent: bool,
+    /// It stands between the braces of an earlier one.
+    pub is_in_bundle: bool,
     pub registers: Vec<Register>,
     /// The blocks among its operands, as in `bb.3`.
     pub targets: Vec<Span>,

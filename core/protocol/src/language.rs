@@ -31,6 +31,9 @@ pub enum Language {
 /// What llc starts each machine function with in a log. Its name follows.
 pub const MACHINE_CODE: &str = "# Machine code for function ";
 
+/// What llc's verifier starts each complaint with.
+pub const BAD_MACHINE_CODE: &str = "*** Bad machine code: ";
+
 /// The facts of one language.
 pub struct Profile {
     /// Whose they are.
@@ -363,11 +366,13 @@ fn starts_as_mlir(line: &str) -> bool {
     let has_dialect = name.starts_with(char::is_alphabetic) && name.trim_end_matches('.').contains('.');
     // LLVM's labels have dots too, as in `for.body:`.
     let is_label = op.len() == line.len() && rest.trim_start_matches('"').starts_with(':');
+    // `#` starts a comment of YAML too, as in `#RUN: llc -march=amdgcn`.
+    let defined = line.strip_prefix(['#', '!']).and_then(|rest| rest.split_once('='));
+    let is_alias = defined.is_some_and(|(name, _)| !name.trim_end().contains([' ', ':']));
     name == "module"
         || has_dialect && !is_label && !starts_as_ptx(line) && name.split('.').next() != Some("bb")
         || line.starts_with("{-#")
-        // With a blank after it, `#` starts a comment of YAML.
-        || !line.starts_with("# ") && ['#', '!'].iter().any(|&sigil| definition(line, sigil).is_some())
+        || is_alias
 }
 
 fn starts_as_mim(line: &str) -> bool {
@@ -384,7 +389,7 @@ fn starts_as_mir(line: &str) -> bool {
     // A label of LLVM IR may be `name:` too, with at most a comment after it.
     let has_name = line.strip_prefix("name: ").is_some_and(|name| !name.trim_start().starts_with(';'));
     let is_block = line.strip_prefix("bb.").is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()));
-    has_name || is_block || line == "--- |" || line.starts_with(MACHINE_CODE)
+    has_name || is_block || ["--- |", MACHINE_CODE, BAD_MACHINE_CODE].iter().any(|start| line.starts_with(start))
 }
 
 fn starts_as_ptx(line: &str) -> bool {
@@ -470,6 +475,7 @@ mod tests {
             &[
                 "# RUN: llc -mtriple=amdgcn %s\n--- |\n  define void @f() {",
                 "---\nname:   f",
+                "#RUN: llc -march=amdgcn %s\n#CHECK:%0 = COPY\n--- |- # IR\n  define void @f() {",
                 "# After Greedy Register Allocator\n# Machine code for function f: NoPHIs",
                 "bb.0 (%ir-block.0):",
             ],

@@ -19,10 +19,10 @@ pub trait DumpReader<'a> {
         false
     }
 
-    /// Where a dump that has no header starts among the lines under one, and a header for it. The tool's own result
-    /// is such a dump.
-    fn next_dump(&self, _header: &Header, _lines: &[&'a str]) -> Option<(usize, Header<'a>)> {
-        None
+    /// Where each dump that has no header starts among the lines under one, in order, and a header for it. The tool's
+    /// own result is such a dump.
+    fn further_dumps(&self, _header: &Header, _lines: &[&'a str]) -> Vec<(usize, Header<'a>)> {
+        Vec::new()
     }
 
     /// Whether the whole text is one well-formed module, to which a header is only a comment.
@@ -115,6 +115,8 @@ pub struct LooseBlock<'a> {
 pub enum Unread {
     /// That of `-print-changed=diff`.
     Diff,
+    /// MLIR that is printed only for people to read.
+    Abridged,
     /// The code ends too soon.
     CutOff,
     /// Any other text.

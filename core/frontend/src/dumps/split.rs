@@ -33,13 +33,17 @@ struct Splitter<'a, 'b> {
 impl<'a> Splitter<'a, '_> {
     /// `open` is the header above the lines, with its own line.
     fn close(&mut self, open: Option<(Header<'a>, &'a str)>, lines: &[&'a str]) {
-        let (header, title) = open.unwrap_or((Header::INPUT, lines.first().copied().unwrap_or(&self.text[..0])));
+        let (mut header, mut title) =
+            open.unwrap_or((Header::INPUT, lines.first().copied().unwrap_or(&self.text[..0])));
         let Readers { main, later } = &*self.readers;
-        let next = later.iter().chain([main]).find_map(|reader| reader.next_dump(&header, lines));
-        self.add(header, title, &lines[..next.map_or(lines.len(), |(start, _)| start)]);
-        if let Some((start, header)) = next {
-            self.add(header, lines[start], &lines[start..]);
+        let of_later = later.as_ref().map(|reader| reader.further_dumps(&header, lines));
+        let further = of_later.filter(|dumps| !dumps.is_empty()).unwrap_or_else(|| main.further_dumps(&header, lines));
+        let mut start = 0;
+        for (end, next) in further {
+            self.add(header, title, &lines[start..end]);
+            (header, title, start) = (next, lines[end], end);
         }
+        self.add(header, title, &lines[start..]);
     }
 
     fn add(&mut self, header: Header<'a>, title: &str, lines: &[&'a str]) {

@@ -7,7 +7,7 @@ use warplens_base::diagnostic::{Diagnostic, counted};
 use warplens_llvm::rules::PARTIAL_DUMP;
 
 pub(super) fn warnings(dumps: &[Dump]) -> Vec<Diagnostic> {
-    let kinds = [Unread::Diff, Unread::CutOff, Unread::Unknown];
+    let kinds = [Unread::Diff, Unread::Abridged, Unread::CutOff, Unread::Unknown];
     let of_kind = |kind| {
         let mut all = dumps.iter().filter(|dump| dump.unread == Some(kind));
         Some(warning(kind, all.next()?, 1 + all.count()))
@@ -19,6 +19,10 @@ fn warning(kind: Unread, first: &Dump, count: usize) -> Diagnostic {
     let other_text = format!("text that is not {}", first.language.title());
     let (what, help) = match kind {
         Unread::Diff => ("a diff", "Use `-print-changed` without `=diff`."),
+        Unread::Abridged => (
+            "code that MLIR cannot read back",
+            "Print it without `--mlir-pretty-debuginfo` and `--mlir-print-skip-regions`.",
+        ),
         Unread::CutOff => ("code that is cut off", "What comes before the cut is checked. Paste the rest too."),
         Unread::Unknown => (&*other_text, "Paste the tool's output as it is, with nothing before each line."),
     };

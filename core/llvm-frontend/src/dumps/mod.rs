@@ -43,8 +43,8 @@ impl<'a> DumpReader<'a> for Reader<'a> {
         Language::Llvm
     }
 
-    fn next_dump(&self, header: &Header, lines: &[&'a str]) -> Option<(usize, Header<'a>)> {
-        Some((split::output_start(header, lines)?, Header::OUTPUT))
+    fn further_dumps(&self, header: &Header, lines: &[&'a str]) -> Vec<(usize, Header<'a>)> {
+        Vec::from_iter(split::output_start(header, lines).map(|start| (start, Header::OUTPUT)))
     }
 
     fn is_one_module(&self) -> bool {

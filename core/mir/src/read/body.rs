@@ -2,7 +2,7 @@
 
 use super::instruction;
 use super::lexer::{self, Kind, Token, block_number, unindexed};
-use crate::ir::{Block, Function};
+use crate::ir::{Block, Function, Instruction};
 use crate::rules::{REDEFINED_NAME, UNDEFINED_NAME, UNEXPECTED_TOKEN};
 use alloc::format;
 use alloc::string::String;
@@ -12,26 +12,26 @@ use hashbrown::{HashMap, HashSet};
 use warplens_base::diagnostic::{Diagnostic, Rule, Span, shortened};
 use warplens_flow::cfg::BlockId;
 
-/// How a body says where its blocks lead.
+/// Whether llc is meant to read a body.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Edges {
-    /// A block without `successors:` has none, as in a dump.
-    Listed,
-    /// Such a block leads to those that it names, and to the next unless its last instruction ends the path.
-    MayBeImplied,
+pub(super) enum Form {
+    /// As in a dump. A block without `successors:` has none.
+    Printed,
+    /// As in a file. Such a block leads to those that it names, and to the next unless its last instruction ends the path.
+    Written,
 }
 
 /// Gives `function` the blocks that stand in `lines`.
-pub(super) fn read(text: &str, lines: &[&str], edges: Edges, function: &mut Function) -> Vec<Diagnostic> {
+pub(super) fn read(text: &str, lines: &[&str], form: Form, function: &mut Function) -> Vec<Diagnostic> {
     let (numbers, listed) = (HashMap::new(), SecondaryMap::new());
-    let mut reader = Reader { text, function, numbers, listed, bundle: None, faults: Vec::new() };
+    let mut reader = Reader { text, form, function, numbers, listed, bundle: None, faults: Vec::new() };
     for line in lines {
         reader.line(unindexed(line));
     }
     let is_for_gpu = reader.function.walk().any(|(_, inst)| inst.opcode.is_of_gpu);
     reader.function.is_for_gpu = is_for_gpu;
     for block in reader.function.blocks.keys() {
-        reader.link(block, edges);
+        reader.link(block);
     }
     reader.function.is_broken = !reader.faults.is_empty();
     reader.faults
@@ -39,6 +39,7 @@ pub(super) fn read(text: &str, lines: &[&str], edges: Edges, function: &mut Func
 
 struct Reader<'a> {
     text: &'a str,
+    form: Form,
     function: &'a mut Function,
     numbers: HashMap<&'a str, BlockId>,
     /// What the `successors:` of each block names.
@@ -50,10 +51,35 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn line(&mut self, line: &'a str) {
+        let mut code = line;
         if let Some(number) = block_number(line) {
-            return self.start_block(number, line);
+            self.start_block(number, line);
+            let parts = line.split_once(": ").filter(|(head, _)| self.form == Form::Written && !head.contains(';'));
+            code = parts.map_or("", |(_, rest)| rest);
         }
-        let tokens: Vec<Token> = lexer::tokens(line).collect();
+        // An instruction may follow a brace on its line.
+        let tokens: Vec<Token> = lexer::tokens(code).collect();
+        for part in tokens.split_inclusive(|token| matches!(token.text, "{" | "}")) {
+            let brace = part.last().map(|last| last.text).filter(|last| matches!(*last, "{" | "}"));
+            self.statement(&part[..part.len() - usize::from(brace.is_some())], line);
+            match brace {
+                Some("{") => self.open_bundle(),
+                Some(_) => self.bundle = None,
+                None => {}
+            }
+        }
+        // llc prints the brace after the comment that gives the place in the source.
+        if self.form == Form::Printed && code.ends_with(" {") {
+            self.open_bundle();
+        }
+    }
+
+    fn open_bundle(&mut self) {
+        self.bundle =
+            self.function.blocks.values().next_back().and_then(|block| block.instructions.len().checked_sub(1));
+    }
+
+    fn statement(&mut self, tokens: &[Token], line: &str) {
         let Some(first) = tokens.first() else { return };
         let Some(block) = self.function.blocks.keys().next_back() else {
             if self.faults.is_empty() {
@@ -63,12 +89,11 @@ impl<'a> Reader<'a> {
         };
         match first.text {
             "liveins" | "Irreducible" => {}
-            "}" => self.bundle = None,
             "successors" => {
                 let named = tokens.iter().filter(|token| token.kind == Kind::Block);
                 self.listed[block].get_or_insert_default().extend(named.map(|it| Span::of(&it.text[1..], self.text)));
             }
-            _ => self.add_instruction(block, &tokens),
+            _ => self.add_instruction(block, tokens),
         }
     }
 
@@ -100,15 +125,10 @@ impl<'a> Reader<'a> {
         if let Some(bundle) = self.bundle {
             instructions[bundle].is_convergent |= inst.is_convergent;
         }
-        match tokens.last().map(|last| last.text) {
-            Some("{") => self.bundle = Some(instructions.len()),
-            Some("}") => self.bundle = None,
-            _ => {}
-        }
-        instructions.push(inst);
+        instructions.push(Instruction { is_in_bundle: self.bundle.is_some(), ..inst });
     }
 
-    fn link(&mut self, id: BlockId, edges: Edges) {
+    fn link(&mut self, id: BlockId) {
         let (text, instructions) = (self.text, &self.function.blocks[id].instructions);
         let mut operands = Vec::new();
         for inst in instructions {
@@ -117,10 +137,10 @@ impl<'a> Reader<'a> {
         }
         let named = operands.into_iter().filter_map(|(target, is_phi)| self.block_named(target).filter(|_| !is_phi));
         let named: Vec<BlockId> = named.collect();
-        let mut successors: Vec<BlockId> = match (self.listed[id].take(), edges) {
+        let mut successors: Vec<BlockId> = match (self.listed[id].take(), self.form) {
             (Some(listed), _) => listed.into_iter().filter_map(|target| self.block_named(target)).collect(),
-            (None, Edges::Listed) => Vec::new(),
-            (None, Edges::MayBeImplied) => named.into_iter().chain(self.fallthrough(id)).collect(),
+            (None, Form::Printed) => Vec::new(),
+            (None, Form::Written) => named.into_iter().chain(self.fallthrough(id)).collect(),
         };
         let mut seen = HashSet::new();
         successors.retain(|&block| seen.insert(block));
@@ -129,11 +149,12 @@ impl<'a> Reader<'a> {
 
     fn fallthrough(&mut self, id: BlockId) -> Option<BlockId> {
         let next = Some(BlockId::new(id.index() + 1)).filter(|&next| self.function.blocks.is_valid(next))?;
-        let mut instructions = self.function.blocks[id].instructions.iter();
-        let Some(last) = instructions.rfind(|inst| !self.text[inst.name.range()].starts_with("DBG_")) else {
-            return Some(next);
-        };
-        let (is_foreign, ends_path) = (self.function.is_foreign(last), last.opcode.ends_path);
+        let instructions = &self.function.blocks[id].instructions;
+        let counts = |inst: &Instruction| !inst.is_in_bundle && !self.text[inst.name.range()].starts_with("DBG_");
+        // A bundle ends the path if any of its members does.
+        let last = &instructions[instructions.iter().rposition(counts).unwrap_or(0)..];
+        let is_foreign = last.iter().any(|inst| self.function.is_foreign(inst));
+        let ends_path = last.iter().any(|inst| inst.opcode.ends_path);
         self.function.has_unknown_edges |= is_foreign;
         (!ends_path && !is_foreign).then_some(next)
     }

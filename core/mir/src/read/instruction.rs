@@ -12,7 +12,7 @@ const REGISTER_FLAGS: &str = "implicit implicit-def def dead killed undef intern
 const INSTRUCTION_FLAGS: &str = "frame-setup frame-destroy nnan ninf nsz arcp contract afn reassoc nuw nsw nusw exact \
     nneg disjoint samesign inbounds nofpexcept nomerge unpredictable noconvergent lr-split";
 /// What may follow the last operand.
-const TRAILERS: &str = "{ :: debug-location debug-instr-number pre-instr-symbol post-instr-symbol heap-alloc-marker \
+const TRAILERS: &str = ":: debug-location debug-instr-number pre-instr-symbol post-instr-symbol heap-alloc-marker \
     pcsections mmra cfi-type deactivation-symbol";
 /// In the number that follows the text of `INLINEASM`.
 const CONVERGENT_ASSEMBLY: u64 = 32;
@@ -21,7 +21,7 @@ fn is_among(token: &Token, words: &str) -> bool {
     words.split(' ').any(|word| word == token.text)
 }
 
-/// `tokens` are those of one line of `text`.
+/// `tokens` are those of one instruction of `text`, without a brace.
 pub(super) fn read(text: &str, tokens: &[Token]) -> Result<Instruction, Box<Diagnostic>> {
     let span = |token: &Token| Span::of(token.text, text);
     let whole = tokens.iter().map(span).reduce(Span::to).unwrap_or_default();

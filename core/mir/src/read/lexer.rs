@@ -56,7 +56,10 @@ fn first_token(line: &str) -> Option<(Kind, usize)> {
     };
     Some(match line.chars().next()? {
         ';' => return None,
-        '"' => line[1..].find('"').map_or((Kind::Unclosed, line.len()), |length| (Kind::Other, length + 2)),
+        // A constant of LLVM IR stands between backquotes.
+        quote @ ('"' | '`') => {
+            line[1..].find(quote).map_or((Kind::Unclosed, line.len()), |length| (Kind::Other, length + 2))
+        }
         '/' if line.starts_with("/*") => (Kind::Unclosed, line.len()),
         '%' if line.starts_with("%bb.") => (Kind::Block, 1 + block_number(&line[1..]).map_or(3, str::len)),
         '%' if PLACES.iter().any(|place| line.starts_with(place)) => (Kind::Other, end_from(1, "_-.$")),

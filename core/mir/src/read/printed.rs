@@ -1,7 +1,7 @@
 //! What llc prints of a function in a log, from `# Machine code for function` to `# End machine code`.
 
 use super::Parsed;
-use super::body::{self, Edges};
+use super::body::{self, Form};
 use super::lexer::{block_number, unindexed};
 use crate::complaints;
 use crate::ir::Function;
@@ -16,6 +16,8 @@ const END: &str = "# End machine code";
 #[derive(Clone, Copy)]
 pub(crate) struct Printed<'a, 'b> {
     pub name: &'a str,
+    /// The index of its first line among those of the log.
+    pub start: usize,
     /// With its first and its last. There is at least one.
     pub lines: &'b [&'a str],
     /// Its last line is there.
@@ -24,11 +26,14 @@ pub(crate) struct Printed<'a, 'b> {
 
 /// Each function among the lines of a log.
 pub(crate) fn find<'a, 'b>(lines: &'b [&'a str]) -> impl Iterator<Item = Printed<'a, 'b>> {
-    lines.chunk_by(|_, line| !line.starts_with(MACHINE_CODE)).filter_map(|lines| {
+    let mut next = 0;
+    lines.chunk_by(|_, line| !line.starts_with(MACHINE_CODE)).filter_map(move |lines| {
+        let start = next;
+        next += lines.len();
         let title = lines[0].strip_prefix(MACHINE_CODE)?;
         let end = lines.iter().position(|line| line.starts_with(END));
         let name = title.rsplit_once(':').map_or(title, |(name, _)| name);
-        Some(Printed { name, lines: &lines[..end.map_or(lines.len(), |end| end + 1)], is_whole: end.is_some() })
+        Some(Printed { name, start, lines: &lines[..end.map_or(lines.len(), |end| end + 1)], is_whole: end.is_some() })
     })
 }
 
@@ -49,7 +54,7 @@ impl Printed<'_, '_> {
         // The frame, the constants and the jump tables come first.
         let inside = &self.lines[1..self.lines.len() - usize::from(self.is_whole)];
         let preamble = inside.iter().take_while(|line| block_number(unindexed(line)).is_none()).count();
-        let mut faults = body::read(text, &inside[preamble..], Edges::Listed, &mut function);
+        let mut faults = body::read(text, &inside[preamble..], Form::Printed, &mut function);
         if !self.is_whole {
             // What is missing would explain the other faults.
             let message = "this function is cut off before its `# End machine code`";

@@ -117,11 +117,9 @@ impl<'a> DumpReader<'a> for Reader<'a> {
         Language::Mlir
     }
 
-    /// The tool's own result may follow the last dump. A message may quote a module too.
-    fn next_dump(&self, header: &Header, lines: &[&'a str]) -> Option<(usize, Header<'a>)> {
-        let end = outline::extent(lines).filter(|_| header.moment != Moment::Start)?.all.end;
-        let next = outline::extent(&lines[end..])?;
-        outline::is_builtin_module(lines[end + next.op.start]).then_some((end + next.all.start, Header::OUTPUT))
+    fn further_dumps(&self, header: &Header, lines: &[&'a str]) -> Vec<(usize, Header<'a>)> {
+        let start = outline::output_start(lines).filter(|_| header.moment != Moment::Start);
+        Vec::from_iter(start.map(|start| (start, Header::OUTPUT)))
     }
 
     fn is_one_module(&self) -> bool {
@@ -143,6 +141,10 @@ impl<'a> DumpReader<'a> for Reader<'a> {
             return;
         }
         let all = &lines[extent.all];
+        if all.iter().any(|line| outline::is_abridged(line)) {
+            dump.unread = Some(Unread::Abridged);
+            return;
+        }
         let code = Span::of(all[0], self.text).to(Span::of(all[all.len() - 1], self.text));
         dump.items.push(code);
         self.aliases.push((code.start, Aliases::defined_in(all)));

@@ -41,6 +41,21 @@ pub(super) fn extent(lines: &[&str]) -> Option<Extent> {
     Some(Extent { op: start..op_end, all: first..end, is_whole: true })
 }
 
+/// The tool's own result may follow the last dump. A message may quote a module too.
+pub(super) fn output_start(lines: &[&str]) -> Option<usize> {
+    let end = extent(lines)?.all.end;
+    let next = extent(&lines[end..])?;
+    is_builtin_module(lines[end + next.op.start]).then_some(end + next.all.start)
+}
+
+/// Whether a region is left out of the line, or it ends in a bare location such as `a.mlir:2:3`.
+pub(super) fn is_abridged(line: &str) -> bool {
+    let line = line.trim_end();
+    let numbers = line.rsplitn(3, ':').take(2).filter(|part| part.parse::<u32>().is_ok()).count();
+    let has_location = (numbers == 2 || line.ends_with(" [unknown]")) && !line.contains("//");
+    has_location || line.contains("{...}") && line.split('"').step_by(2).any(|code| code.contains("{...}"))
+}
+
 /// The name and the value of a line such as `#map = affine_map<…>`.
 pub(super) fn alias(line: &str) -> Option<(&str, &str)> {
     line.split_once(" = ").filter(|(name, _)| name.starts_with(['#', '!']) && !name.contains(' '))
