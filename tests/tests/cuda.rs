@@ -8,7 +8,7 @@ use std::fs;
 use std::process::ExitCode;
 use warplens_clang::{Settings, compile};
 use warplens_core::report::run::Ending;
-use warplens_core::request::{GraphRequest, Language, RunRequest, Stage, Views};
+use warplens_core::request::{Before, CompareRequest, GraphRequest, Language, RunRequest, Stage, Views};
 use warplens_core::{Report, Request, analyze};
 use warplens_tests::cases::{self, Case};
 use warplens_tests::reference::{Tool, trial_with};
@@ -31,8 +31,10 @@ fn main() -> ExitCode {
     let with_clang = |clang: Tool| Settings { clang: Some(clang.path().into()), ..Settings::default() };
     let of_case = |case: Case| trial_with("clang", case.name.clone(), move |clang| holds(&case, &with_clang(clang)));
     let mut trials: Vec<Trial> = cases::of_cuda().into_iter().map(of_case).collect();
-    let tests: [(&str, Test); 10] = [
+    let tests: [(&str, Test); 12] = [
         ("a warning stands on CUDA's words and has its names", warning),
+        ("a symbol that is its own name has no sigil", plain_symbols),
+        ("a comparison of programs says that `main` is not run", compared_programs),
         ("the views lead to CUDA's lines", views),
         ("a fix-it is a fix, after characters of several bytes too", fix),
         ("a fault in an included file stands at its call or its include", includes),
@@ -93,6 +95,34 @@ fn warning(settings: Settings) -> Result<(), Failed> {
     assert_eq!((first.location.line, &STAGED[first.location.bytes.range()]), (3, "threadIdx"));
     assert!(finding.related.iter().all(|place| !place.text.contains('%')), "{:?}", finding.related);
     assert!(first.text.starts_with("`tid` is `threadIdx.x`"), "{}", first.text);
+    Ok(())
+}
+
+const RACY: &str = "__device__ int parts[2];
+extern \"C\" __global__ void sum(int *out) { parts[0] = threadIdx.x + out[0]; }
+";
+
+fn plain_symbols(settings: Settings) -> Result<(), Failed> {
+    let report = ask(RACY, running(), &settings);
+    let message = &report.view_findings[0].message;
+    assert!(message.contains("`parts[0]`"), "{message}");
+    assert_eq!(report.run.ready().expect("a run").guessed, ["grid", "block", "out"]);
+    Ok(())
+}
+
+fn compared_programs(settings: Settings) -> Result<(), Failed> {
+    let kernel = "extern \"C\" __global__ void fill(int *out) { out[threadIdx.x] = 1; }\n";
+    let program = format!("{kernel}int main() {{}}\n");
+    for (before, after, count) in
+        [(kernel, kernel, 0), (&program, kernel, 1), (kernel, &program, 1), (&program, &program, 1)]
+    {
+        let compiled = Some(compile(before, &Request::default(), &settings).expect("Clang to run"));
+        let before = Before::Text { text: before.into(), language: Some(Language::Cuda), compiled };
+        let views = Views { compare: Some(CompareRequest { before, traces: false }), ..Views::default() };
+        let tried = ask(after, views, &settings).comparison.take().expect("a comparison").tried;
+        assert!(tried[0].starts_with("`fill`: ") && tried[0].contains("Guessed: grid, block, out."), "{tried:?}");
+        assert_eq!(tried.iter().filter(|sentence| sentence.contains("`main` was not run")).count(), count);
+    }
     Ok(())
 }
 

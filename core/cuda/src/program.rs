@@ -45,7 +45,7 @@ pub fn read(joined: &Joined) -> Read {
         program.host = host.filter(|host| host.definitions().any(|(_, it)| host.function_name(it) == "main"));
 
         let modules: Vec<&Module> = program.device.iter().chain(&program.host).collect();
-        program.debug_info = DebugInfo::of_modules(&modules);
+        program.debug_info = DebugInfo { is_source_shown: true, ..DebugInfo::of_modules(&modules) };
         origins = cuda.origins(&program.debug_info, &modules);
     }
     let incomplete = !is_compiled(&diagnostics);

@@ -34,6 +34,8 @@ pub struct DebugInfo {
     pub variables: Variables,
     /// They lead out of a header's function, which has no place in the user's file.
     pub calls: Calls,
+    /// The user wrote the source and not the text, so the text's spelling of a name means nothing to them.
+    pub is_source_shown: bool,
 }
 
 impl DebugInfo {
@@ -45,12 +47,23 @@ impl DebugInfo {
     /// The same for modules that lie apart in one text.
     pub fn of_modules(modules: &[&Module]) -> Self {
         let places = modules.iter().fold(Places::default(), |places, module| metadata::add_places(places, module));
-        Self { places: places.finish(), variables: Variables::of(modules), calls: Calls::of(modules) }
+        Self {
+            places: places.finish(),
+            variables: Variables::of(modules),
+            calls: Calls::of(modules),
+            is_source_shown: false,
+        }
     }
 
     /// What the source calls a function or a global variable, if not just the same. The symbol is without its sigil.
     pub fn name_of_symbol(&self, symbol: &str) -> Option<String> {
         let of_variable = self.variables.global(symbol).map(String::from);
         of_variable.or_else(|| demangled(symbol)).filter(|name| name != symbol)
+    }
+
+    /// What a message calls it in place of `@symbol`, if anything.
+    pub fn name_in_message(&self, symbol: &str) -> Option<String> {
+        // A name with a dot, such as an intrinsic's, is the compiler's own.
+        self.name_of_symbol(symbol).or_else(|| (self.is_source_shown && !symbol.contains('.')).then(|| symbol.into()))
     }
 }

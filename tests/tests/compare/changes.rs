@@ -14,6 +14,9 @@ pub const ALL: &[Plain] = &[
     ("only a new fault counts", fault),
     ("variables, returned values and printing are results", other_results),
     ("other inputs than the first are tried", other_inputs),
+    ("negative integers and the constants that the code tests for are tried", constants),
+    ("an output that the later version lacks is never the same", lost_outputs),
+    ("a lost barrier is a race, even if the load then finds nothing written", lost_barrier),
     ("all kernels are compared, and one that is gone is told", several_kernels),
     ("a version that cannot be run is never the same", not_run),
     ("PTX gets the same arguments as LLVM IR", two_languages),
@@ -125,6 +128,52 @@ fn other_inputs() {
     );
 }
 
+fn constants() {
+    let of_inputs = |code: &str| {
+        kernel(&format!("%x = load i32, ptr %source\n{code}\nstore i32 %v, ptr %slot"))
+            .replace("%in)", "%in, i32 %n, i8 %narrow)")
+    };
+    let witness = |code: &str, right: &str, wrong: &str| {
+        let before = of_inputs(code);
+        assert_same(&before, &before);
+        compare(&before, &before.replace(right, wrong)).changes.remove(0).launch.args
+    };
+    assert_eq!(witness("%v = sdiv i32 %n, 3", "sdiv", "udiv")[2], "-7");
+    assert_eq!(witness("%c = icmp eq i32 %n, 1000\n%v = select i1 %c, i32 77, i32 %x", "77", "78")[2], "1000");
+    let rare =
+        "switch i32 %x, label %b [ i32 12345, label %a ]\na:\nbr label %b\nb:\n%v = phi i32 [ 77, %a ], [ %x, %entry ]";
+    assert!(witness(rare, "77", "78")[1].starts_with("i32[12345;"));
+}
+
+fn lost_outputs() {
+    let with_flag = |body: &str| format!("@flag = global i32 0\n{}", kernel(body));
+    let (raising, reading) = (with_flag("store i32 1, ptr @flag"), with_flag("%dead = load i32, ptr @flag"));
+    let lost = report(&raising, &kernel(""));
+    assert_eq!(lost.comparison.ready().unwrap().verdict, Verdict::Unknown);
+    assert!(lost.view_findings[0].message.contains("it has no `@flag`"));
+    assert_same(&reading, &kernel(""));
+    let hidden = raising.replace("= global", "= internal global");
+    assert_same(&raising, &hidden);
+    assert_eq!(codes(&compare(&raising, &hidden.replace("store i32 1", "store i32 2"))), ["changed/result"]);
+    assert_eq!(compare("define i32 @f() {\nret i32 1\n}", "define void @f() {\nret void\n}").verdict, Verdict::Unknown);
+}
+
+fn lost_barrier() {
+    let barrier = "call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)";
+    let before = kernel(&format!(
+        "%own = getelementptr i32, ptr addrspace(3) @tile, i32 %t
+store i32 %t, ptr addrspace(3) %own
+{barrier}
+%partner = xor i32 %t, 32
+%other = getelementptr i32, ptr addrspace(3) @tile, i32 %partner
+%v = load i32, ptr addrspace(3) %other
+store i32 %v, ptr %slot"
+    )) + "@tile = internal addrspace(3) global [64 x i32] undef";
+    let comparison = compare(&before, &before.replace(barrier, ""));
+    assert!(comparison.changes[0].after.value.ends_with("race"), "{}", comparison.changes[0].message);
+    assert!(!comparison.tried[0].contains("not used"), "{:?}", comparison.tried);
+}
+
 fn several_kernels() {
     let storing = |name: &str, value: u32| kernel(&format!("store i32 {value}, ptr %slot")).replace("@k", name);
     let before = storing("@a", 1) + &storing("@b", 2);
@@ -136,6 +185,7 @@ fn several_kernels() {
         (Verdict::Unknown, "unchecked/comparison")
     );
     assert_same(&storing("@_Z1aPiS_", 1), &storing("@renamed", 1));
+    assert_eq!(assert_same(&storing("@a", 1), &before).tried[1], "`@b`: not run, since only the later version has it.");
 }
 
 fn not_run() {

@@ -12,6 +12,7 @@ pub const ALL: &[Plain] = &[
     ("the search is left out unless it is asked for", only_on_request),
     ("a module is pieced together from the dumps of its functions", pieced),
     ("a loop pass that may be to blame is named", loop_pass),
+    ("a kernel that a pass deletes is told", deleted_kernel),
     ("a pass opens as a comparison", opened),
     ("a pass that brings a warning of divergence is marked", new_warning),
     ("a picked chip holds for dumps", picked_chip),
@@ -105,6 +106,17 @@ fn loop_pass() {
     let pass = first_broken(&report).unwrap();
     assert_eq!((&*pass.name, pass.may_be_innocent), ("Next", true));
     assert!(report.view_findings[0].related.iter().any(|place| place.text.contains("`OfLoop`")));
+}
+
+fn deleted_kernel() {
+    let module = |functions: &str| format!("; ModuleID = 'm'\n{}{functions}", kernel(""));
+    let searched = |function: &str| {
+        let log = after("First", "[module]", &module(function)) + &after("Prune", "[module]", &module(""));
+        describe(&search(&log).findings())
+    };
+    let found = searched(&kernel("").replace("@k", "@lost"));
+    assert!(found.contains("unchecked/comparison") && found.contains("`@lost`"), "{found}");
+    assert_eq!(searched("define void @dead() {\n  ret void\n}\n"), "nothing");
 }
 
 fn opened() {

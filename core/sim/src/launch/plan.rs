@@ -81,9 +81,19 @@ pub(super) struct Guess {
     /// For each, how many a run was found to need, if it had too few.
     pub needed: Vec<u64>,
     pub data: Data,
+    /// All integers that have room for it hold this instead, in buffers too.
+    pub constant: Option<i64>,
     /// Flags and locks hold ones, and not zeros.
     pub raises_flags: bool,
     pub shared_bytes: u32,
+}
+
+impl Guess {
+    /// Absent for a float, and for an integer that is too narrow.
+    pub(super) fn constant_for(&self, scalar: Scalar) -> Option<i64> {
+        let Scalar::Int(width @ 8..=64) = scalar else { return None };
+        self.constant.filter(|constant| matches!(constant >> (width - 1), 0 | -1))
+    }
 }
 
 impl Launcher<'_> {
@@ -115,7 +125,9 @@ impl Launcher<'_> {
             ("shared memory", self.is_shared_size_open()),
         ];
         let sizes = sizes.into_iter().filter(|&(_, is_open)| is_open).map(|(name, _)| name.into());
-        sizes.chain(self.open_parameters().map(|position| self.parameter_name(position))).collect()
+        let name =
+            if self.input.debug_info.is_source_shown { Self::shown_parameter_name } else { Self::parameter_name };
+        sizes.chain(self.open_parameters().map(|position| name(self, position))).collect()
     }
 
     /// Whether there may be more threads than the user meant. A grid of one cluster is the least that there is.
@@ -264,6 +276,7 @@ impl Launcher<'_> {
             lengths: vec![threads; self.parameters.len()],
             needed: vec![0; self.parameters.len()],
             data: Data::Counting,
+            constant: None,
             raises_flags: false,
             shared_bytes: (count(block) * element as u64).min(room) as u32,
         };
@@ -312,8 +325,10 @@ impl Launcher<'_> {
         let Some(leaves) = self.leaves_of(position) else { return buffer() };
         let is_last = || self.open_parameters().filter(|&it| self.integers_in(it) > 0).last() == Some(position);
         let size = guess.last_size.filter(|_| is_last()).unwrap_or(guess.size);
-        let scalar = |leaf: &Leaf| {
-            if leaf.is_pointer { buffer() } else { guess::scalar(leaf.scalar, size, guess.data, position) }
+        let scalar = |leaf: &Leaf| match guess.constant_for(leaf.scalar) {
+            _ if leaf.is_pointer => buffer(),
+            Some(constant) => format!("{constant}"),
+            None => guess::scalar(leaf.scalar, size, guess.data, position),
         };
         let scalars: Vec<String> = leaves.iter().map(scalar).collect();
         match scalars.first() {

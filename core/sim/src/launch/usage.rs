@@ -143,7 +143,9 @@ impl Usage {
     /// The position of its parameter gives it other random numbers than its neighbours have.
     pub(super) fn buffer(self, position: usize, length: u64, guess: &Guess) -> String {
         let element = self.element();
-        if matches!(guess.data, Data::Small | Data::Wide) && !self.is_synchronized && element.bits() >= 8 {
+        if let Some(constant) = guess.constant_for(element).filter(|_| self.counts_up()) {
+            return format!("{}[{constant};{length}]", name_of(element));
+        } else if matches!(guess.data, Data::Small | Data::Wide) && !self.is_synchronized && element.bits() >= 8 {
             let (shift, most) =
                 (position as i64 % 16, if element.is_float() { 100 } else { i64::MAX >> (64 - element.bits()) });
             let range = if guess.data == Data::Small { 0..8 + shift } else { -most + shift..most };

@@ -82,15 +82,21 @@ pub(in crate::middle) fn compare_all(
         outcome.in_earlier.push(Diagnostic::new(&rules::BAD_LAUNCH, before.fallback, "no function has a body here"));
     }
     let of_after = launched_kernels(after.module, after.launch);
-    for name in names.iter().filter(|name| is_wanted(name)) {
-        let only_one = if let ([_], [only]) = (&names[..], &of_after[..]) { Some(only.clone()) } else { None };
-        let later_name = counterpart(after.module, name).or(only_one).unwrap_or_else(|| name.clone());
+    let only_one = if let ([_], [only]) = (&names[..], &of_after[..]) { Some(only) } else { None };
+    let paired = |name: &String| counterpart(after.module, name).unwrap_or_else(|| only_one.unwrap_or(name).clone());
+    let later_names: Vec<String> = names.iter().map(paired).collect();
+    for (name, later_name) in names.iter().zip(&later_names).filter(|(name, _)| is_wanted(name)) {
         let launch = Launch { kernel: Some(name.clone()), ..before.launch.clone() };
-        let later_launch = Launch { kernel: Some(later_name), ..launch.clone() };
+        let later_launch = Launch { kernel: Some(later_name.clone()), ..launch.clone() };
         let (before, after) = (Input { launch: &launch, ..before }, Input { launch: &later_launch, ..after });
         let traces = traces && outcome.comparison.changes.len() < MAX_TRACED_CHANGES;
         let compared = Baseline::new(&before, STEPS_OF_ONE_KERNEL).compare(&after, traces);
         outcome.add(&before, compared);
+    }
+    if !outcome.comparison.tried.is_empty() {
+        let is_new = |name: &&String| !later_names.contains(name) && counterpart(before.module, name).is_none();
+        let new = of_after.iter().filter(is_new).filter(|name| is_wanted(name));
+        outcome.comparison.tried.extend(new.map(|name| scope::of_new_kernel(&after, name)));
     }
     outcome.finish()
 }

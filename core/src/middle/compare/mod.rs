@@ -16,6 +16,7 @@ pub(super) use scope::{COMPARED, WITHOUT_TOKENS};
 use warplens_analysis::fold::fold;
 use warplens_analysis::specialize::{Scope, specialize};
 use warplens_base::diagnostic::{Family, Work};
+use warplens_base::input::has_main;
 use warplens_frontend::Program;
 use warplens_protocol::report::comparison::Comparison;
 use warplens_protocol::report::{Blocked, Finding, Place};
@@ -53,7 +54,16 @@ impl Analysis<'_> {
             Before::Pass => return Err(Blocked::NotApplicable),
         };
         self.view_diagnostics.append(&mut outcome.in_later);
+        self.tell_of_main(&mut outcome.comparison);
         Ok(outcome.comparison)
+    }
+
+    /// A change in the host code of a program would otherwise seem to have been looked for.
+    fn tell_of_main(&self, Comparison { tried, launches, .. }: &mut Comparison) {
+        let is_program = self.source.language == Language::Cuda && has_main(self.source.text);
+        if is_program && !launches.is_empty() && !tried.iter().any(|sentence| sentence == scope::WITHOUT_MAIN) {
+            tried.push(scope::WITHOUT_MAIN.into());
+        }
     }
 
     /// A kernel that a gap has taken away would pass for one that was never there, so the gaps are told.
@@ -90,6 +100,7 @@ impl Analysis<'_> {
         let caller = Caller { watcher: later.input.watcher, later: None };
         let mut outcome = compare_all(self.input_of(picked, caller), later.input, &|_| true, later.traces);
         self.view_diagnostics.append(&mut outcome.in_earlier);
+        self.tell_of_main(&mut outcome.comparison);
         later.outcome.replace(Some(outcome));
     }
 

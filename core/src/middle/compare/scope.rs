@@ -12,10 +12,19 @@ pub(in crate::middle) const COMPARED: &str = "Compared: the buffers, the variabl
     printed, the lanes that meet, and faults. Other inputs may show what these do not.";
 pub(in crate::middle) const WITHOUT_TOKENS: &str =
     "Without tokens, lanes are expected to meet where their paths join, which is usual but no promise of LLVM's.";
+pub(super) const WITHOUT_MAIN: &str = "Only the kernels were compared: `main` was not run.";
+
+fn heading(input: &Input, kernel: &str) -> String {
+    let name = input.debug_info.name_in_message(kernel).unwrap_or_else(|| format!("@{kernel}"));
+    format!("`{}`: ", cut_short(&name))
+}
+
+pub(super) fn of_new_kernel(input: &Input, kernel: &str) -> String {
+    on_one_line(heading(input, kernel) + "not run, since only the later version has it.")
+}
 
 pub(super) fn of_kernel(input: &Input, kernel: &str, compared: &Compared) -> String {
-    let name = input.debug_info.name_of_symbol(kernel).unwrap_or_else(|| format!("@{kernel}"));
-    let mut words = format!("`{}`: ", cut_short(&name));
+    let mut words = heading(input, kernel);
     match compared.launches.first() {
         None => words += "no launch was compared.",
         Some(launch) => {

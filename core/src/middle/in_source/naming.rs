@@ -49,7 +49,10 @@ struct Namer<'a> {
 
 impl Namer<'_> {
     fn words(&mut self, words: &str) -> String {
-        in_backticks(words, |code| format!("`{}`", each_symbol(code, |symbol| self.name(symbol))))
+        let info = self.info;
+        let mut name =
+            |symbol: &str| self.name(symbol).or_else(|| Some(cut_short(&info.name_in_message(symbol)?).into()));
+        in_backticks(words, |code| format!("`{}`", each_symbol(code, &mut name)))
     }
 
     fn beside(&mut self, code: &str) -> String {

@@ -10,7 +10,9 @@ use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::Cell;
+use hashbrown::HashSet;
 use warplens_base::diagnostic::{Diagnostic, counted, shortened};
+use warplens_llvm::ir::Module;
 use warplens_protocol::request::Launch;
 use warplens_sim::Input;
 use warplens_sim::compare::rules::NOT_COMPARED;
@@ -59,13 +61,19 @@ impl<'text> Search<'_, 'text> {
                 |&dump: &usize| states.news(dump).any(|it| it.pass.is_some_and(|pass| self.has_errors(pass)));
             let run = &run[..run.iter().position(is_broken).unwrap_or(run.len())];
             let [_, .., last] = *run else { continue };
-            let kernels = match states.get(last).or_else(|why| states.get(run[0]).map_err(|_| why)) {
+            let mut kernels = match states.get(last).or_else(|why| states.get(run[0]).map_err(|_| why)) {
                 Ok(state) => launched_kernels(&state.module, &options.run),
                 Err(why) => {
                     gaps.push(not_run(states, last, "no kernel is run", &why));
                     continue;
                 }
             };
+            if options.run.kernel.is_none()
+                && options.run.args.is_empty()
+                && let (Ok(start), Ok(end)) = (states.get(run[0]), states.get(last))
+            {
+                kernels.extend(lost_kernels(&start.module, &end.module));
+            }
             let steps = (STEPS_OF_ALL_KERNELS / 2 / kernels.len().max(1) as u64).clamp(LEAST_STEPS, MOST_STEPS);
             for kernel in &kernels {
                 if spent_in_all(&spent, states) > STEPS_OF_ALL_KERNELS {
@@ -109,6 +117,15 @@ impl<'text> Search<'_, 'text> {
         let dumps = self.states.dumps;
         dumps.passes[pass].pieces.iter().any(|&piece| dumps.errors[piece].all > 0)
     }
+}
+
+/// Those that a pass has deleted, which would otherwise go without a word. Any other function may be dead.
+fn lost_kernels(start: &Module, end: &Module) -> Vec<String> {
+    let (marked, kept) =
+        (start.kernels(), HashSet::<_>::from_iter(end.definitions().map(|(_, it)| end.function_name(it))));
+    let lost =
+        start.definitions().filter(|(_, it)| !kept.contains(&start.function_name(it)) && marked.contains(&it.global));
+    lost.map(|(_, it)| start.function_name(it).into()).collect()
 }
 
 fn not_run(states: &States, dump: usize, what: &str, why: &str) -> Diagnostic {

@@ -10,6 +10,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::cell::OnceCell;
 use warplens_base::diagnostic::Diagnostic;
+use warplens_llvm::ir::{IntPredicate, Op};
 use warplens_protocol::report::run::Ending;
 use warplens_protocol::request::RunRequest;
 
@@ -20,6 +21,8 @@ const STEPS_OF_ANY_INPUT: u64 = 100_000;
 const TIMES_THE_FIRST_INPUT: u64 = 4;
 /// No vector, tile or unrolled loop divides it.
 const ODD_SIZE: u64 = 7;
+/// Of the constants that the code tests for. Each costs a launch.
+const MAX_TESTED_CONSTANTS: usize = 4;
 
 pub(super) fn samples(launcher: &Launcher, steps: u64) -> Result<(Vec<Sample>, Vec<Gap>), Faults> {
     if !launcher.refusals.is_empty() {
@@ -31,7 +34,7 @@ pub(super) fn samples(launcher: &Launcher, steps: u64) -> Result<(Vec<Sample>, V
     let is_size_given = !is_guessed || launcher.input.launch.max_steps.is_some();
     let (mut samples, mut gaps, mut tried) = (Vec::new(), Vec::new(), Vec::new());
     let mut max_steps = if is_size_given { u64::MAX } else { steps / 2 };
-    for mut guess in variants(first) {
+    for mut guess in variants(launcher, first) {
         let args = launcher.plan(&guess).args;
         if tried.contains(&args) {
             continue;
@@ -53,10 +56,10 @@ pub(super) fn samples(launcher: &Launcher, steps: u64) -> Result<(Vec<Sample>, V
 }
 
 /// The guess itself, and then others with the same grid and block. What was given stays as it is in all of them.
-fn variants(first: Guess) -> Vec<Guess> {
+fn variants(launcher: &Launcher, first: Guess) -> Vec<Guess> {
     let with = |data, size, last_size| Guess { data, size, last_size, ..first.clone() };
     let (size, last) = (first.size, first.last_size);
-    vec![
+    let mut all = vec![
         first.clone(),
         with(Data::Small, size, last),
         with(Data::Wide, size, last),
@@ -65,7 +68,26 @@ fn variants(first: Guess) -> Vec<Guess> {
         with(Data::Wide, ODD_SIZE, None),
         with(Data::Repeated, 1, None),
         with(Data::Counting, 0, None),
-    ]
+    ];
+    let constants = [-(ODD_SIZE as i64)].into_iter().chain(tested_constants(launcher));
+    all.extend(constants.map(|constant| Guess { constant: Some(constant), ..with(Data::Small, size, last) }));
+    all
+}
+
+/// Those of `==`, `!=` and `switch`. They guard paths that random numbers never take.
+fn tested_constants(launcher: &Launcher) -> Vec<i64> {
+    let (module, mut constants) = (launcher.input.module, Vec::new());
+    let all = launcher.program.sites.iter().map(|site| &module.functions[site.function].body.instructions[site.inst]);
+    let tests = all.filter(|inst| matches!(inst.op, Op::Switch | Op::ICmp(IntPredicate::Eq | IntPredicate::Ne)));
+    let operands =
+        tests.flat_map(|inst| inst.operands.iter()).filter(|operand| module.types.int_width(operand.ty) > Some(1));
+    for constant in operands.filter_map(|operand| i64::try_from(module.as_signed(operand.value)?).ok()) {
+        // The other launches have 0 and 1.
+        if constants.len() < MAX_TESTED_CONSTANTS && !matches!(constant, 0 | 1) && !constants.contains(&constant) {
+            constants.push(constant);
+        }
+    }
+    constants
 }
 
 fn run_growing(launcher: &Launcher, guess: &mut Guess, max_steps: u64) -> Result<Run, Faults> {

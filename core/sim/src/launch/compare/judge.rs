@@ -2,7 +2,7 @@
 
 use super::inputs::{gap_in, is_of_simulator, is_of_value, stopped};
 use super::lanes::{Parting, first_parting};
-use super::outputs::{Output, add_untouched, outputs, pointer_at, printed_lines};
+use super::outputs::{Key, Output, add_untouched, outputs, pointer_at, printed_lines, variable};
 use super::{Compared, Gap, Sample};
 use crate::bits::bytes_of;
 use crate::code::{Kind, Strength, Update};
@@ -13,8 +13,11 @@ use crate::machine::Fault;
 use crate::machine::observe::Watch;
 use crate::machine::vary::{Leeway, epsilon};
 use crate::rules;
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
-use warplens_llvm::ir::{Flags, Instruction, RmwOp};
+use warplens_base::diagnostic::shortened;
+use warplens_llvm::ir::{Flags, Instruction, RmwOp, TypeId};
 use warplens_protocol::options::Order;
 use warplens_protocol::report::run::Ending;
 use warplens_protocol::request::RunRequest;
@@ -96,7 +99,8 @@ impl<'a> Pair<'a> {
         }
 
         let parting = self.parting(&run, compared)?;
-        let difference = if has_finished { self.difference(&run, compared)? } else { None };
+        let mut lost = None;
+        let difference = if has_finished { self.difference(&run, compared, &mut lost)? } else { None };
         if difference.as_ref().is_some_and(|it| it.after.word(it.before.element, it.index).undefined != 0) {
             fault = fault.or(faults.iter().find(|fault| is_of_value(fault)));
         }
@@ -112,6 +116,9 @@ impl<'a> Pair<'a> {
                 changes.push(self.witness_of_printing(&run))
             }
             None => {}
+        }
+        if let Some(lost) = lost.filter(|_| changes.is_empty()) {
+            return Err(Gap::AfterNotRun(self.after.refusal(lost).into()));
         }
         if traces {
             changes.iter_mut().for_each(|witness| self.add_traces(&run, witness));
@@ -132,14 +139,16 @@ impl<'a> Pair<'a> {
         let Ok(blind) = self.after.start(&Plan { watch, ..run.plan.clone() }, RunRequest::default()) else {
             return false;
         };
-        let undefined_bytes = |run: &Run| -> usize {
+        let undefined_bytes = |launcher: &Launcher, run: &Run| -> usize {
             let count =
                 |it: &Output| (0..it.bytes.data.len()).filter(|&at| it.bytes.read(at, 1).undefined != 0).count();
-            outputs(self.after, run).iter().map(count).sum()
+            outputs(launcher, run).iter().map(count).sum()
         };
+        // A load that comes too early may find nothing written, so that blinding it adds nothing undefined.
+        let most_undefined = undefined_bytes(self.after, run).min(undefined_bytes(self.before, &self.sample.run));
         let is_unused = blind.finished.view.ending == Ending::Finished
             && blind.finished.faults.len() == run.finished.faults.len()
-            && undefined_bytes(&blind) == undefined_bytes(run);
+            && undefined_bytes(self.after, &blind) <= most_undefined;
         if is_unused {
             compared.allow("a load that races and whose value is not used");
         }
@@ -207,13 +216,40 @@ impl<'a> Pair<'a> {
         Ok(!is_open)
     }
 
-    fn difference(&self, run: &'a Run, compared: &mut Compared) -> Result<Option<Difference<'a>>, Gap> {
+    /// Words for an output that only the earlier version has, unless nothing is lost with it.
+    fn loss_of(&self, output: &Output) -> Option<String> {
+        match &output.key {
+            Key::Variable(name) if !output.is_as_at_start(self.before) => {
+                Some(format!("it has no `{}`, which the earlier version writes", shortened(name)))
+            }
+            Key::Returned(_) if self.after.function().result == TypeId::VOID => {
+                Some("it returns nothing, and the earlier version does".into())
+            }
+            _ => None,
+        }
+    }
+
+    /// `lost` gets the first output that cannot be compared.
+    fn difference(
+        &self,
+        run: &'a Run,
+        compared: &mut Compared,
+        lost: &mut Option<String>,
+    ) -> Result<Option<Difference<'a>>, Gap> {
         let (mut earlier, mut later) = (outputs(self.before, &self.sample.run), outputs(self.after, run));
         add_untouched(&mut earlier, self.before, &later, self.after);
         add_untouched(&mut later, self.after, &earlier, self.before);
         for before in earlier {
-            let Some(position) = later.iter().position(|output| output.key == before.key) else { continue };
-            let after = later.swap_remove(position);
+            let after = match (later.iter().position(|output| output.key == before.key), &before.key) {
+                (Some(position), _) => Some(later.swap_remove(position)),
+                // Another compiler may give it another linkage.
+                (None, Key::Variable(name)) => variable(self.after, run, name.clone()),
+                (None, _) => None,
+            };
+            let Some(after) = after else {
+                *lost = lost.take().or_else(|| self.loss_of(&before));
+                continue;
+            };
             let length = before.bytes.data.len().min(after.bytes.data.len()) / bytes_of(before.element);
             let unequal: Vec<usize> =
                 (0..length).filter(|&index| self.is_unequal(run, [&before, &after], index, compared)).collect();

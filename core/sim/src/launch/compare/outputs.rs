@@ -5,7 +5,7 @@ use crate::bytes::{Bytes, Word};
 use crate::launch::{Launcher, Run};
 use crate::library::Scalar;
 use crate::machine::observe::{Sought, Thread};
-use crate::memory::{Memory, Space};
+use crate::memory::{Allocation, Memory, Space};
 use crate::shape;
 use alloc::borrow::Cow;
 use alloc::format;
@@ -40,6 +40,12 @@ pub(super) struct Output<'a> {
 impl Output<'_> {
     pub(super) fn word(&self, element: Scalar, index: usize) -> Word {
         self.bytes.read(index * bytes_of(element), bytes_of(element))
+    }
+
+    /// Whether a variable ends as it began.
+    pub(super) fn is_as_at_start(&self, launcher: &Launcher) -> bool {
+        let at_start = self.allocation.and_then(|index| launcher.memory.allocations.get(index));
+        at_start.is_none_or(|it| it.bytes.data == self.bytes.data)
     }
 
     /// What gave an element its value.
@@ -82,18 +88,20 @@ fn visible_variables(launcher: &Launcher) -> impl Iterator<Item = String> {
     module.globals.values().filter(is_visible).map(|global| module.written_global(global.name))
 }
 
+/// Of any linkage. Absent unless it lies in global memory and the kernel names it.
+pub(super) fn variable<'a>(launcher: &Launcher, run: &'a Run, name: String) -> Option<Output<'a>> {
+    let is_it = |allocation: &Allocation| allocation.name == name && allocation.space == Space::Global;
+    let allocation = launcher.memory.allocations.iter().position(is_it)?;
+    Some(in_memory(&run.finished.memory, allocation, Key::Variable(name)))
+}
+
 pub(super) fn outputs<'a>(launcher: &Launcher, run: &'a Run) -> Vec<Output<'a>> {
     let memory = &run.finished.memory;
     let is_global = |index: usize| memory.allocations[index].space == Space::Global;
     let of_arguments = buffers(run).enumerate().filter(|&(_, allocation)| is_global(allocation));
     let mut all: Vec<_> =
         of_arguments.map(|(number, allocation)| in_memory(memory, allocation, Key::Buffer(number))).collect();
-    for name in visible_variables(launcher) {
-        let allocation = launcher.memory.allocations.iter().position(|allocation| allocation.name == name);
-        all.extend(
-            allocation.filter(|&index| is_global(index)).map(|index| in_memory(memory, index, Key::Variable(name))),
-        );
-    }
+    all.extend(visible_variables(launcher).filter_map(|name| variable(launcher, run, name)));
 
     let leaves = shape::leaves(launcher.input.module, &launcher.sizes, launcher.function().result).unwrap_or_default();
     if leaves.is_empty() || run.finished.observed.is_cut {

@@ -33,7 +33,7 @@ impl Machine<'_> {
     pub(crate) fn source_name_of(&self, space: Space, index: usize) -> Option<String> {
         let name = self.name_of(space, index);
         match name.strip_prefix('@') {
-            Some(symbol) => self.setup.debug_info.name_of_symbol(symbol),
+            Some(symbol) => self.setup.debug_info.name_in_message(symbol),
             None => (space == Space::Local || name != self.memory.allocations[index].name).then_some(name),
         }
     }
