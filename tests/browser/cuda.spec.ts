@@ -59,7 +59,7 @@ test("a link's kernel gets Clang's error and its fix, then PTX, and its IR goes 
   await expect(app.entries).toContainText("expected ; after expression", FIRST_COMPILATION);
   await app.entries.getByRole("button", { name: /^Fix/ }).click();
   await app.expectClean();
-  await expect(app.svg).toContainText("threadIdx.x");
+  await expect(app.svg).toContainText(/lines 1–4.*per thread: tid/);
   await app.segment("Stage", "PTX").click();
   await expect(app.listing).toContainText(".target sm_80");
   await app.segment("Stage", "LLVM IR").click();
@@ -135,6 +135,6 @@ test("each file of tests/cuda/ gives its findings and its output", async ({ app,
       );
     expect.soft(found.map((it) => `${it.line} ${it.severity}: ${it.code}`).sort(), name).toEqual(wanted.sort());
     const printed = [...text.matchAll(/\/\/ prints: (.*)/g)].map(([, line]) => line).join("\n");
-    expect.soft((report.run?.printed ?? "").replace(/\n$/, ""), name).toBe(printed);
+    expect.soft((report.run.ready?.printed ?? "").replace(/\n$/, ""), name).toBe(printed);
   }
 });

@@ -140,7 +140,10 @@ test("a long listing draws only the lines in view", async ({ app }) => {
   expect(await app.listing.locator(".cm-line").count()).toBeLessThan(500);
 });
 
-test("a file in UTF-16 opens, and bitcode or CUDA C is told what it is", async ({ app, page }) => {
+test("a file in UTF-16 opens, and bitcode, or CUDA C that is taken for IR, is told what it is", async ({
+  app,
+  page,
+}) => {
   await app.open();
   const choose = (name: string, buffer: Buffer) =>
     page
@@ -153,6 +156,7 @@ test("a file in UTF-16 opens, and bitcode or CUDA C is told what it is", async (
   await expect(app.notice).toContainText("kernel.bc is LLVM bitcode. Turn it into text with llvm-dis");
   await expect(app.editor).toContainText("größe");
   await app.setText("__global__ void f() {}");
+  await app.source.getByRole("combobox", { name: "Language" }).selectOption("llvm");
   await expect(app.entries).toContainText(/this is CUDA C.*-emit-llvm/);
 });
 
