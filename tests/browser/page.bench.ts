@@ -181,22 +181,20 @@ test("CUDA, from a keystroke to its results", async ({ app, page }) => {
   std::cout << numbers.size() << " " << __LINE__ << std::endl;
 }\n`;
   await app.open();
-  for (const [what, text, shown, result] of [
-    ["a kernel of 100 lines, to its listing", `__device__ int line = __LINE__;\n${kernel}`, app.listing, "global i32 "],
-    ["the same in a program with <vector> and <iostream>, to its output", program, app.run, "64 "],
+  for (const [what, text, pane, result, marker] of [
+    ["a kernel of 100 lines, to its graph", kernel, "graph", "lines ", "__global__"],
+    ["the same in a program with <vector> and <iostream>, to its output", program, "run", "64 ", "__LINE__"],
   ] as const) {
-    const line = text.split("\n").findIndex((it) => it.includes("__LINE__")) + 1;
+    // Each keystroke moves the marker down a line, and the result names that line.
+    const line = text.split("\n").findIndex((it) => it.includes(marker)) + 1;
     const times: number[] = [];
     for (let round = 0; round <= 20; round++) {
       await app.editor.press("ControlOrMeta+Home");
       const start = performance.now();
       await (round === 0 ? app.setText(text) : page.keyboard.press("Enter"));
-      const has = (pane: Element, wanted: string) =>
-        new Promise((resolve) => {
-          const look = () => (pane.textContent?.includes(wanted) ? resolve(null) : requestAnimationFrame(look));
-          look();
-        });
-      await shown.evaluate(has, `${result}${line + round}`);
+      const has = ({ pane, wanted }: { pane: string; wanted: string }) =>
+        document.querySelector(`[data-pane="${pane}"]`)?.textContent?.includes(wanted);
+      await page.waitForFunction(has, { pane, wanted: `${result}${line + round}` }, { timeout: 60_000 });
       times.push(performance.now() - start);
     }
     say(`CUDA: ${what}`, `${warmMedian(times.slice(1)).toFixed(0)} ms, and ${times[0]?.toFixed(0)} ms at first`);

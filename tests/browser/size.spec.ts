@@ -2,7 +2,7 @@ import { firstLoad, total } from "./first-load";
 import { expect, test } from "./playground";
 
 /** In kB. docs/performance.md has the goal, which is lower. This only stops the first load from growing. */
-const BUDGET = 1195;
+const BUDGET = 1160;
 
 test("the first result needs no more than the budget", async ({ app }) => {
   const sizes = await firstLoad(app);

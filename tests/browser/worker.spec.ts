@@ -101,13 +101,13 @@ test("each checker is fetched when it is first needed, and takes the smaller one
   page.on("request", (request) => request.url().endsWith(".wasm") && fetched.push(basename(request.url())));
   await app.open();
   await app.expectClean();
-  await app.setText("define i32 @twice(i32 %n) {\n  %sum = add i32 %n, %n\n  ret i32 %sum\n}");
-  await app.field("%n").fill("21");
-  await expect(app.listing).toContainText("ret i32 42");
   await app.setText(`> ${define("quoted").replaceAll("\n", "\n> ")}`);
   await expect(app.diagnostics).toContainText("syntax/pasted");
   expect(fetched).toEqual(["app_bg.wasm", "checker_basic_bg.wasm"]);
 
+  await app.setText("define i32 @twice(i32 %n) {\n  %sum = add i32 %n, %n\n  ret i32 %sum\n}");
+  await app.field("%n").fill("21");
+  await expect(app.listing).toContainText("ret i32 42");
   await app.setText(define("emitted"));
   await app.segment("Stage", "PTX").click();
   await expect(app.listing).toContainText(".func emitted");
