@@ -320,6 +320,25 @@ private:
   size_t position_ = 0;
 };
 
+#ifdef __GLIBCXX__
+// The library's own writes the unit into the stream's buffer.
+namespace chrono {
+template <class, class> class duration;
+}
+template <class Count, class Period> ostream &operator<<(ostream &stream, const chrono::duration<Count, Period> &time) {
+  constexpr struct { long seconds, parts; const char *name; } units[] = {
+      {1, 1000000000, "ns"}, {1, 1000000, "us"}, {1, 1000, "ms"}, {1, 1, "s"}, {60, 1, "min"}, {3600, 1, "h"}, {86400, 1, "d"}};
+  ostringstream text;
+  text.flags(stream.flags()), text.precision(stream.precision());
+  text << +time.count();
+  for (auto unit : units)
+    if (unit.seconds == Period::num && unit.parts == Period::den) return stream << text.str() + unit.name;
+  text << '[' << Period::num;
+  if (Period::den != 1) text << '/' << Period::den;
+  return stream << text.str() + "]s";
+}
+#endif
+
 template <> class basic_istream<char> : public __warplens::StreamState, public __warplens::Input<istream> {};
 
 template <> class basic_istringstream<char> : public istream {
