@@ -89,7 +89,7 @@ pub fn of_cuda() -> Vec<Case> {
 
 /// Without the dumps of passes, which no outside tool reads.
 pub fn of(language: Language) -> Vec<Case> {
-    all().into_iter().filter(|case| case.language == language && !case.text.contains("*** IR Dump")).collect()
+    all().into_iter().filter(|case| case.language == language && !case.text.contains(" IR Dump ")).collect()
 }
 
 fn language_of(path: &Path) -> Language {
