@@ -47,6 +47,7 @@ test("a pasted program prints, lists its launches, and races without its barrier
 
   await app.run.getByRole("combobox", { name: "Kernel to run" }).selectOption({ label: "blockSum" });
   await expect(app.run.getByRole("textbox", { name: "grid" })).toBeVisible();
+  await expect(app.segment("Detail", "Program")).toBeHidden();
   await app.run.getByRole("combobox", { name: "Kernel to run" }).selectOption({ label: "The whole program" });
   await expect(launches.first()).toBeVisible();
 });
